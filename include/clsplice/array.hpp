@@ -1,0 +1,134 @@
+// Arrays in device memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <vector>
+
+#include "clsplice/call.hpp"
+#include "clsplice/dtype.hpp"
+
+namespace clsplice {
+
+class Array;
+
+/// What a command does to an array. A write may read too.
+enum class Access { read, write };
+
+/// Contiguous host elements: a `std::vector`, a `std::array`, a `std::span`.
+template <class Values>
+concept HostElements = std::ranges::contiguous_range<const Values> && Element<std::ranges::range_value_t<Values>>;
+
+namespace detail {
+struct ArrayView;
+/// @throws ArgumentError for a null array.
+const ArrayView& view_of(const Array& array);
+}  // namespace detail
+
+/// A shared handle to contiguous, row-major elements on a device. Copies and views refer to the same memory.
+/// Calls that use the same memory run in the order in which they were made, on any queue.
+class Array {
+ public:
+  /// A null array, as for an `out` that is not given.
+  Array() = default;
+  explicit Array(detail::ArrayView view);
+
+  explicit operator bool() const { return view_ != nullptr; }
+
+  const DType& dtype() const;
+  const std::vector<std::size_t>& shape() const;
+  /// The number of elements, over all axes.
+  std::size_t size() const;
+  std::size_t size_bytes() const;
+  /// The queue of calls that name none.
+  const cl::CommandQueue& queue() const;
+
+  /// A view of [begin, end) along the first axis.
+  Array slice(Size begin, Size end) const;
+  /// A view with another shape and as many elements.
+  Array reshape(const std::vector<std::size_t>& shape) const;
+  Array reshape(std::initializer_list<Size> shape) const {
+    return reshape(std::vector<std::size_t>(shape.begin(), shape.end()));
+  }
+  /// A view with another default queue, of the same context.
+  Array with_queue(const cl::CommandQueue& queue) const;
+  /// A new array with the same shape and contents. Does not block.
+  Array copy(const Call& call = {}) const;
+
+  /// Blocks until the elements are on the host. `T` must be the element type;
+  /// `bool` arrays read as `std::uint8_t`, and `half` ones as `std::uint16_t`.
+  template <Element T>
+  std::vector<T> to_vector() const {
+    static_assert(!std::is_same_v<T, bool>, "read a bool array as std::uint8_t");
+    std::vector<T> values(size());
+    download(values.data(), dtype_of<T>(), values.size());
+    return values;
+  }
+
+  /// Blocks until the array's only element is on the host.
+  template <Element T>
+  T item() const {
+    T value{};
+    download(&value, dtype_of<T>(), 1);
+    return value;
+  }
+
+  /// Overwrites every element, and blocks until that is done. Types are as for `to_vector`.
+  template <HostElements Values>
+  void assign(const Values& values) const {
+    upload(std::ranges::data(values), dtype_of<std::ranges::range_value_t<Values>>(), std::ranges::size(values));
+  }
+
+  /// The buffer, for the user's own commands. It never returns to the pool after this.
+  cl::Buffer buffer() const;
+  /// Where the view starts in `buffer()`, in elements.
+  std::size_t offset() const;
+  /// The events that the user's own command must wait for. Their queues are flushed.
+  std::vector<cl::Event> dependencies(Access access) const;
+  /// Makes later calls wait for the user's own command.
+  void record(const cl::Event& event, Access access) const;
+
+ private:
+  friend const detail::ArrayView& detail::view_of(const Array& array);
+
+  void download(void* values, const DType& host_type, std::size_t count) const;
+  void upload(const void* values, const DType& host_type, std::size_t count) const;
+
+  std::shared_ptr<const detail::ArrayView> view_;
+};
+
+/// An array whose contents are unspecified.
+Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator = {});
+template <Element T>
+Array empty(const cl::CommandQueue& queue, Size size, const Allocator& allocator = {}) {
+  return empty(queue, dtype_of<T>(), size, allocator);
+}
+
+/// An array whose bytes are all zero. Does not block.
+Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator = {});
+template <Element T>
+Array zeros(const cl::CommandQueue& queue, Size size, const Allocator& allocator = {}) {
+  return zeros(queue, dtype_of<T>(), size, allocator);
+}
+
+/// The user's buffer or sub-buffer as an array, with no copy: all of it, or its first `size` elements.
+Array wrap(const cl::CommandQueue& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<Size> size = {});
+template <Element T>
+Array wrap(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::optional<Size> size = {}) {
+  return wrap(queue, dtype_of<T>(), buffer, size);
+}
+
+/// Copies host elements to a new array, and blocks until that is done.
+template <HostElements Values>
+Array to_device(const cl::CommandQueue& queue, const Values& values, const Allocator& allocator = {}) {
+  Array array = empty<std::ranges::range_value_t<Values>>(queue, std::ranges::size(values), allocator);
+  array.assign(values);
+  return array;
+}
+Array to_device(const cl::CommandQueue& queue, const std::vector<bool>& values, const Allocator& allocator = {});
+
+}  // namespace clsplice

@@ -1,0 +1,40 @@
+// Everyday operations that need no snippet. Each builds its kernel once per context and element type.
+#pragma once
+
+#include "clsplice/array.hpp"
+#include "clsplice/reduction.hpp"
+
+namespace clsplice {
+
+struct ShortcutCall {
+  cl::CommandQueue queue{};
+  WaitList wait_for{};
+  Allocator allocator{};
+  Array out{};    ///< Holds the result; by default a new array.
+  DType dtype{};  ///< For real scalars, the type to compute in; by default the array's, and `long` for `bool`.
+};
+
+struct Scanned {
+  Array value;
+  cl::Event event;
+};
+
+/// For scalars, complex numbers, and vectors lane by lane.
+Reduced sum(const Array& x, const ShortcutCall& call = {});
+/// The sum of `x[i] * y[i]`, for arrays of one size. Complex numbers are not conjugated.
+Reduced dot(const Array& x, const Array& y, const ShortcutCall& call = {});
+/// NaN if any element is. An empty array gives the type's largest value, or infinity.
+Reduced minimum(const Array& x, const ShortcutCall& call = {});
+/// NaN if any element is. An empty array gives the type's lowest value, or minus infinity.
+Reduced maximum(const Array& x, const ShortcutCall& call = {});
+/// The inclusive running sum over all elements.
+Scanned cumsum(const Array& x, const ShortcutCall& call = {});
+
+/// 0, 1, ..., size - 1, as real scalars. @throws ArgumentError if the last does not fit an integer `dtype`.
+Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator = {});
+template <Element T>
+Array arange(const cl::CommandQueue& queue, Size size, const Allocator& allocator = {}) {
+  return arange(queue, dtype_of<T>(), size, allocator);
+}
+
+}  // namespace clsplice

@@ -1,0 +1,36 @@
+// The kinds of field that every spec has.
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "clsplice/dtype.hpp"
+
+namespace clsplice {
+
+/// Text in a spec: a `std::string` that a `std::string_view` also converts to.
+struct Snippet : std::string {
+  Snippet() = default;
+  Snippet(const char* text) : std::string(text) {}
+  Snippet(std::string text) : std::string(std::move(text)) {}
+  Snippet(std::string_view text) : std::string(text) {}
+};
+
+/// Options for the OpenCL compiler, as one string or a list. Double quotes keep spaces within an option.
+struct Options : std::vector<std::string> {
+  Options() = default;
+  Options(const char* options) : vector{std::string(options)} {}
+  Options(std::string options) : vector{std::move(options)} {}
+  Options(std::string_view options) : vector{std::string(options)} {}
+  Options(std::initializer_list<Snippet> options) : vector(options.begin(), options.end()) {}
+  Options(std::vector<std::string> options) : vector(std::move(options)) {}
+};
+
+/// Type names for the argument list, the `dtype` and the snippets: `{{"T", "float"}}`.
+using TypeAliases = std::map<std::string, DType>;
+
+}  // namespace clsplice

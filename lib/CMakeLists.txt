@@ -1,0 +1,87 @@
+find_package(OpenCL REQUIRED)
+find_package(fmt REQUIRED)
+find_path(CLSPLICE_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+find_path(CLSPLICE_XXHASH_DIR xxhash.h REQUIRED)
+
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*.cl)
+set(embed_script ${PROJECT_SOURCE_DIR}/tools/cmake/embed_templates.cmake)
+add_custom_command(
+  OUTPUT templates.cpp
+  COMMAND ${CMAKE_COMMAND} -DTEMPLATE_DIR=${PROJECT_SOURCE_DIR}/templates -DOUTPUT=templates.cpp -P ${embed_script}
+  DEPENDS ${templates} ${embed_script}
+  COMMENT "Embedding the kernel templates"
+  VERBATIM)
+
+# The templates and the tuning table are compiled apart, so that a change to either rebuilds in seconds.
+add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning.cpp)
+
+# Each layer is compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
+function(clsplice_add_layer name)
+  target_sources(clsplice PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${name})
+endfunction()
+
+clsplice_add_layer(codegen
+  core/device_facts.cpp
+  core/error.cpp
+  core/structs.cpp
+  core/types.cpp
+  codegen/declarations.cpp
+  codegen/diagnosis.cpp
+  codegen/digest.cpp
+  codegen/effects.cpp
+  codegen/options.cpp
+  codegen/parameters.cpp
+  codegen/prelude.cpp
+  codegen/source.cpp
+  codegen/survey.cpp
+  codegen/tokens.cpp
+  codegen/user_code.cpp)
+clsplice_add_layer(runtime
+  runtime/array.cpp
+  runtime/binding.cpp
+  runtime/context_state.cpp
+  runtime/default_queue.cpp
+  runtime/device.cpp
+  runtime/history.cpp
+  runtime/indices.cpp
+  runtime/kernel_set.cpp
+  runtime/memory_pool.cpp
+  runtime/program_cache.cpp
+  runtime/queue.cpp
+  runtime/runtime.cpp
+  runtime/scalars.cpp
+  runtime/settings.cpp
+  runtime/storage.cpp
+  runtime/submission.cpp
+  runtime/type_probe.cpp)
+clsplice_add_layer(algorithms
+  algorithms/elementwise.cpp
+  algorithms/map_stage.cpp
+  algorithms/reduction.cpp
+  algorithms/scan/hazards.cpp
+  algorithms/scan/kernels.cpp
+  algorithms/scan/methods.cpp
+  algorithms/scan/scan.cpp
+  algorithms/scan/snippets.cpp
+  algorithms/shortcuts.cpp)
+
+add_library(clsplice::clsplice ALIAS clsplice)
+
+target_compile_features(clsplice PUBLIC cxx_std_20)
+target_compile_definitions(clsplice PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+target_include_directories(clsplice
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(clsplice SYSTEM
+  PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
+  PRIVATE ${CLSPLICE_XXHASH_DIR})
+# fmt and xxHash are used header-only, so that users of the installed library need neither.
+target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+set_target_properties(clsplice PROPERTIES
+  UNITY_BUILD ON
+  UNITY_BUILD_MODE GROUP
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+clsplice_enable_warnings(clsplice)

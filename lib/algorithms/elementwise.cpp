@@ -1,0 +1,49 @@
+#include "algorithms/elementwise.hpp"
+
+#include "algorithms/map_stage.hpp"
+#include "runtime/binding.hpp"
+
+namespace clsplice {
+namespace detail {
+
+Elementwise::Elementwise(ContextState& state, const ElementwiseSpec& spec)
+    : kernels_(state, spec_text(spec, std::nullopt, {{"operation", spec.operation}}), spec.devices),
+      effects_(effects_of(kernels_.code(), spec.operation, {"i"})) {
+  for (const Target& target : kernels_.targets()) program(target, Variant::disjoint);
+}
+
+const Program& Elementwise::program(const Target& target, Variant variant) const {
+  return kernels_.program(target, variant, [&] {
+    Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
+                  .arrays_are_disjoint = variant == Variant::disjoint};
+    add_map_stage(recipe, target);
+    return recipe;
+  });
+}
+
+cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argument> args) const {
+  const Binding binding(kernels_, args);
+  const Indices indices = binding.indices(call.range);
+  binding.require_room(effects_, indices);
+  const QueuePtr queue = binding.queue(call.queue);
+  const Target& target = kernels_.target_for(*queue);
+
+  Submission submission(kernels_.state(), queue, call);
+  binding.declare_arrays(submission);
+  if (indices.count > 0) {
+    const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
+    launch_map_stage(submission, program(target, variant), target, indices, binding.values());
+  }
+  return submission.finish();
+}
+
+}  // namespace detail
+
+ElementwiseKernel::ElementwiseKernel(const cl::Context& context, const ElementwiseSpec& spec)
+    : impl_(detail::make_algorithm<detail::Elementwise>(context, spec)) {}
+
+cl::Event ElementwiseKernel::enqueue(const ElementwiseCall& call, std::span<const Argument> args) const {
+  return impl_->enqueue(call, args);
+}
+
+}  // namespace clsplice

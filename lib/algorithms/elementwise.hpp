@@ -1,0 +1,25 @@
+// The algorithm behind ElementwiseKernel.
+#pragma once
+
+#include "clsplice/elementwise.hpp"
+#include "codegen/effects.hpp"
+#include "runtime/kernel_set.hpp"
+
+namespace clsplice::detail {
+
+class Elementwise {
+ public:
+  Elementwise(ContextState& state, const ElementwiseSpec& spec);
+
+  cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args) const;
+
+ private:
+  enum class Variant { disjoint, overlapping };
+
+  const Program& program(const Target& target, Variant variant) const;
+
+  KernelSet kernels_;
+  Effects effects_;
+};
+
+}  // namespace clsplice::detail

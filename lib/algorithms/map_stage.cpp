@@ -1,0 +1,13 @@
+#include "algorithms/map_stage.hpp"
+
+namespace clsplice::detail {
+
+void add_map_stage(Recipe& recipe, const Target& target) {
+  const Shape shape = map_shape(target);
+  recipe.define("CLS_MAP_GROUP_SIZE", shape.group_size);
+  recipe.define("CLS_MAP_ITEMS", shape.items);
+  recipe.templates.emplace_back(target.strategy == Strategy::cpu ? "cpu/map.cl" : "gpu/map.cl");
+  recipe.stages.push_back({"map", shape.group_size});
+}
+
+}  // namespace clsplice::detail

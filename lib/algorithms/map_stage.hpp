@@ -1,0 +1,20 @@
+// The kernel that runs `cls_apply` for each index. Any algorithm's program may include it.
+#pragma once
+
+#include "algorithms/tuning.hpp"
+#include "runtime/indices.hpp"
+#include "runtime/submission.hpp"
+
+namespace clsplice::detail {
+
+void add_map_stage(Recipe& recipe, const Target& target);
+
+/// `parameters` are CLS_PARAMS after the length.
+template <class... Parameters>
+void launch_map_stage(Submission& submission, const Program& program, const Target& target, const Indices& indices,
+                      const Parameters&... parameters) {
+  submission.launch(program["map"], map_shape(target).groups(indices.count, target.device), indices.start, indices.step,
+                    static_cast<cl_long>(indices.count), parameters...);
+}
+
+}  // namespace clsplice::detail

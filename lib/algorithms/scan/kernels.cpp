@@ -1,0 +1,51 @@
+// The public scan classes.
+#include "algorithms/scan/scan.hpp"
+
+namespace clsplice {
+namespace {
+
+ScanSpec generic_spec(const ArrayScanSpec& spec, const char* output_statement) {
+  if (spec.dtype.kind() == DType::Kind::none) throw ArgumentError(spec.name + ": dtype is missing");
+  // PyOpenCL's names, which no preamble written for it can have taken.
+  return {.arguments = fmt::format("const {0}* input_ary, {0}* output_ary", spec.dtype.name()),
+          .dtype = spec.dtype,
+          .input_expr = "input_ary[i]",
+          .scan_expr = spec.scan_expr,
+          .neutral = spec.neutral,
+          .output_statement = output_statement,
+          .index_dtype = "long",
+          .devices = spec.devices,
+          .preamble = spec.preamble,
+          .options = spec.options,
+          .name = spec.name,
+          .type_aliases = spec.type_aliases};
+}
+
+}  // namespace
+
+using detail::Scan;
+
+GenericScanKernel::GenericScanKernel(const cl::Context& context, const ScanSpec& spec)
+    : impl_(detail::make_algorithm<Scan>(context, spec)) {}
+
+cl::Event GenericScanKernel::enqueue(const ScanCall& call, std::span<const Argument> args) const {
+  return impl_->enqueue(call, args);
+}
+
+GenericDebugScanKernel::GenericDebugScanKernel(const cl::Context& context, const ScanSpec& spec)
+    : GenericScanKernel(detail::make_algorithm<Scan>(context, spec, Scan::Mode::sequential)) {}
+
+ArrayScanKernel::ArrayScanKernel(const cl::Context& context, const ArrayScanSpec& spec, const char* output_statement)
+    : scan_(context, generic_spec(spec, output_statement)) {}
+
+cl::Event ArrayScanKernel::operator()(const Array& input, const Array& output, const Call& call) const {
+  return scan_({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, input, output);
+}
+
+InclusiveScanKernel::InclusiveScanKernel(const cl::Context& context, const ArrayScanSpec& spec)
+    : ArrayScanKernel(context, spec, "output_ary[i] = item") {}
+
+ExclusiveScanKernel::ExclusiveScanKernel(const cl::Context& context, const ArrayScanSpec& spec)
+    : ArrayScanKernel(context, spec, "output_ary[i] = prev_item") {}
+
+}  // namespace clsplice

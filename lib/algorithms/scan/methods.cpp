@@ -1,0 +1,82 @@
+#include "algorithms/scan/methods.hpp"
+
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+/// Room for one partial result a tile.
+cl_mem allocate_totals(const ScanLaunch& scan) {
+  return scan.submission.scratch(scan.dtype, scan.tiles() * values_per_partial(scan.is_segmented));
+}
+
+void add_tile_code(Recipe& recipe, const Target& target, const Shape& shape, std::string_view kernels) {
+  constexpr std::size_t warp_size = 32;
+  const bool uses_ptx = target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
+  recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
+  recipe.templates.insert(recipe.templates.end(), {"gpu/vendor.cl", "gpu/scan_tile.cl", kernels});
+}
+
+void add_sequential(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
+  recipe.templates.emplace_back("common/scan_sequential.cl");
+  recipe.stages.push_back({"sequential", 1});
+}
+
+void launch_sequential(const ScanLaunch& scan) { scan.run("sequential", 1); }
+
+void add_shares(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
+  recipe.templates.emplace_back("cpu/scan.cl");
+  recipe.stages.insert(recipe.stages.end(), {{"lead", 1}, {"rest", 1}});
+}
+
+void launch_shares(const ScanLaunch& scan) {
+  const std::size_t blocks = scan.tiles();
+  const std::size_t workers = scan.shape.groups(scan.size / 2, scan.device);  // Two blocks are quicker in one launch.
+  std::size_t lead = workers == 1 ? blocks : blocks / (workers + 1);
+  if (scan.needs_last_item) lead = 0;
+  cl_mem totals = lead == blocks ? nullptr : allocate_totals(scan);
+  scan.run("lead", workers, totals, static_cast<cl_long>(lead));
+  if (lead < blocks) scan.run("rest", workers, totals, static_cast<cl_long>(lead));
+}
+
+void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
+  add_tile_code(recipe, target, shape, "gpu/scan_tile_totals.cl");
+  recipe.stages.insert(recipe.stages.end(), {{"totals", shape.group_size}, {"spine", shape.group_size}, {"tiles", shape.group_size}});
+}
+
+void launch_tile_totals(const ScanLaunch& scan) {
+  cl_mem totals = nullptr;
+  if (scan.tiles() > 1) {
+    totals = allocate_totals(scan);
+    scan.run("totals", scan.tiles(), totals);
+    scan.run("spine", 1, totals);
+  }
+  scan.run("tiles", scan.tiles(), totals);
+}
+
+void add_look_back(Recipe& recipe, const Target& target, const Shape& shape) {
+  add_tile_code(recipe, target, shape, "gpu/scan_look_back.cl");
+  recipe.stages.insert(recipe.stages.end(), {{"reset", shape.group_size}, {"tiles", shape.group_size}});
+}
+
+void launch_look_back(const ScanLaunch& scan) {
+  cl_mem states = nullptr;
+  if (scan.tiles() > 1) {
+    // A word for each four bytes of each tile's value, then the ticket counter.
+    const std::size_t words = scan.tiles() * ceil_div(scan.dtype.size(), sizeof(cl_uint)) + 1;
+    states = scan.submission.scratch(dtype_of<cl_ulong>(), words);
+    scan.submission.launch(scan.program["reset"], ceil_div(words, scan.shape.group_size), states, static_cast<cl_long>(words));
+  }
+  scan.run("tiles", scan.tiles(), states);
+}
+
+}  // namespace
+
+std::size_t ScanLaunch::tiles() const { return ceil_div(size, shape.tile_size()); }
+
+constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential};
+constexpr ScanMethod shares_scan{"shares", add_shares, launch_shares};
+constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals};
+constexpr ScanMethod look_back_scan{"look-back", add_look_back, launch_look_back};
+
+}  // namespace clsplice::detail

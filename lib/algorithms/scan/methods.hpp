@@ -1,0 +1,46 @@
+// The ways to get a scan's items: each has its templates and its launches.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "algorithms/tuning.hpp"
+#include "runtime/submission.hpp"
+
+namespace clsplice::detail {
+
+/// What a method's launches need to know.
+struct ScanLaunch {
+  Submission& submission;
+  const Program& program;
+  const DeviceFacts& device;
+  Shape shape;
+  const DType& dtype;
+  bool is_segmented;
+  bool needs_last_item;
+  std::size_t size;
+  const RawArguments& arguments;
+  const RawArguments& staging;
+
+  std::size_t tiles() const;
+
+  /// Launches a kernel that takes `own`, then CLS_PARAMS.
+  template <class... Own>
+  void run(std::string_view stage, std::size_t groups, const Own&... own) const {
+    submission.launch(program[stage], groups, own..., static_cast<cl_long>(size), arguments, staging);
+  }
+};
+
+struct ScanMethod {
+  std::string_view name;
+  void (*add_to)(Recipe& recipe, const Target& target, const Shape& shape);
+  /// Allocates before it launches. There is at least one element.
+  void (*launch)(const ScanLaunch& scan);
+};
+
+extern const ScanMethod sequential_scan;
+extern const ScanMethod shares_scan;
+extern const ScanMethod tile_totals_scan;
+extern const ScanMethod look_back_scan;
+
+}  // namespace clsplice::detail

@@ -1,0 +1,35 @@
+// A scan's snippets: their hooks, and what they do to the arrays.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "clsplice/scan.hpp"
+#include "codegen/effects.hpp"
+#include "codegen/prelude.hpp"
+
+namespace clsplice::detail {
+
+struct ScanSnippets {
+  struct Fetch {
+    std::string name;
+    std::size_t parameter;
+    int offset;
+  };
+
+  /// @throws ArgumentError for a wrong fetch, or `last_item` with segments.
+  ScanSnippets(const UserCode& code, const ScanSpec& spec);
+
+  bool is_segmented;
+  bool uses_last_item;
+  std::vector<Fetch> fetches;
+  std::vector<Hook> hooks;
+  Effects reading;  ///< Of the fetches and every snippet but the output statement.
+  Effects output;
+};
+
+/// @throws ArgumentError if `index_dtype` is no integer type.
+SpecText scan_text(const ScanSpec& spec);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,232 @@
+#include "codegen/effects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+bool is_step(const Token& token) { return token.is_any({"++", "--"}); }
+bool is_mutation(const Token& token) {
+  return is_step(token) || token.is_any({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
+}
+bool is_branch(const Token& token) {
+  return token.is_any({"if", "for", "while", "switch", "goto", "return", "break", "continue", "?", "&&", "||",
+                       "sizeof", "vec_step", "PYOPENCL_ELWISE_CONTINUE"});
+}
+/// Compiler extensions, and the names under which generated code holds the arguments.
+bool is_beyond_plain_c(const Token& token) {
+  if (!token.is_identifier() || token.is_any({"__global", "__constant", "__private"})) return false;
+  return token.text.starts_with('_') || token.is_any({"asm", "typeof"}) || is_generated_name(token.text);
+}
+
+/// An array within an element decays to a pointer with no `&` in sight.
+bool may_hold_arrays(const DType& dtype) {
+  return dtype.kind() == Kind::opaque || std::ranges::any_of(dtype.members(), [](const StructMember& member) {
+           return !member.extents.empty() || may_hold_arrays(member.dtype);
+         });
+}
+
+/// Questions about the token at a position. Beyond both ends lies `;`.
+class Code {
+ public:
+  using Position = std::ptrdiff_t;
+
+  explicit Code(const Tokens& tokens) : tokens_(tokens) {}
+
+  Position size() const { return std::ssize(tokens_); }
+
+  const Token& operator[](Position at) const {
+    static const Token edge{Token::Kind::punctuator, ";"};
+    return at >= 0 && at < size() ? tokens_[static_cast<std::size_t>(at)] : edge;
+  }
+
+  bool is_member(Position at) const { return (*this)[at - 1].is_any({".", "->"}); }
+
+  /// After `)` a `&` may follow a cast, so only a number after it proves it binary.
+  bool may_take_address(Position at) const {
+    if (!(*this)[at].is("&") || (*this)[at + 1].kind == Token::Kind::literal) return false;
+    const Token& before = (*this)[at - 1];
+    const bool ends_operand = before.is("]") || before.kind == Token::Kind::literal ||
+                              (before.is_identifier() && !is_keyword(before.text) && !before.is("0"));
+    return !ends_operand;
+  }
+
+  /// Whether the name here may be declared anew, and so mean something else from here on.
+  bool may_be_declared(Position at) const {
+    const Token& before = (*this)[at - 1];
+    return before.is_identifier() && !before.is_any({"else", "do", "return"});
+  }
+
+  bool is_address_taken(Position at) const { return may_take_address(prefix_of(at)); }
+  bool is_modified(Position at) const { return is_step((*this)[prefix_of(at)]) || is_mutation((*this)[suffix_of(at)]); }
+  bool is_only_overwritten(Position at) const { return (*this)[suffix_of(at)].is("="); }
+
+ private:
+  Position prefix_of(Position at) const {
+    for (--at; (*this)[at].is("(");) --at;
+    return at;
+  }
+
+  /// The first token after the name's subscripts, members and closing parentheses.
+  Position suffix_of(Position at) const {
+    for (++at;;) {
+      if ((*this)[at].is(")")) {
+        ++at;
+      } else if ((*this)[at].is(".")) {
+        at += 2;
+      } else if ((*this)[at].is("[")) {
+        for (int depth = (*this)[at++].nesting(); depth > 0 && at < size();) depth += (*this)[at++].nesting();
+      } else {
+        return at;
+      }
+    }
+  }
+
+  const Tokens& tokens_;
+};
+
+class Analysis {
+ public:
+  Analysis(const UserCode& user, std::string_view snippet, const NameSet& operands)
+      : user_(user), operands_(operands), lexed_(lex(snippet)), code_(lexed_.code) {}
+
+  Effects run() {
+    Effects effects{.arrays = std::vector<ArrayUse>(user_.parameters.size()),
+                    .doubt = find_doubt(),
+                    .may_print = user_.survey.identifiers.contains("printf")};
+    if (!effects.doubt.empty()) {
+      for (std::size_t index = 0; index < user_.parameters.size(); ++index) {
+        const Parameter& parameter = user_.parameters[index];
+        if (parameter.is_array && !operands_.contains(parameter.name)) effects.arrays[index] = escaped(parameter);
+      }
+      return effects;
+    }
+    note_overall_shape();
+    for (Code::Position at = 0; at < code_.size(); ++at) {
+      const auto index = code_.is_member(at) ? std::nullopt : array_named(code_[at]);
+      if (index) note_use(at, user_.parameters[*index], effects.arrays[*index]);
+    }
+    for (const std::size_t index : escaped_) effects.arrays[index].surely_at_i = false;
+    return effects;
+  }
+
+ private:
+  std::optional<std::size_t> array_named(const Token& token) const {
+    const auto index = operands_.contains(token.text) ? std::nullopt : user_.parameter_index(token.text);
+    return index && user_.parameters[*index].is_array ? index : std::nullopt;
+  }
+
+  bool is_macro(const Token& token) const { return user_.survey.macros.contains(token.text); }
+
+  /// Whether a macro only computes with what it is given: it names no array, assigns nothing and takes no address.
+  bool is_harmless_macro(const std::string& name, NameSet& seen) const {
+    if (!seen.insert(name).second) return true;
+    const Tokens& tokens = user_.survey.macros.find(name)->second;
+    const Code body(tokens);
+    for (Code::Position at = 0; at < body.size(); ++at) {
+      const Token& token = body[at];
+      if (array_named(token) || token.is_any({"i", "##"}) || is_mutation(token) || body.may_take_address(at) ||
+          is_beyond_plain_c(token) || may_be_unseen_macro(token) || (is_macro(token) && !is_harmless_macro(token.text, seen))) {
+        return false;
+      }
+    }
+    return has_balanced_brackets(tokens);
+  }
+
+  bool may_be_unseen_macro(const Token& token) const {
+    return user_.survey.is_incomplete && token.is_identifier() && !is_keyword(token.text) &&
+           !operands_.contains(token.text) && !user_.parameter_index(token.text);
+  }
+
+  std::string find_doubt() const {
+    if (!lexed_.directives.empty()) return "it has preprocessor lines";
+    if (lexed_.has_odd_spellings) return "it has digraphs";
+    for (const Parameter& parameter : user_.parameters) {
+      if (user_.survey.macros.contains(parameter.name)) return fmt::format("'{}' is also a macro", parameter.name);
+    }
+    NameSet seen;
+    for (const Token& token : lexed_.code) {
+      if (is_beyond_plain_c(token)) return fmt::format("it uses '{}'", token.text);
+      if (may_be_unseen_macro(token)) return fmt::format("'{}' may be a macro from an unseen header", token.text);
+      if (is_macro(token) && !is_harmless_macro(token.text, seen)) return fmt::format("it uses the macro '{}'", token.text);
+    }
+    return {};
+  }
+
+  void note_overall_shape() {
+    const bool uses_macros = std::ranges::any_of(lexed_.code, [&](const Token& token) { return is_macro(token); });
+    // A macro can carry its argument to any operator of the snippet, so neighbouring tokens prove nothing.
+    macro_may_modify_ = uses_macros && std::ranges::any_of(lexed_.code, is_mutation);
+    macro_may_take_address_ = uses_macros && std::ranges::count(lexed_.code, "&", &Token::text) != 0;
+    runs_straight_ = !uses_macros && std::ranges::none_of(lexed_.code, is_branch);
+    i_is_the_index_ = operands_.contains("i") && std::ranges::count(lexed_.code, "enum", &Token::text) == 0;
+    for (Code::Position at = 0; at < code_.size(); ++at) {
+      if (!code_[at].is("i") || code_.is_member(at) || (code_[at - 1].is("[") && code_[at + 1].is("]"))) continue;
+      if (code_.is_modified(at) || code_.is_address_taken(at) || code_.may_be_declared(at) || macro_may_modify_ ||
+          macro_may_take_address_) {
+        i_is_the_index_ = false;
+      }
+    }
+  }
+
+  ArrayUse escaped(const Parameter& parameter) const {
+    const bool is_writable = !parameter.is_const || (user_.survey.may_drop_const && !parameter.in_constant_memory);
+    return {.is_used = true, .may_load = true, .may_write = is_writable, .may_stray = true};
+  }
+
+  void note_use(Code::Position at, const Parameter& parameter, ArrayUse& use) {
+    if (!code_[at + 1].is("[") || code_.is_address_taken(at) || code_.may_be_declared(at) || macro_may_take_address_) {
+      use = escaped(parameter);
+      escaped_.push_back(*user_.parameter_index(parameter.name));
+      return;
+    }
+    const bool is_at_i = i_is_the_index_ && code_[at + 2].is("i") && code_[at + 3].is("]");
+    use.is_used = true;
+    use.may_load |= !code_.is_only_overwritten(at);
+    use.may_write |= !parameter.is_const && (code_.is_modified(at) || macro_may_modify_);
+    use.may_stray |= !is_at_i;
+    // Such a member can only be reached by a `.` after the subscript, perhaps outside parentheses or a macro.
+    if (may_hold_arrays(parameter.dtype) && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}))) {
+      use.may_write |= escaped(parameter).may_write;
+      use.may_stray = true;
+    }
+    use.surely_at_i |= is_at_i && runs_straight_;
+  }
+
+  const UserCode& user_;
+  const NameSet& operands_;
+  const LexedText lexed_;
+  const Code code_;
+  std::vector<std::size_t> escaped_;
+  bool macro_may_modify_ = false;
+  bool macro_may_take_address_ = false;
+  bool runs_straight_ = false;
+  bool i_is_the_index_ = false;
+};
+
+}  // namespace
+
+Effects& Effects::operator|=(const Effects& other) {
+  arrays.resize(other.arrays.size());
+  for (std::size_t index = 0; index < arrays.size(); ++index) {
+    arrays[index].is_used |= other.arrays[index].is_used;
+    arrays[index].may_load |= other.arrays[index].may_load;
+    arrays[index].may_write |= other.arrays[index].may_write;
+    arrays[index].may_stray |= other.arrays[index].may_stray;
+    arrays[index].surely_at_i |= other.arrays[index].surely_at_i;
+  }
+  if (doubt.empty()) doubt = other.doubt;
+  may_print |= other.may_print;
+  return *this;
+}
+
+Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands) {
+  return Analysis(code, snippet, operands).run();
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,32 @@
+// What a snippet can do to its arrays, judged from its tokens. Every doubt errs towards "anything".
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codegen/user_code.hpp"
+
+namespace clsplice::detail {
+
+struct ArrayUse {
+  bool is_used = false;
+  bool may_load = false;  ///< Seems to do more than store. A hint for speed, not a guarantee.
+  bool may_write = false;
+  bool may_stray = false;     ///< It may touch an element other than `[i]`.
+  bool surely_at_i = false;  ///< Every run of the snippet touches `[i]`.
+};
+
+struct Effects {
+  std::vector<ArrayUse> arrays{};  ///< One for each parameter; a scalar's is blank.
+  std::string doubt{};             ///< Why nothing could be told, if that is so.
+  bool may_print = false;
+
+  /// Adds what another snippet of the same code does.
+  Effects& operator|=(const Effects& other);
+};
+
+/// `operands` are the snippet's own variables, which hide arguments of the same names.
+Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands);
+
+}  // namespace clsplice::detail

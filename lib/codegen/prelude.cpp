@@ -1,0 +1,186 @@
+#include "codegen/prelude.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "codegen/declarations.hpp"
+#include "codegen/digest.hpp"
+#include "codegen/templates.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+void require_arithmetic(const UserCode& code, const DeviceFacts& device) {
+  const auto require = [&](const DType& dtype, bool computes_with_it, std::string_view field) {
+    if (!device.has_double && holds_floats_of(dtype, sizeof(cl_double))) {
+      refuse("{}: {} is {}, but {} has no double arithmetic (cl_khr_fp64)", code.name, field, dtype.name(), device.name);
+    }
+    if (!device.has_half && holds_floats_of(dtype, sizeof(cl_half)) && (computes_with_it || dtype.lanes() > 1)) {
+      refuse("{}: {} is {}, but {} has no half arithmetic (cl_khr_fp16); a half* works with vload_half and vstore_half",
+             code.name, field, dtype.name(), device.name);
+    }
+  };
+  require(code.dtype, true, "dtype");
+  for (const Parameter& parameter : code.parameters) {
+    require(parameter.dtype, !parameter.is_array, fmt::format("argument '{}'", parameter.name));
+  }
+  for (const DType& record : code.records) require(record, true, "a type in use");
+}
+
+/// Makes the source change when a header does, since neither our cache nor NVIDIA's looks any further.
+void add_header_digests(Source& source, const Survey& survey) {
+  for (const NamedText& header : survey.headers) {
+    source.add(fmt::format("// Includes a header with the digest {}.", digest(header.text)));
+  }
+  if (survey.has_computed_include) {
+    std::random_device random;
+    source.add(fmt::format("// A macro names a header, so no build is reused: {:x}{:x}.", random(), random()));
+  }
+}
+
+/// The names whose meaning the user's code may change, and the templates must find as it was.
+NameSet names_to_restore(const Survey& survey, const Recipe& recipe) {
+  NameSet names;
+  for (const auto& [name, body] : survey.macros) names.insert(name);
+  if (!survey.is_incomplete) return names;
+  for (const std::string_view path : recipe.templates) {
+    const LexedText lexed = lex(template_text(path));
+    for (const Token& token : lexed.code) {
+      if (token.is_identifier() && !is_generated_name(token.text)) names.insert(token.text);
+    }
+  }
+  return names;
+}
+
+std::string pointer_type(const UserCode& code, std::size_t index) {
+  const Parameter& parameter = code.parameters[index];
+  return fmt::format("{} {}{}{}*", parameter.in_constant_memory ? "constant" : "global", parameter.is_const ? "const " : "",
+                     parameter.is_volatile ? "volatile " : "", parameter_type(code, index));
+}
+
+/// Defines CLS_PARAMS and CLS_ARGS. An array travels as its buffer and an offset, since sub-buffers need alignment.
+void add_parameter_lists(Source& source, const UserCode& code, const Recipe& recipe) {
+  std::vector<Hook::Operand> list{{"long", "cls_n"}};
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    const Parameter& parameter = code.parameters[index];
+    const std::string name = fmt::format("cls_arg{}", index);
+    if (parameter_type(code, index) != parameter.dtype.name()) {
+      source.add(fmt::format("typedef {} {};", parameter.dtype.name(), parameter_type(code, index)));
+    }
+    if (parameter.is_array) {
+      list.push_back({pointer_type(code, index) + (recipe.arrays_are_disjoint ? " restrict" : ""), name});
+      list.push_back({"long", fmt::format("cls_offset{}", index)});
+    } else {
+      // The host has no half, so one travels as a float.
+      list.push_back({parameter.dtype.name() == "half" ? "float" : parameter_type(code, index), name});
+    }
+  }
+  list.insert(list.end(), recipe.scratch.begin(), recipe.scratch.end());
+  std::string parameters;
+  std::string arguments;
+  for (const auto& [type, name] : list) {
+    parameters += fmt::format("{}{} {}", parameters.empty() ? "" : ", ", type, name);
+    arguments += (arguments.empty() ? "" : ", ") + name;
+  }
+  source.add(fmt::format("#define CLS_PARAMS {}\n#define CLS_ARGS {}", parameters, arguments));
+}
+
+void add_hook(Source& source, const UserCode& code, const Hook& hook, std::string_view length_name) {
+  std::string operands;
+  for (const auto& [type, name] : hook.operands) operands += fmt::format("{} {}, ", type, name);
+  source.add(fmt::format("\nCLS_INLINE {} {}({}CLS_PARAMS) {{", hook.result, hook.name, operands));
+
+  if (!code.parameter_index(length_name) && !code.survey.macros.contains(length_name)) {
+    source.add(fmt::format("  const long {} = cls_n;", length_name));
+  }
+  const NameSet hidden = hook.operand_names();
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    const Parameter& parameter = code.parameters[index];
+    if (hidden.contains(parameter.name)) continue;
+    source.add_on_behalf_of(
+        {"arguments", code.arguments}, parameter.line,
+        parameter.is_array ? fmt::format("  {0} {1} = cls_arg{2} + cls_offset{2};", pointer_type(code, index), parameter.name, index)
+                           : fmt::format("  {} {} = cls_arg{};", parameter_type(code, index), parameter.name, index));
+  }
+
+  const NamedText* unfinished = nullptr;  // A snippet that stops short is noticed on the line after it.
+  for (const Hook::Piece& piece : hook.body) {
+    if (const auto* snippet = std::get_if<NamedText>(&piece)) {
+      source.add_verbatim(*snippet);
+      unfinished = snippet;
+    } else if (unfinished != nullptr) {
+      const Tokens tokens = lex(unfinished->text).code;
+      source.add_on_behalf_of(*unfinished, tokens.empty() ? 1 : tokens.back().line, std::get<std::string>(piece));
+      unfinished = nullptr;
+    } else {
+      source.add(std::get<std::string>(piece));
+    }
+  }
+  source.add("}");
+}
+
+}  // namespace
+
+Hook& Hook::evaluate(std::string_view lead, const NamedText& snippet) {
+  const Tokens tokens = lex(snippet.text).code;
+  const bool is_braced = !tokens.empty() && tokens.front().is("{");
+  body.insert(body.end(), {fmt::format("  {} ({}", lead, is_braced ? "(" + result + ")" : ""), snippet, "  );"});
+  return *this;
+}
+
+Hook& Hook::execute(const NamedText& snippet) {
+  body.insert(body.end(), {"  do {", snippet, "  ; } while (0);"});
+  return *this;
+}
+
+NameSet Hook::operand_names() const {
+  NameSet names;
+  for (const Operand& operand : operands) names.insert(operand.name);
+  return names;
+}
+
+Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, const NamedText& snippet) {
+  return Hook{"cls_value", std::move(name), std::move(operands)}.evaluate("return", snippet);
+}
+
+Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
+  require_arithmetic(code, device);
+  Source source;
+  add_header_digests(source, code.survey);
+  add_template(source, "common/base.cl");
+  source.add(fmt::format("#define CLS_NAME(stage) {}_##stage", code.name));
+  for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
+  declare_types(source, code);
+
+  // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.
+  const NameSet restored = names_to_restore(code.survey, recipe);
+  for (const std::string& name : restored) source.add(fmt::format("#pragma push_macro(\"{}\")", name));
+  if (!code.options.definitions.empty()) source.add_verbatim({"options", code.options.definitions});
+  if (!code.preamble.empty()) source.add_verbatim({"preamble", code.preamble});
+  check_layouts(source, code);
+  if (code.dtype.kind() != Kind::none) {
+    source.add_on_behalf_of({"dtype", code.dtype.name()}, 1, fmt::format("typedef {} cls_value;", code.dtype.name()));
+  }
+  add_parameter_lists(source, code, recipe);
+  for (const Hook& hook : recipe.hooks) add_hook(source, code, hook, recipe.length_name);
+  for (const std::string& name : restored) {
+    if (code.survey.macros.contains(name)) source.add(fmt::format("#undef {}", name));
+    source.add(fmt::format("#pragma pop_macro(\"{}\")", name));
+  }
+
+  source.add("");
+  for (const std::string_view path : recipe.templates) add_template(source, path);
+  return source;
+}
+
+std::string kernel_name(const UserCode& code, const Stage& stage) { return code.name + '_' + stage.name; }
+
+std::string parameter_type(const UserCode& code, std::size_t index) {
+  const DType& dtype = code.parameters[index].dtype;
+  // The user's name for it may be a macro, or be hidden by an argument.
+  return dtype.kind() == Kind::opaque || dtype.kind() == Kind::structure ? fmt::format("cls_type{}", index) : dtype.name();
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,71 @@
+// Puts a program together: types, the preamble, each snippet as a function, then the templates that call those.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "codegen/source.hpp"
+#include "codegen/user_code.hpp"
+#include "core/device_facts.hpp"
+
+namespace clsplice::detail {
+
+/// A function around snippets. It takes its operands, then CLS_PARAMS, and its body sees the user's arguments.
+struct Hook {
+  struct Operand {
+    std::string type;
+    std::string name;  ///< Hides an argument of the same name.
+  };
+  /// Generated text, or a snippet.
+  using Piece = std::variant<std::string, NamedText>;
+
+  std::string result{};
+  std::string name{};
+  std::vector<Operand> operands{};
+  std::vector<Piece> body{};
+
+  /// Appends `lead (snippet);`. A snippet in braces initialises a value of the hook's result type.
+  Hook& evaluate(std::string_view lead, const NamedText& snippet);
+  Hook& execute(const NamedText& snippet);
+
+  NameSet operand_names() const;
+};
+
+Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, const NamedText& snippet);
+
+/// A kernel of the templates, declared there as `CLS_KERNEL(stage, group_size)`.
+struct Stage {
+  std::string name;
+  std::size_t group_size;
+};
+
+/// An algorithm's half of a program.
+struct Recipe {
+  std::vector<Hook> hooks{};
+  std::vector<std::string_view> templates{};
+  std::vector<Stage> stages{};
+  /// Macros for the templates.
+  std::vector<std::pair<std::string, std::string>> macros{};
+  /// What the snippets call the length.
+  std::string_view length_name = "n";
+  /// Declarations of the algorithm's own, which CLS_PARAMS carries after the user's arguments.
+  std::vector<Hook::Operand> scratch{};
+  /// No array that may be written overlaps another, so all are `restrict`.
+  bool arrays_are_disjoint = false;
+
+  void define(std::string name, std::size_t value) { macros.emplace_back(std::move(name), std::to_string(value)); }
+};
+
+/// @throws ArgumentError if the code's types need arithmetic that the device lacks.
+Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
+
+std::string kernel_name(const UserCode& code, const Stage& stage);
+
+/// How generated code spells a parameter's type, or that of its elements.
+std::string parameter_type(const UserCode& code, std::size_t index);
+
+}  // namespace clsplice::detail

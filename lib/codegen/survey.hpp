@@ -1,0 +1,45 @@
+// One look at everything the user wrote, included headers too.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "codegen/tokens.hpp"
+
+namespace clsplice::detail {
+
+/// A field of a spec, or a header, under the name that messages give it.
+struct NamedText {
+  std::string name{};
+  std::string text{};
+};
+
+using NameSet = std::set<std::string, std::less<>>;
+
+struct Survey {
+  NameSet identifiers{};
+  /// Each name that is defined or undefined, with the bodies of all its definitions run together.
+  /// A macro's own parameters appear there as `0`.
+  std::map<std::string, Tokens, std::less<>> macros{};
+  /// The structs, by tag or by typedef, whose declaration the user wrote.
+  NameSet declared_structs{};
+  /// Those of them that are known by a typedef.
+  NameSet typedef_names{};
+  std::vector<NamedText> headers{};
+  /// Some code escapes this survey: a header that was not found, or digraphs.
+  bool is_incomplete = false;
+  /// A macro names a header, so it cannot be known whether that has changed.
+  bool has_computed_include = false;
+  /// A pointer to writable global memory is spelled somewhere, so a `const` could be cast away.
+  bool may_drop_const = false;
+};
+
+/// Looks for headers beside the one that includes them, in the working directory, then in `include_dirs`.
+/// @throws BuildError for a comment that never ends.
+Survey survey(const std::vector<NamedText>& texts, const std::vector<std::filesystem::path>& include_dirs);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,148 @@
+#include "codegen/user_code.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+/// PyOpenCL's snippets include its header for the complex helpers. Ours come unasked, so that line is left blank.
+std::string without_pyopencl_header(std::string preamble) {
+  for (const std::string_view line : split_lines(preamble)) {
+    const std::size_t start = line.find_first_not_of(" \t");
+    const std::size_t name = line.find("pyopencl-complex.h");
+    if (name == std::string_view::npos || !line.substr(start).starts_with("#include")) continue;
+    const std::size_t end = std::min(line.find_first_of(">\"", name), line.size() - 1) + 1;
+    std::fill_n(preamble.begin() + (line.data() - preamble.data()), end, ' ');
+  }
+  return preamble;
+}
+
+void add_record(std::vector<DType>& records, const DType& dtype) {
+  if (dtype.kind() != Kind::structure && dtype.kind() != Kind::complex) return;
+  if (const auto known = std::ranges::find(records, dtype.name(), &DType::name); known != records.end()) {
+    if (*known != dtype) refuse("two different structs in one kernel are called '{}'", dtype.name());
+    return;
+  }
+  for (const StructMember& member : dtype.members()) add_record(records, member.dtype);
+  records.push_back(dtype);
+}
+
+/// Declares the types that snippets merely mention, as in `Hit best = ...` or `cfloat_mul(...)`.
+void add_mentioned_records(UserCode& code) {
+  for (const std::string& word : code.survey.identifiers) {
+    if (word.starts_with("cfloat_")) add_record(code.records, "cfloat_t");
+    if (word.starts_with("cdouble_")) add_record(code.records, "cdouble_t");
+    const bool is_taken = code.type_aliases.contains(word) || code.survey.macros.contains(word) ||
+                          code.survey.declared_structs.contains(word) ||
+                          std::ranges::count(code.records, word, &DType::name) != 0;
+    if (is_taken) continue;
+    if (const std::vector<DType> structs = registered_structs(word); structs.size() == 1) {
+      add_record(code.records, structs.front());
+    }
+  }
+}
+
+class TypeResolver {
+ public:
+  TypeResolver(UserCode& code, const TypeProbe& probe) : code_(code), probe_(probe) {}
+
+  DType resolve(const DType& dtype, std::string_view field) {
+    const std::string& name = dtype.name();
+    if (const auto alias = code_.type_aliases.find(name); alias != code_.type_aliases.end()) return alias->second;
+    DType resolved = dtype.kind() == Kind::name_only ? look_up(dtype, field) : dtype;
+    add_record(code_.records, resolved);
+    return resolved;
+  }
+
+ private:
+  DType look_up(const DType& dtype, std::string_view field) {
+    const std::string& name = dtype.name();
+    if (const auto known = std::ranges::find(code_.records, name, &DType::name); known != code_.records.end()) {
+      return *known;
+    }
+    if (const auto probed = probed_.find(name); probed != probed_.end()) return probed->second;
+    if (!registered_structs(name).empty()) return complete_type(dtype);
+    const std::string last_word = name.substr(name.find_last_of(' ') + 1);
+    if (!is_identifier(last_word) || !(code_.survey.identifiers.contains(last_word) || code_.survey.is_incomplete)) {
+      refuse("{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT, or declared in the preamble", field, name);
+    }
+    return probed_[name] = probe_(code_, name);
+  }
+
+  UserCode& code_;
+  const TypeProbe& probe_;
+  std::map<std::string, DType> probed_;
+};
+
+TypeAliases complete_aliases(const TypeAliases& aliases) {
+  TypeAliases completed;
+  for (auto [name, dtype] : aliases) {
+    const Kind own_kind = DType(name).kind();
+    if (!objection_to_name(name).empty() || (own_kind != Kind::name_only && own_kind != Kind::structure)) {
+      refuse("type_aliases: '{}' cannot name an alias", name);
+    }
+    for (std::size_t step = 0; step < aliases.size() && dtype.kind() == Kind::name_only; ++step) {
+      if (const auto next = aliases.find(dtype.name()); next != aliases.end()) dtype = next->second;
+    }
+    if (dtype.size() == 0 && registered_structs(dtype.name()).empty()) {
+      refuse("type_aliases: '{}' stands for the unknown type '{}'", name, dtype.name());
+    }
+    completed.emplace(name, complete_type(dtype));
+  }
+  return completed;
+}
+
+}  // namespace
+
+const NamedText& UserCode::snippet(std::string_view field) const {
+  return snippets.at(static_cast<std::size_t>(std::ranges::find(snippets, field, &NamedText::name) - snippets.begin()));
+}
+
+std::optional<std::size_t> UserCode::parameter_index(std::string_view parameter) const {
+  const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
+  if (found == parameters.end()) return std::nullopt;
+  return found - parameters.begin();
+}
+
+UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
+  if (!is_identifier(spec.name)) refuse("name: '{}' is not a C identifier", spec.name);
+  if (spec.dtype && spec.dtype->kind() == Kind::none) refuse("{}: dtype is missing", spec.name);
+  for (const auto& [field, text] : spec.snippets) {
+    if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse("{}: {} is missing", spec.name, field);
+  }
+  std::vector<Parameter> parameters = parse_parameters(spec.arguments);
+
+  UserCode code{.name = spec.name,
+                .arguments = spec.arguments,
+                .preamble = without_pyopencl_header(spec.preamble),
+                .options = parse_options(spec.options),
+                .type_aliases = complete_aliases(spec.type_aliases),
+                .snippets = spec.snippets};
+  std::vector<NamedText> texts{{"options", code.options.definitions}, {"preamble", code.preamble}};
+  texts.insert(texts.end(), spec.snippets.begin(), spec.snippets.end());
+  code.survey = survey(texts, code.options.include_dirs);
+  // From OpenCL C 2.0 on, a pointer needs no address space to reach global memory.
+  code.survey.may_drop_const |= code.options.for_driver.find("-cl-std") != std::string::npos;
+
+  for (const auto& [name, dtype] : code.type_aliases) add_record(code.records, dtype);
+  if (spec.dtype) add_record(code.records, *spec.dtype);
+  add_mentioned_records(code);
+
+  TypeResolver resolver(code, probe);
+  const DType dtype = spec.dtype ? resolver.resolve(*spec.dtype, "dtype") : DType();
+  for (Parameter& parameter : parameters) {
+    parameter.dtype = resolver.resolve(parameter.dtype, fmt::format("argument '{}'", parameter.name));
+    if (!parameter.is_array && parameter.dtype.kind() == Kind::boolean) {
+      refuse("argument '{}': OpenCL does not fix the size of bool, so a kernel cannot take one; use int", parameter.name);
+    }
+  }
+  code.dtype = dtype;
+  code.parameters = std::move(parameters);
+  return code;
+}
+
+}  // namespace clsplice::detail

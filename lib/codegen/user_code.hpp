@@ -1,0 +1,56 @@
+// A spec, parsed and with its types resolved: all that the generator and the binder need of it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clsplice/spec.hpp"
+#include "codegen/options.hpp"
+#include "codegen/parameters.hpp"
+#include "codegen/survey.hpp"
+
+namespace clsplice::detail {
+
+/// What every algorithm's spec comes down to.
+struct SpecText {
+  std::string name{};
+  std::string arguments{};
+  std::string preamble{};
+  std::vector<std::string> options{};
+  TypeAliases type_aliases{};
+  std::optional<DType> dtype{};       ///< Where the algorithm has one.
+  std::vector<NamedText> snippets{};  ///< None may be empty.
+};
+
+template <class Spec>
+SpecText spec_text(const Spec& spec, std::optional<DType> dtype, std::vector<NamedText> snippets) {
+  return {spec.name, spec.arguments, spec.preamble, spec.options, spec.type_aliases, std::move(dtype), std::move(snippets)};
+}
+
+struct UserCode {
+  std::string name{};
+  std::string arguments{};
+  std::string preamble{};
+  BuildOptions options{};
+  TypeAliases type_aliases{};
+  std::vector<NamedText> snippets{};
+  std::vector<Parameter> parameters{};
+  DType dtype{};
+  /// The complex types and structs that the code needs, each after those it contains.
+  std::vector<DType> records{};
+  Survey survey{};
+
+  const NamedText& snippet(std::string_view field) const;
+  std::optional<std::size_t> parameter_index(std::string_view parameter) const;
+};
+
+/// Asks a compiler what a name from the preamble or the options stands for. The code has no parameters yet.
+using TypeProbe = std::function<DType(const UserCode& code, const std::string& type_name)>;
+
+/// @throws ArgumentError that names the field.
+UserCode read_spec(const SpecText& spec, const TypeProbe& probe);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,45 @@
+// What a device is and can do, and the strategy that follows from it.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "clsplice/device.hpp"
+
+namespace clsplice::detail {
+
+struct DeviceFacts {
+  cl_device_id id = nullptr;
+  std::string name{};
+  bool is_cpu = false;
+  bool is_nvidia = false;  ///< On NVIDIA's own driver, which takes inline PTX and keeps started groups running.
+  bool has_double = false;
+  bool has_half = false;
+  bool has_long_atomics = false;
+  std::size_t compute_units = 1;
+  std::size_t max_group_size = 1;
+  std::size_t local_memory = 0;
+  std::size_t global_memory = 0;
+  std::size_t max_allocation = 0;
+};
+
+/// A device with the strategy that a kernel object uses on it.
+struct Target {
+  DeviceFacts device{};
+  Strategy strategy = Strategy::cpu;
+};
+
+DeviceFacts query_facts(cl_device_id device);
+
+/// @throws ArgumentError for an unknown name.
+Strategy parse_strategy(std::string_view name);
+
+/// The device's own strategy, unless one is forced. @throws ArgumentError if that one cannot run there.
+Strategy choose_strategy(const DeviceFacts& device, std::optional<Strategy> forced);
+
+/// The value of an environment variable; empty if it is not set.
+std::string environment(const char* name);
+
+}  // namespace clsplice::detail

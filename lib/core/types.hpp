@@ -1,0 +1,57 @@
+// What the library asks about types.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clsplice/dtype.hpp"
+
+namespace clsplice::detail {
+
+using Kind = DType::Kind;
+
+struct TypeInfo {
+  Kind kind = Kind::none;
+  std::string name{};
+  std::size_t size = 0;
+  std::size_t alignment = 0;
+  std::size_t lanes = 1;
+  std::vector<StructMember> members{};
+
+  friend bool operator==(const TypeInfo&, const TypeInfo&) = default;
+};
+
+/// Every scalar, vector and complex type.
+const std::vector<DType>& builtin_types();
+
+/// The distinct structs that CLSPLICE_STRUCT has described under this name.
+std::vector<DType> registered_structs(std::string_view name);
+
+/// The type with its size known. @throws ArgumentError for a name that is no built-in type or described struct.
+DType complete_type(const DType& dtype);
+
+/// Whether memory that holds `given` may be used as `expected`.
+bool is_usable_as(const DType& given, const DType& expected);
+
+bool is_integer_scalar(const DType& dtype);
+/// A bool, an integer or a floating-point number.
+bool is_real_scalar(const DType& dtype);
+/// The largest value of an integer type's lane.
+std::uint64_t largest_value(const DType& dtype);
+
+/// Whether the type is, or is made of, floating-point numbers of that many bytes.
+bool holds_floats_of(const DType& dtype, std::size_t bytes);
+
+/// The name, with the size too where the name alone may mislead.
+std::string describe(const DType& dtype);
+
+constexpr std::size_t ceil_div(std::size_t value, std::size_t divisor) {
+  return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return ceil_div(value, unit) * unit; }
+
+}  // namespace clsplice::detail

@@ -1,0 +1,62 @@
+#include "runtime/context_state.hpp"
+
+#include <algorithm>
+
+#include "core/check.hpp"
+#include "runtime/default_queue.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+std::vector<DeviceFacts> devices_of(cl_context context) {
+  std::vector<DeviceFacts> devices;
+  for (cl_device_id device : query_list<std::vector<cl_device_id>>(CLSPLICE_NAMED(clGetContextInfo), context, cl_uint{CL_CONTEXT_DEVICES})) {
+    devices.push_back(query_facts(device));
+  }
+  return devices;
+}
+
+std::size_t least(const std::vector<DeviceFacts>& devices, std::size_t DeviceFacts::*limit) {
+  return std::ranges::min(devices, {}, limit).*limit;
+}
+
+}  // namespace
+
+std::shared_ptr<ContextState> ContextState::of(cl_context context) {
+  if (context == nullptr) refuse("the context is null");
+  struct Registry {
+    std::mutex mutex;
+    std::map<cl_context, std::weak_ptr<ContextState>> states;
+  };
+  static auto& registry = *new Registry;  // Outlives users' static objects.
+
+  const std::scoped_lock lock(registry.mutex);
+  if (std::shared_ptr<ContextState> state = registry.states[context].lock()) return state;
+  std::erase_if(registry.states, [](const auto& entry) { return entry.second.expired(); });
+  auto state = std::make_shared<ContextState>(context);
+  registry.states[context] = state;
+  return state;
+}
+
+ContextState::ContextState(cl_context handle)
+    : context(handle, /*retainObject=*/true),
+      devices(devices_of(handle)),
+      programs(handle, settings),
+      pool(handle, least(devices, &DeviceFacts::max_allocation), least(devices, &DeviceFacts::global_memory) / 4) {}
+
+Target ContextState::target_for(cl_device_id device) const {
+  if (device == nullptr) refuse("a device is null");
+  const auto found = std::ranges::find(devices, device, &DeviceFacts::id);
+  if (found == devices.end()) refuse("{} is not a device of this context", query_facts(device).name);
+  return {*found, choose_strategy(*found, settings.forced_strategy())};
+}
+
+QueuePtr ContextState::fallback_queue(cl_device_id device) {
+  if (QueuePtr queue = default_queue_if_made(); queue && queue->context == context()) return queue;
+  const std::scoped_lock lock(mutex_);
+  QueuePtr& queue = fallback_queues_[device];
+  if (!queue) queue = inspect_queue(make_queue(context(), device)());
+  return queue;
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,86 @@
+// Everything that the library keeps for one context.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/device_facts.hpp"
+#include "runtime/memory_pool.hpp"
+#include "runtime/program_cache.hpp"
+#include "runtime/settings.hpp"
+
+namespace clsplice::detail {
+
+class Storage;
+
+class ContextState : public std::enable_shared_from_this<ContextState> {
+ public:
+  /// The context's one state, made anew if nothing holds it.
+  static std::shared_ptr<ContextState> of(cl_context context);
+
+  explicit ContextState(cl_context handle);
+
+  /// @throws ArgumentError if the device is not one of the context's.
+  Target target_for(cl_device_id device) const;
+
+  /// The queue of a call that has no array and names none.
+  QueuePtr fallback_queue(cl_device_id device);
+
+  /// An algorithm that the library's own functions share between calls, made on first use.
+  template <class Algorithm, class MakeSpec>
+  const Algorithm& shared_algorithm(const std::string& name, cl_device_id device, MakeSpec make_spec) {
+    AlgorithmKey key{name, device, settings.forced_strategy()};
+    std::unique_lock lock(mutex_);
+    auto found = algorithms_.find(key);
+    if (found == algorithms_.end()) {
+      lock.unlock();
+      auto spec = make_spec();
+      spec.devices = {cl::Device(device, /*retainObject=*/true)};
+      auto algorithm = std::make_shared<const Algorithm>(*this, spec);
+      lock.lock();
+      found = algorithms_.emplace(std::move(key), std::move(algorithm)).first;
+    }
+    return *static_cast<const Algorithm*>(found->second.get());
+  }
+
+  const cl::Context context;
+  const std::vector<DeviceFacts> devices;
+  Settings settings;
+  ProgramCache programs;
+  MemoryPool pool;
+  std::atomic<std::uint64_t> launches = 0;
+
+  /// Held from reading the arrays' histories, through the enqueues, to recording the event.
+  std::mutex ordering;
+
+  /// The storage of each root buffer that the user has seen, so that wrapping it again shares one history.
+  std::map<cl_mem, std::weak_ptr<Storage>> exposed;
+  std::mutex exposed_mutex;
+
+ private:
+  using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>>;
+
+  std::mutex mutex_;
+  std::map<cl_device_id, QueuePtr> fallback_queues_;
+  std::map<AlgorithmKey, std::shared_ptr<const void>> algorithms_;
+};
+
+/// An algorithm for a kernel object of the user's. Unlike a shared one, it keeps the context's state alive.
+template <class Algorithm, class... Args>
+std::shared_ptr<const Algorithm> make_algorithm(const cl::Context& context, const Args&... args) {
+  struct Owner {
+    Owner(std::shared_ptr<ContextState> owned, const Args&... args) : state(std::move(owned)), algorithm(*state, args...) {}
+    std::shared_ptr<ContextState> state;
+    Algorithm algorithm;
+  };
+  const auto owner = std::make_shared<const Owner>(ContextState::of(context()), args...);
+  return {owner, &owner->algorithm};
+}
+
+}  // namespace clsplice::detail

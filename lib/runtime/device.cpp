@@ -1,0 +1,92 @@
+#include "clsplice/device.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <vector>
+
+#include "core/check.hpp"
+#include "core/device_facts.hpp"
+#include "runtime/queue.hpp"
+
+namespace clsplice {
+namespace {
+
+using detail::check;
+
+struct Candidate {
+  cl_device_id id;
+  cl_device_type type;
+  std::string number;  // "platform:device"
+  std::string name;    // With the platform's.
+};
+
+/// Calls clGetPlatformIDs or clGetDeviceIDs, each of which has its own status for "none".
+template <class Id, class Function, class... Args>
+std::vector<Id> list_ids(Function function, const char* call, Args... args) {
+  cl_uint count = 0;
+  const cl_int status = function(args..., 0, nullptr, &count);
+  if (status == CL_PLATFORM_NOT_FOUND_KHR || status == CL_DEVICE_NOT_FOUND) return {};
+  check(status, call);
+  std::vector<Id> ids(count);
+  if (count > 0) check(function(args..., count, ids.data(), nullptr), call);
+  return ids;
+}
+
+std::vector<Candidate> all_candidates() {
+  std::vector<Candidate> candidates;
+  const auto platforms = list_ids<cl_platform_id>(CLSPLICE_NAMED(clGetPlatformIDs));
+  for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
+    const auto platform_name = detail::query_list<std::string>(CLSPLICE_NAMED(clGetPlatformInfo), platforms[platform], cl_uint{CL_PLATFORM_NAME});
+    const auto devices = list_ids<cl_device_id>(CLSPLICE_NAMED(clGetDeviceIDs), platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
+    for (std::size_t device = 0; device < devices.size(); ++device) {
+      candidates.push_back({devices[device],
+                            detail::query<cl_device_type>(CLSPLICE_NAMED(clGetDeviceInfo), devices[device], cl_uint{CL_DEVICE_TYPE}),
+                            fmt::format("{}:{}", platform, device),
+                            fmt::format("{} ({})", detail::query_facts(devices[device]).name, platform_name)});
+    }
+  }
+  return candidates;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
+bool matches(const Candidate& candidate, const std::string& selector) {
+  if (selector == "gpu" || selector.empty()) return (candidate.type & CL_DEVICE_TYPE_GPU) != 0;
+  if (selector == "cpu") return (candidate.type & CL_DEVICE_TYPE_CPU) != 0;
+  return candidate.number == selector || lower_case(candidate.name).find(selector) != std::string::npos;
+}
+
+}  // namespace
+
+cl::Device find_device(std::string_view selector) {
+  const std::vector<Candidate> candidates = all_candidates();
+  if (candidates.empty()) {
+    throw DeviceError("clGetPlatformIDs", CL_DEVICE_NOT_FOUND,
+                      "no OpenCL device: install the GPU's driver, or PoCL for the CPU (Debian: pocl-opencl-icd)");
+  }
+  const std::string wanted = lower_case(selector);
+  auto found = std::ranges::find_if(candidates, [&](const Candidate& candidate) { return matches(candidate, wanted); });
+  if (found == candidates.end() && selector.empty()) found = candidates.begin();
+  if (found == candidates.end()) {
+    std::string list;
+    for (const Candidate& candidate : candidates) list += fmt::format("\n  {} {}", candidate.number, candidate.name);
+    detail::refuse("no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}", selector, list);
+  }
+  return cl::Device(found->id, /*retainObject=*/true);
+}
+
+cl::Context context_of(const cl::CommandQueue& queue) {
+  return cl::Context(detail::inspect_queue(queue())->context, /*retainObject=*/true);
+}
+
+cl::Device device_of(const cl::CommandQueue& queue) {
+  return cl::Device(detail::inspect_queue(queue())->device, /*retainObject=*/true);
+}
+
+std::string name_of(const cl::Device& device) { return detail::query_facts(device()).name; }
+
+}  // namespace clsplice

@@ -1,0 +1,80 @@
+#include "runtime/history.hpp"
+
+#include <algorithm>
+
+#include "core/check.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+/// Positive while pending, negative after a failure.
+cl_int status_of(const cl::Event& event) {
+  return query<cl_int>(CLSPLICE_NAMED(clGetEventInfo), event(), cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS});
+}
+
+/// A read that has failed has done the memory no harm.
+void drop_ended(std::vector<Command>& reads) {
+  std::erase_if(reads, [](const Command& read) { return status_of(read.event) <= CL_COMPLETE; });
+}
+
+void drop_completed(std::vector<Command>& writes) {
+  std::erase_if(writes, [](const Command& write) { return status_of(write.event) == CL_COMPLETE; });
+}
+
+}  // namespace
+
+Command inspect_event(const cl::Event& event, cl_context context) {
+  if (query<cl_context>(CLSPLICE_NAMED(clGetEventInfo), event(), cl_uint{CL_EVENT_CONTEXT}) != context) {
+    refuse("an event belongs to another context");
+  }
+  auto* const queue = query<cl_command_queue>(CLSPLICE_NAMED(clGetEventInfo), event(), cl_uint{CL_EVENT_COMMAND_QUEUE});
+  return {event, queue != nullptr ? inspect_queue(queue) : nullptr};
+}
+
+bool is_pending(const cl::Event& event, const char* description) {
+  const cl_int status = status_of(event);
+  if (status < CL_COMPLETE) throw DeviceError("clGetEventInfo", status, fmt::format("{} has failed", description));
+  return status != CL_COMPLETE;
+}
+
+void History::collect(Access access, std::vector<const Command*>& commands) {
+  for (const Command& write : writes_) {
+    if (is_pending(write.event, "a command that was to write the array")) commands.push_back(&write);
+  }
+  if (access == Access::read) return;
+  for (const Command& read : reads_) {
+    if (status_of(read.event) > CL_COMPLETE) commands.push_back(&read);
+  }
+}
+
+void History::note_ordered(const Command& command, Access access) {
+  if (access == Access::write) {
+    reads_.clear();
+    writes_.clear();
+  } else {
+    std::erase_if(reads_, [&](const Command& read) { return read.precedes_all_on(*command.queue); });
+  }
+  note(command, access);
+}
+
+void History::note(const Command& command, Access access) {
+  std::vector<Command>& commands = access == Access::write ? writes_ : reads_;
+  if (commands.size() == commands.capacity()) {  // Only before growing, so that a long backlog is not swept every time.
+    drop_completed(writes_);
+    drop_ended(reads_);
+  }
+  commands.push_back(command);
+}
+
+History::Outlook History::outlook(const Queue& queue) {
+  drop_ended(reads_);
+  bool is_ready = std::ranges::all_of(reads_, [&](const Command& read) { return read.precedes_all_on(queue); });
+  for (const Command& write : writes_) {
+    const cl_int status = status_of(write.event);
+    if (status < CL_COMPLETE) return Outlook::failed;
+    is_ready &= status == CL_COMPLETE || write.precedes_all_on(queue);
+  }
+  return is_ready ? Outlook::ready : Outlook::busy;
+}
+
+}  // namespace clsplice::detail

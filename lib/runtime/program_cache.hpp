@@ -1,0 +1,59 @@
+// Builds each program once per context and device.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "codegen/prelude.hpp"
+#include "runtime/settings.hpp"
+
+namespace clsplice::detail {
+
+/// Its arguments are shared state: the context's ordering mutex guards them.
+struct Kernel {
+  Stage stage;
+  cl::Kernel handle;
+};
+
+struct Program {
+  std::vector<Kernel> kernels;
+
+  const Kernel& operator[](std::string_view stage) const;
+};
+
+class ProgramCache {
+ public:
+  ProgramCache(cl_context context, const Settings& settings) : context_(context), settings_(settings) {}
+
+  /// The result lives as long as the cache. Threads that ask for the same program wait for one build.
+  /// @throws BuildError; failures are not remembered.
+  const Program& get(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
+
+  void report(Statistics& statistics) const;
+
+ private:
+  using Key = std::tuple<cl_device_id, std::string, std::string>;  // The options, then the source.
+  struct Entry {
+    std::mutex building;
+    std::optional<Program> program;
+  };
+
+  Entry& entry_for(Key key);
+  void dump(const UserCode& code, const Source& source) const;
+
+  cl_context context_;
+  const Settings& settings_;
+  std::mutex mutex_;
+  std::map<Key, Entry> entries_;
+  std::atomic<std::uint64_t> source_builds_ = 0;
+  std::atomic<std::uint64_t> memory_hits_ = 0;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,24 @@
+// A command queue with the facts that every call asks about it.
+#pragma once
+
+#include <memory>
+
+#include "clsplice/opencl.hpp"
+
+namespace clsplice::detail {
+
+struct Queue {
+  cl::CommandQueue handle;
+  cl_context context;
+  cl_device_id device;
+  bool is_in_order;
+};
+
+using QueuePtr = std::shared_ptr<const Queue>;
+
+/// @throws ArgumentError for a null queue.
+QueuePtr inspect_queue(cl_command_queue queue);
+
+cl::CommandQueue make_queue(cl_context context, cl_device_id device);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,37 @@
+#include "clsplice/runtime.hpp"
+
+#include <utility>
+
+#include "runtime/context_state.hpp"
+
+namespace clsplice {
+
+Runtime::Runtime(const cl::Context& context) : state_(detail::ContextState::of(context())) {}
+
+Strategy Runtime::strategy(const cl::Device& device) const {
+  return state_->target_for(device() != nullptr ? device() : state_->devices.front().id).strategy;
+}
+
+void Runtime::set_strategy(std::optional<Strategy> strategy) const {
+  for (const detail::DeviceFacts& device : state_->devices) detail::choose_strategy(device, strategy);
+  state_->settings.force_strategy(strategy);
+}
+
+void Runtime::set_log(LogSink sink) const { state_->settings.set_log(std::move(sink)); }
+
+void Runtime::set_dump_dir(const std::filesystem::path& directory) const { state_->settings.set_dump_dir(directory); }
+
+std::size_t Runtime::pool_limit() const { return state_->pool.limit(); }
+
+void Runtime::set_pool_limit(std::size_t bytes) const { state_->pool.set_limit(bytes); }
+
+void Runtime::trim() const { state_->pool.trim(); }
+
+Statistics Runtime::statistics() const {
+  Statistics statistics{.launches = state_->launches};
+  state_->programs.report(statistics);
+  state_->pool.report(statistics);
+  return statistics;
+}
+
+}  // namespace clsplice

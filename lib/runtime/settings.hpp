@@ -1,0 +1,43 @@
+// A context's settings. They start from the environment, and a Runtime may change them on any thread.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "clsplice/runtime.hpp"
+
+namespace clsplice::detail {
+
+class Settings {
+ public:
+  /// @throws ArgumentError for an unknown CLSPLICE_STRATEGY.
+  Settings();
+
+  std::optional<Strategy> forced_strategy() const;
+  void force_strategy(std::optional<Strategy> strategy);
+
+  std::filesystem::path dump_dir() const;
+  void set_dump_dir(const std::filesystem::path& directory);
+
+  void set_log(LogSink sink);
+  template <class... Args>
+  void log(fmt::format_string<Args...> line, Args&&... args) const {
+    if (is_logging_) write_to_log(fmt::format(line, std::forward<Args>(args)...));
+  }
+
+ private:
+  void write_to_log(std::string_view line) const;
+
+  mutable std::mutex mutex_;
+  std::optional<Strategy> forced_strategy_;
+  std::filesystem::path dump_dir_;
+  LogSink log_;
+  std::atomic<bool> is_logging_ = false;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,88 @@
+#include "runtime/storage.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+template <class T>
+T buffer_info(cl_mem buffer, cl_mem_info what) {
+  return query<T>(CLSPLICE_NAMED(clGetMemObjectInfo), buffer, what);
+}
+
+}  // namespace
+
+Storage::~Storage() {
+  if (!is_exposed_) {
+    state_->pool.give_back(std::move(block_));
+    return;
+  }
+  const std::scoped_lock lock(state_->exposed_mutex);
+  const auto entry = state_->exposed.find(block_.buffer());
+  if (entry != state_->exposed.end() && entry->second.expired()) state_->exposed.erase(entry);
+}
+
+std::shared_ptr<Storage> Storage::of(ContextState& state, cl_mem root) {
+  const std::scoped_lock lock(state.exposed_mutex);
+  std::weak_ptr<Storage>& entry = state.exposed[root];
+  std::shared_ptr<Storage> storage = entry.lock();
+  if (!storage) {
+    entry = storage = std::make_shared<Storage>(state.shared_from_this(), Block{cl::Buffer(root, /*retainObject=*/true)}, true);
+  }
+  return storage;
+}
+
+void Storage::expose() {
+  const std::scoped_lock lock(state_->exposed_mutex);
+  if (!is_exposed_.exchange(true)) state_->exposed[block_.buffer()] = weak_from_this();
+}
+
+bool ArrayView::overlaps(const ArrayView& other) const {
+  return storage == other.storage && std::max(start_in_root(), other.start_in_root()) <
+                                         std::min(start_in_root() + size_bytes(), other.start_in_root() + other.size_bytes());
+}
+
+Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size, const Allocator& allocator) {
+  if (size > std::numeric_limits<std::size_t>::max() / dtype.size()) {
+    refuse("{} elements of {} do not fit in memory", size, dtype.name());
+  }
+  const std::size_t bytes = std::max<std::size_t>(size, 1) * dtype.size();  // OpenCL has no empty buffers.
+  if (allocator) {
+    const cl::Buffer buffer = allocator(bytes);
+    if (buffer() == nullptr) refuse("the allocator returned no buffer for {} bytes", bytes);
+    return adopt(state, queue, dtype, buffer, size);
+  }
+  Block block = state.pool.take(bytes, *queue);
+  cl::Buffer buffer = block.buffer;
+  return Array({.storage = std::make_shared<Storage>(state.shared_from_this(), std::move(block), false),
+                .buffer = std::move(buffer),
+                .size = size,
+                .shape = {size},
+                .dtype = dtype,
+                .queue = queue});
+}
+
+Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<std::size_t> size) {
+  if (buffer() == nullptr) refuse("the buffer is null");
+  if (buffer_info<cl_context>(buffer(), CL_MEM_CONTEXT) != state.context()) refuse("the buffer belongs to another context than the queue");
+  const auto bytes = buffer_info<std::size_t>(buffer(), CL_MEM_SIZE);
+  if (!size && bytes % dtype.size() != 0) {
+    refuse("a buffer of {} bytes holds no whole number of {}; give a size", bytes, describe(dtype));
+  }
+  const std::size_t count = size.value_or(bytes / dtype.size());
+  if (count > bytes / dtype.size()) refuse("a buffer of {} bytes is too small for {} elements of {}", bytes, count, describe(dtype));
+  auto* const parent = buffer_info<cl_mem>(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT);
+  return Array({.storage = Storage::of(state, parent != nullptr ? parent : buffer()),
+                .buffer = buffer,
+                .origin = buffer_info<std::size_t>(buffer(), CL_MEM_OFFSET),
+                .size = count,
+                .shape = {count},
+                .dtype = dtype,
+                .queue = queue});
+}
+
+}  // namespace clsplice::detail

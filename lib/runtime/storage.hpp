@@ -1,0 +1,59 @@
+// The memory behind arrays, and an array's view of it.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "clsplice/array.hpp"
+#include "runtime/context_state.hpp"
+
+namespace clsplice::detail {
+
+/// A root buffer. All arrays within it, through sub-buffers too, share this object and so its history.
+class Storage : public std::enable_shared_from_this<Storage> {
+ public:
+  Storage(std::shared_ptr<ContextState> state, Block block, bool is_exposed)
+      : state_(std::move(state)), block_(std::move(block)), is_exposed_(is_exposed) {}
+  Storage(const Storage&) = delete;
+  Storage& operator=(const Storage&) = delete;
+  ~Storage();
+
+  /// The storage of a root buffer that the user holds.
+  static std::shared_ptr<Storage> of(ContextState& state, cl_mem root);
+  /// Keeps the buffer out of the pool from now on: the user may use it in ways that its history does not show.
+  void expose();
+
+  ContextState& state() const { return *state_; }
+  History& history() { return block_.history; }
+
+ private:
+  std::shared_ptr<ContextState> state_;
+  Block block_;
+  std::atomic<bool> is_exposed_;
+};
+
+struct ArrayView {
+  std::shared_ptr<Storage> storage{};
+  cl::Buffer buffer{};     ///< The root, or a sub-buffer of it.
+  std::size_t origin = 0;  ///< Of `buffer` in the root, in bytes.
+  std::size_t offset = 0;  ///< In `buffer`, in elements.
+  std::size_t size = 0;
+  std::vector<std::size_t> shape{};
+  DType dtype{};
+  QueuePtr queue{};
+
+  std::size_t offset_bytes() const { return offset * dtype.size(); }
+  std::size_t size_bytes() const { return size * dtype.size(); }
+  std::size_t start_in_root() const { return origin + offset_bytes(); }
+  bool overlaps(const ArrayView& other) const;
+};
+
+/// From the allocator if there is one, else from the pool.
+Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size, const Allocator& allocator);
+
+/// All of a user's buffer, or its first `size` elements.
+Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<std::size_t> size);
+
+}  // namespace clsplice::detail

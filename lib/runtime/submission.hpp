@@ -1,0 +1,117 @@
+// The launcher: the commands of one call, ordered after the earlier uses of its arrays.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <mutex>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "runtime/storage.hpp"
+
+namespace clsplice::detail {
+
+/// The bytes of one kernel argument: a copy if they are few, else borrowed.
+class RawArgument {
+ public:
+  template <class T>
+  static RawArgument of(const T& value) {
+    constexpr std::size_t size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a handle.
+    static_assert(std::is_trivially_copyable_v<T> && size <= sizeof(copy_));
+    RawArgument argument(nullptr, size);
+    std::memcpy(argument.copy_.data(), &value, size);
+    return argument;
+  }
+
+  RawArgument(const void* borrowed, std::size_t size) : borrowed_(borrowed), size_(size) {}
+
+  const void* data() const { return borrowed_ != nullptr ? borrowed_ : copy_.data(); }
+  std::size_t size() const { return size_; }
+
+ private:
+  std::array<std::byte, 16> copy_{};
+  const void* borrowed_;
+  std::size_t size_;
+};
+
+using RawArguments = std::vector<RawArgument>;
+
+/// Declare every array and allocate all scratch memory first. Then enqueue; each command runs after the one before.
+class Submission {
+ public:
+  /// `wait_for` and `allocator` must outlive the submission, and so must each array passed to `use`.
+  Submission(ContextState& state, QueuePtr queue, const WaitList& wait_for, const Allocator& allocator)
+      : state_(state), queue_(std::move(queue)), wait_for_(wait_for), allocator_(allocator) {}
+  template <class Settings>
+  Submission(ContextState& state, QueuePtr queue, const Settings& call)
+      : Submission(state, std::move(queue), call.wait_for, call.allocator) {}
+  Submission(const Submission&) = delete;
+  Submission& operator=(const Submission&) = delete;
+  /// After an exception, still records what was enqueued, so that the pool does not reuse its memory early.
+  ~Submission();
+
+  void use(const ArrayView& array, Access access);
+  /// A new array that the commands write.
+  Array allocate(const DType& dtype, std::size_t size);
+  /// Memory that lives until the commands have run. Null for no elements.
+  cl_mem scratch(const DType& dtype, std::size_t size);
+
+  /// Each argument is a plain value, or RawArguments.
+  template <class... Args>
+  void launch(const Kernel& kernel, std::size_t groups, const Args&... args) {
+    begin();
+    cl_uint index = 0;
+    (set_argument(kernel, index, args), ...);
+    launch_with_arguments_set(kernel, groups);
+  }
+
+  /// Calls a clEnqueue function with the queue, `args`, and the events.
+  template <class Function, class... Args>
+  void enqueue(Function function, const char* call, Args... args) {
+    begin();
+    cl_event event = nullptr;
+    const auto attempt = [&] {
+      return function(queue_->handle(), args..., static_cast<cl_uint>(waits_.size()), waits_.empty() ? nullptr : waits_.data(), &event);
+    };
+    cl_int status = attempt();
+    if (is_out_of_memory(status)) {  // Some drivers allocate a buffer only when it is first used.
+      state_.pool.trim();
+      status = attempt();
+    }
+    advance(status, call, event);
+  }
+
+  /// Returns the event that covers all commands. With none, it still covers what they would have waited for.
+  cl::Event finish();
+  void finish_and_wait();
+
+ private:
+  void begin();
+  void advance(cl_int status, const char* call, cl_event event);
+  void record();
+  void launch_with_arguments_set(const Kernel& kernel, std::size_t groups);
+
+  static void set_argument(const Kernel& kernel, cl_uint& index, const RawArgument& argument);
+  static void set_argument(const Kernel& kernel, cl_uint& index, const RawArguments& arguments);
+  template <class T>
+  static void set_argument(const Kernel& kernel, cl_uint& index, const T& value) {
+    set_argument(kernel, index, RawArgument::of(value));
+  }
+
+  ContextState& state_;
+  QueuePtr queue_;
+  const WaitList& wait_for_;
+  const Allocator& allocator_;
+  std::vector<Array> allocated_;
+  std::vector<std::pair<Storage*, Access>> uses_;
+  std::vector<cl_event> waits_;  // Of the next command.
+  cl::Event last_;
+  std::unique_lock<std::mutex> lock_;
+};
+
+/// The queue that a call names, else that of `array`. @throws ArgumentError if it is of another context.
+QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array);
+
+}  // namespace clsplice::detail

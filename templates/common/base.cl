@@ -1,0 +1,32 @@
+// Begins every program.
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_fp16
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+
+#define PYOPENCL_ELWISE_CONTINUE return
+
+#define CLS_INLINE static inline __attribute__((always_inline))
+#define CLS_KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+
+// clang-format off
+#define CLS_ZERO(type) ((union { uchar cls_bytes[sizeof(type)]; type cls_zero; }){{0}}.cls_zero)
+// clang-format on
+
+// The build fails with this name in its log if the condition is false.
+#define CLS_SAME_LAYOUT(id, condition) typedef char cls_layout_differs_from_the_host_##id[(condition) ? 1 : -1]
+#ifdef __clang__
+#define CLS_IS_AT(type, member, offset) (__builtin_offsetof(type, member) == (offset))
+#else
+#define CLS_IS_AT(type, member, offset) 1
+#endif
+
+// Where share `which` begins when `count` things are dealt into `shares` even, consecutive ones.
+CLS_INLINE long cls_share_begin(long count, long which, long shares) {
+  return count / shares * which + min(count % shares, which);
+}

@@ -1,0 +1,83 @@
+// What all scan kernels share: partial results, and where elements come from and items go.
+// The prelude supplies cls_value, the switches CLS_SEGMENTED, CLS_STAGED and CLS_LAST_ITEM, and these hooks.
+// The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b` along.
+cls_value cls_neutral(CLS_PARAMS);
+cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
+cls_value cls_input(long i, bool* starts_segment, CLS_PARAMS);
+void cls_output(long i, cls_value item, cls_value previous, cls_value last, CLS_PARAMS);
+
+// The result for a stretch of indices, and whether a segment starts within it.
+typedef struct {
+  cls_value value;
+#if CLS_SEGMENTED
+  uchar has_start;
+#endif
+} cls_partial;
+
+CLS_INLINE cls_partial cls_make_partial(cls_value value, bool has_start) {
+  cls_partial partial;
+  partial.value = value;
+#if CLS_SEGMENTED
+  partial.has_start = has_start;
+#endif
+  return partial;
+}
+
+CLS_INLINE bool cls_has_start(cls_partial partial) {
+#if CLS_SEGMENTED
+  return partial.has_start;
+#else
+  return false;
+#endif
+}
+
+CLS_INLINE cls_partial cls_empty(CLS_PARAMS) { return cls_make_partial(cls_neutral(CLS_ARGS), false); }
+
+// Carries a finished item across the stretch that follows it.
+CLS_INLINE cls_value cls_extend(cls_value item, cls_partial stretch, CLS_PARAMS) {
+  return cls_combine(item, stretch.value, cls_has_start(stretch), CLS_ARGS);
+}
+
+CLS_INLINE cls_partial cls_join(cls_partial earlier, cls_partial later, CLS_PARAMS) {
+  return cls_make_partial(cls_extend(earlier.value, later, CLS_ARGS), cls_has_start(earlier) | cls_has_start(later));
+}
+
+// Some methods read an element twice. The direct path evaluates the snippets again; the staged path must not.
+typedef enum { CLS_ONLY_VISIT, CLS_FIRST_VISIT, CLS_SECOND_VISIT } cls_visit;
+
+// On the staged path, cls_staged holds each index's input and later its item, then the neutral at [cls_n].
+CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
+#if CLS_STAGED
+  if (visit == CLS_SECOND_VISIT) return cls_make_partial(cls_staged[i], CLS_SEGMENTED && cls_staged_starts[i]);
+#endif
+  bool starts_segment = false;
+  const cls_value value = cls_input(i, &starts_segment, CLS_ARGS);
+#if CLS_STAGED
+  if (visit == CLS_FIRST_VISIT) cls_staged[i] = value;
+  if (CLS_SEGMENTED) cls_staged_starts[i] = starts_segment;
+#endif
+  return cls_make_partial(value, starts_segment);
+}
+
+// `previous` is the item before, whether or not a segment starts here. `last` counts only with CLS_LAST_ITEM.
+CLS_INLINE void cls_emit(long i, cls_value item, cls_value previous, bool starts_segment, cls_value last, CLS_PARAMS) {
+#if CLS_STAGED
+  cls_staged[i] = item;
+#else
+  cls_output(i, item, starts_segment ? cls_neutral(CLS_ARGS) : previous, last, CLS_ARGS);
+#endif
+}
+
+// One work-item of every scan calls this. The neutral is staged too, since it may read what the outputs overwrite.
+CLS_INLINE void cls_stage_neutral(CLS_PARAMS) {
+#if CLS_STAGED
+  cls_staged[cls_n] = cls_neutral(CLS_ARGS);
+#endif
+}
+
+#if CLS_STAGED
+CLS_INLINE void cls_apply(long i, CLS_PARAMS) {
+  const bool is_first = i == 0 || (CLS_SEGMENTED && cls_staged_starts[i]);
+  cls_output(i, cls_staged[i], cls_staged[is_first ? cls_n : i - 1], cls_staged[cls_n - 1], CLS_ARGS);
+}
+#endif

@@ -1,0 +1,11 @@
+// The debug scan: one work-item, from left to right, on the staged path.
+CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_PARAMS) {
+  if (cls_n < 0) return;
+  cls_stage_neutral(CLS_ARGS);
+  cls_value item = cls_neutral(CLS_ARGS);
+  for (long i = 0; i < cls_n; ++i) {
+    item = cls_extend(item, cls_element(i, CLS_ONLY_VISIT, CLS_ARGS), CLS_ARGS);
+    cls_staged[i] = item;
+  }
+  for (long i = 0; i < cls_n; ++i) cls_apply(i, CLS_ARGS);
+}

@@ -1,0 +1,53 @@
+// Reduction on a CPU. Each block of CLS_ITEMS indices gives one partial, so the bits do not depend on the core count.
+// A block has CLS_UNROLL (a power of two) independent totals, which is what lets a float sum vectorise.
+cls_value cls_neutral(CLS_PARAMS);
+cls_value cls_map(long i, CLS_PARAMS);
+cls_value cls_combine(cls_value a, cls_value b, CLS_PARAMS);
+
+CLS_INLINE void cls_clear(cls_value* totals, CLS_PARAMS) {
+  for (int lane = 0; lane < CLS_UNROLL; ++lane) totals[lane] = cls_neutral(CLS_ARGS);
+}
+
+CLS_INLINE cls_value cls_fold(cls_value* totals, CLS_PARAMS) {
+  for (int width = CLS_UNROLL / 2; width > 0; width /= 2) {
+    for (int lane = 0; lane < width; ++lane) totals[lane] = cls_combine(totals[lane], totals[lane + width], CLS_ARGS);
+  }
+  return totals[0];
+}
+
+CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PARAMS) {
+  cls_value totals[CLS_UNROLL];
+  cls_clear(totals, CLS_ARGS);
+  int done = 0;
+  for (; stride == 1 && done + CLS_UNROLL <= count; done += CLS_UNROLL) {
+#pragma unroll
+    for (int lane = 0; lane < CLS_UNROLL; ++lane) {
+      totals[lane] = cls_combine(totals[lane], cls_map(first + done + lane, CLS_ARGS), CLS_ARGS);
+    }
+  }
+  for (; done < count; ++done) {
+    const int lane = done % CLS_UNROLL;
+    totals[lane] = cls_combine(totals[lane], cls_map(first + done * stride, CLS_ARGS), CLS_ARGS);
+  }
+  return cls_fold(totals, CLS_ARGS);
+}
+
+CLS_KERNEL(1) void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_PARAMS) {
+  if (cls_n < 0) return;
+  const long blocks = max((cls_n + CLS_ITEMS - 1) / CLS_ITEMS, 1L);
+  const long worker = get_global_id(0), workers = get_global_size(0);
+  const long end = cls_share_begin(blocks, worker + 1, workers);
+  for (long block = cls_share_begin(blocks, worker, workers); block < end; ++block) {
+    const long done = block * CLS_ITEMS;
+    out[out_offset + block] = cls_reduce_block(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
+  }
+}
+
+CLS_KERNEL(1)
+void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count, CLS_PARAMS) {
+  if (cls_n < 0) return;
+  cls_value totals[CLS_UNROLL];
+  cls_clear(totals, CLS_ARGS);
+  for (long k = 0; k < count; ++k) totals[k % CLS_UNROLL] = cls_combine(totals[k % CLS_UNROLL], partials[k], CLS_ARGS);
+  out[out_offset] = cls_fold(totals, CLS_ARGS);
+}

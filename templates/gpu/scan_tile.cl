@@ -1,0 +1,135 @@
+// A work-group's scan of one tile of CLS_GROUP_SIZE (a power of two) by CLS_ITEMS (odd) slots in local memory.
+// Snippets run by rows, so that neighbouring work-items touch neighbouring elements: a work-item has the slot
+// `row * CLS_GROUP_SIZE + lane` of each. In between, each work-item scans a run of CLS_ITEMS consecutive slots.
+// Branches stay between barriers, never around one: PoCL miscompiles that.
+#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
+
+// A bit for each of a work-item's slots.
+#if CLS_ITEMS <= 32
+typedef uint cls_bits;
+#else
+typedef ulong cls_bits;
+#endif
+
+typedef struct {
+  cls_value values[CLS_TILE];            // The elements; after cls_scan_tile, the results from the tile's start.
+  cls_partial partials[CLS_GROUP_SIZE];  // The runs' totals, scanned by teams.
+#if CLS_SEGMENTED
+  cls_bits starts[CLS_GROUP_SIZE];  // For each lane, the rows in which a segment starts.
+  int first_start;                  // The first such slot, or CLS_TILE.
+#endif
+} cls_tile;
+
+// How many slots are filled in the tile that begins at `base`.
+CLS_INLINE int cls_filled(long base, long count) { return min(count - base, (long)CLS_TILE); }
+
+CLS_INLINE void cls_place(local cls_tile* tile, int row, cls_partial element, cls_bits* starts) {
+  tile->values[row * CLS_GROUP_SIZE + get_local_id(0)] = element.value;
+  *starts |= (cls_bits)cls_has_start(element) << row;
+}
+
+CLS_INLINE void cls_finish_placing(local cls_tile* tile, cls_bits starts) {
+#if CLS_SEGMENTED
+  tile->starts[get_local_id(0)] = starts;
+  if (get_local_id(0) == 0) tile->first_start = CLS_TILE;
+#endif
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+// Slots past the end get the neutral, so that the operator never sees a value that the user did not make.
+CLS_INLINE void cls_load_tile(local cls_tile* tile, long base, cls_visit visit, CLS_PARAMS) {
+  const long first = base + get_local_id(0);
+  cls_bits starts = 0;
+  if (base + CLS_TILE <= cls_n) {
+    cls_partial elements[CLS_ITEMS];
+#pragma unroll
+    for (int row = 0; row < CLS_ITEMS; ++row) elements[row] = cls_element(first + row * CLS_GROUP_SIZE, visit, CLS_ARGS);
+#pragma unroll
+    for (int row = 0; row < CLS_ITEMS; ++row) cls_place(tile, row, elements[row], &starts);
+  } else {
+#pragma unroll 1
+    for (int row = 0; row < CLS_ITEMS; ++row) {
+      const long i = first + row * CLS_GROUP_SIZE;
+      cls_place(tile, row, i < cls_n ? cls_element(i, visit, CLS_ARGS) : cls_empty(CLS_ARGS), &starts);
+    }
+  }
+  cls_finish_placing(tile, starts);
+}
+
+CLS_INLINE bool cls_starts_at(local const cls_tile* tile, uint slot) {
+#if CLS_SEGMENTED
+  return tile->starts[slot % CLS_GROUP_SIZE] >> (slot / CLS_GROUP_SIZE) & 1;
+#else
+  return false;
+#endif
+}
+
+// Returns the result up to the end of this work-item's run. Others may read the tile after one more barrier.
+CLS_INLINE cls_partial cls_scan_tile(local cls_tile* tile, CLS_PARAMS) {
+  const int lane = get_local_id(0), first = lane * CLS_ITEMS;
+  cls_value results[CLS_ITEMS];
+  cls_partial run;
+  int before_start = 0;  // The slots of the run that precede its first segment start.
+#pragma unroll
+  for (int k = 0; k < CLS_ITEMS; ++k) {
+    const cls_partial element = cls_make_partial(tile->values[first + k], cls_starts_at(tile, first + k));
+    run = k == 0 ? element : cls_join(run, element, CLS_ARGS);
+    results[k] = run.value;
+    before_start += !cls_has_start(run);
+  }
+
+  cls_scan_teams(tile->partials, run, CLS_ARGS);
+  cls_partial before = cls_empty(CLS_ARGS);
+  for (int team_end = CLS_TEAM - 1; team_end < lane; team_end += CLS_TEAM) {
+    before = cls_join(before, tile->partials[team_end], CLS_ARGS);
+  }
+  if (lane % CLS_TEAM != 0) before = cls_join(before, tile->partials[lane - 1], CLS_ARGS);
+
+#pragma unroll
+  for (int k = 0; k < CLS_ITEMS; ++k) {
+    tile->values[first + k] = results[k] = cls_combine(before.value, results[k], k >= before_start, CLS_ARGS);
+  }
+#if CLS_SEGMENTED
+  if (cls_has_start(run) && !cls_has_start(before)) tile->first_start = first + before_start;
+#endif
+  return cls_make_partial(results[CLS_ITEMS - 1], cls_has_start(before) | cls_has_start(run));
+}
+
+// The result from the start of a scanned tile up to a slot.
+CLS_INLINE cls_partial cls_up_to(local const cls_tile* tile, int slot) {
+#if CLS_SEGMENTED
+  return cls_make_partial(tile->values[slot], slot >= tile->first_start);
+#else
+  return cls_make_partial(tile->values[slot], false);
+#endif
+}
+
+// The items around a tile. Its last item is taken from `after`, not computed again, since the next tile continues
+// from those very bits.
+typedef struct {
+  cls_value before, after, last;
+} cls_carries;
+
+CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool is_first, bool is_last, cls_carries carries, CLS_PARAMS) {
+  const cls_value item = is_last ? carries.after : cls_extend(carries.before, cls_up_to(tile, slot), CLS_ARGS);
+  const cls_value previous = is_first ? carries.before : cls_extend(carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
+  cls_emit(i, item, previous, cls_starts_at(tile, slot), carries.last, CLS_ARGS);
+}
+
+CLS_INLINE void cls_emit_tile(local const cls_tile* tile, long base, cls_carries carries, CLS_PARAMS) {
+  const int lane = get_local_id(0), filled = cls_filled(base, cls_n);
+  if (base + lane == 0) cls_stage_neutral(CLS_ARGS);
+  if (filled == CLS_TILE) {
+#pragma unroll
+    for (int row = 0; row < CLS_ITEMS; ++row) {
+      const bool is_first = row == 0 && lane == 0, is_last = row == CLS_ITEMS - 1 && lane == CLS_GROUP_SIZE - 1;
+      const int ahead = row * CLS_GROUP_SIZE;
+      cls_emit_slot(tile, base + lane + ahead, lane + ahead, is_first, is_last, carries, CLS_ARGS);
+    }
+  } else {
+#pragma unroll 1
+    for (int slot = lane; slot < filled; slot += CLS_GROUP_SIZE) {
+      cls_emit_slot(tile, base + slot, slot, slot == 0, slot == filled - 1, carries, CLS_ARGS);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+// All that is particular to NVIDIA, each function with its portable twin. CLS_PTX picks.
+//
+// cls_scan_teams: the work-items form teams of CLS_TEAM neighbours. Leaves in partials[lane] the result from the
+// start of that lane's team up to its `own`, and ends with a barrier.
+// cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
+
+#if CLS_PTX
+#define CLS_TEAM 32  // A warp.
+
+CLS_INLINE cls_partial cls_shuffle_up(cls_partial partial, uint distance) {
+  union {
+    uint words[(sizeof(cls_partial) + 3) / 4];
+    cls_partial partial;
+  } moved = {{0}};
+  moved.partial = partial;
+#pragma unroll
+  for (int k = 0; k < (int)(sizeof moved.words / 4); ++k) {
+    asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, 0xffffffff;" : "+r"(moved.words[k]) : "r"(distance));
+  }
+  return moved.partial;
+}
+
+CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS_PARAMS) {
+  const uint lane = get_local_id(0);
+#pragma unroll
+  for (uint distance = 1; distance < CLS_TEAM; distance *= 2) {
+    const cls_partial earlier = cls_shuffle_up(own, distance);
+    if (lane % CLS_TEAM >= distance) own = cls_join(earlier, own, CLS_ARGS);
+  }
+  partials[lane] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
+CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
+
+#else
+#define CLS_TEAM (CLS_GROUP_SIZE < 16 ? CLS_GROUP_SIZE : 16)
+
+CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS_PARAMS) {
+  const uint lane = get_local_id(0);
+  partials[lane] = own;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane < CLS_GROUP_SIZE / CLS_TEAM) {
+    local cls_partial* team = partials + lane * CLS_TEAM;
+    cls_partial running = team[0];
+    for (int k = 1; k < CLS_TEAM; ++k) team[k] = running = cls_join(running, team[k], CLS_ARGS);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+}
+
+#ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
+CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
+CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
+#endif
+#endif

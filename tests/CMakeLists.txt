@@ -1,0 +1,76 @@
+find_package(doctest REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(clsplice-tests
+  main.cpp
+  algorithms/elementwise_test.cpp
+  algorithms/reduction_test.cpp
+  algorithms/scan_segments_test.cpp
+  algorithms/scan_staging_test.cpp
+  algorithms/scan_test.cpp
+  algorithms/shortcuts_test.cpp
+  codegen/effects_test.cpp
+  codegen/parameters_test.cpp
+  codegen/prelude_test.cpp
+  core/types_test.cpp
+  runtime/array_test.cpp
+  runtime/binding_test.cpp
+  runtime/building_test.cpp
+  runtime/device_types_test.cpp
+  runtime/ordering_test.cpp
+  runtime/pool_test.cpp
+  runtime/several_devices_test.cpp)
+target_include_directories(clsplice-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
+target_compile_definitions(clsplice-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(clsplice-tests PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
+# The time goes into building kernels, so optimising the tests themselves would cost more than it saves.
+target_compile_options(clsplice-tests PRIVATE -O0)
+set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+clsplice_enable_warnings(clsplice-tests)
+
+# clsplice_add_test(NAME COMMAND ... [ENVIRONMENT VARIABLE=VALUE ...])
+function(clsplice_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${test_COMMAND})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache;${test_ENVIRONMENT}"
+    FAIL_REGULAR_EXPRESSION "test cases: +0 "
+    TIMEOUT 600)
+endfunction()
+
+foreach(suite host runtime building types)
+  clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
+endforeach()
+
+foreach(strategy cpu gpu-portable gpu-single-pass)
+  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts)
+    clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
+  endforeach()
+endforeach()
+
+# Other devices, as PoCL can play them.
+set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*")
+clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
+  ENVIRONMENT CLSPLICE_DEVICE=cpu CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
+clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
+  ENVIRONMENT CLSPLICE_DEVICE=cpu CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
+clsplice_add_test(several-devices COMMAND clsplice-tests --test-suite=several-devices ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+add_executable(clsplice-exit-in-flight programs/exit_in_flight.cpp)
+target_link_libraries(clsplice-exit-in-flight PRIVATE clsplice::clsplice)
+clsplice_enable_warnings(clsplice-exit-in-flight)
+clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
+
+if(CLSPLICE_BUILD_TOOLS)
+  clsplice_add_test(demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/demo_test.sh $<TARGET_FILE:clsplice-demo>)
+endif()
+if(CLSPLICE_BUILD_BENCH)
+  # It fails if any library's result is wrong.
+  clsplice_add_test(bench COMMAND clsplice-bench --log2-size 16 --rounds 1 --only "sum, int")
+endif()
+if(CLSPLICE_INSTALL)
+  clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+    ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+endif()

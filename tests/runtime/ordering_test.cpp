@@ -1,0 +1,137 @@
+#include <thread>
+
+#include "runtime/history.hpp"
+#include "support.hpp"
+
+namespace clsplice::test {
+namespace {
+
+struct OrderingFixture : FreshContextFixture {
+  cl::CommandQueue unordered = out_of_order_queue();
+  cl::UserEvent gate{context};
+  ElementwiseKernel shift_in{context, {.arguments = "int* y, const int* x", .operation = "y[i] = 10 * y[i] + x[i]"}};
+
+  /// Gives work that fails to wait for the gate the time to run ahead, then opens it.
+  void open_gate() {
+    for (const cl::CommandQueue& each : {queue, unordered}) each.flush();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    gate.setStatus(CL_COMPLETE);
+  }
+
+  Array one(int value) const { return to_device(unordered, Ints{value}); }
+
+  OrderingFixture() { shift_in(one(0), one(0)).wait(); }
+};
+
+}  // namespace
+
+TEST_SUITE_BEGIN("runtime");
+
+TEST_CASE_FIXTURE(OrderingFixture, "calls on one array run in the order made, on any queue") {
+  for (const cl::CommandQueue& second : {unordered, queue}) {
+    gate = cl::UserEvent(context);
+    const Array x = one(1);
+    const Array y = one(2);
+    const Array z = one(3);
+    const Array seven = one(7);
+    shift_in({.wait_for = {cl::Event(), gate}}, y, x);
+    shift_in({.queue = second}, x, seven);  // Writes what the first has yet to read.
+    shift_in({.queue = second}, z, y);      // Reads what it has yet to write.
+    shift_in(y, seven);                     // Writes what it has yet to write.
+    open_gate();
+    CHECK(x.item<int>() == 17);
+    CHECK(z.item<int>() == 51);
+    CHECK(y.item<int>() == 217);
+  }
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "reads do not wait for each other") {
+  const Array x = one(1);
+  const Array y = one(2).with_queue(queue);
+  const Array held_back = one(0);
+  const cl::Event waiting = shift_in({.wait_for = gate}, held_back, x);
+  shift_in(y, x);
+  CHECK(y.item<int>() == 21);
+  CHECK_FALSE(is_complete(waiting));
+  open_gate();
+  CHECK(held_back.item<int>() == 1);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "a call of length 0 still waits") {
+  const Array nothing = empty<int>(unordered, 0);
+  const cl::Event event = shift_in({.wait_for = gate}, nothing, nothing);
+  CHECK_FALSE(is_complete(event));
+  open_gate();
+  CHECK(event.wait() == CL_SUCCESS);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also through a wrapped buffer") {
+  const Array x = one(1);
+  const Array y = one(2);
+  const Array z = one(3);
+  const cl::Event producer = shift_in({.wait_for = gate}, y, x);
+  CHECK(x.dependencies(Access::read).empty());
+  CHECK(x.dependencies(Access::write).size() == 1);
+  const Array alias = wrap<int>(queue, y.buffer(), 1);
+  const std::vector<cl::Event> before = alias.dependencies(Access::read);
+  REQUIRE(before.size() == 1);
+  CHECK(before[0]() == producer());
+
+  cl::Event copied;
+  REQUIRE(queue.enqueueCopyBuffer(alias.buffer(), z.buffer(), 0, 0, sizeof(int), &before, &copied) == CL_SUCCESS);
+  alias.record(copied, Access::read);
+  z.record(copied, Access::write);
+  shift_in(z, x);
+  open_gate();
+  CHECK(z.item<int>() == 211);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never a wait") {
+  const Array x = one(1);
+  const Array y = one(2);
+  gate.setStatus(CL_OUT_OF_RESOURCES);
+  CHECK_FAILS(DeviceError, "an event in wait_for has failed", shift_in({.wait_for = gate}, y, x));
+  x.record(gate, Access::read);
+  shift_in(x, y);
+  CHECK(x.item<int>() == 12);
+
+  y.record(gate, Access::write);
+  CHECK_FAILS(DeviceError, "was to write the array has failed", shift_in(x, y));
+  CHECK_FAILS(DeviceError, "was to write the array has failed", y.item<int>());
+  CHECK_REFUSED("another context", shift_in({.wait_for = cl::UserEvent(FreshContextFixture().context)}, x, x));
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture, "a long run of reads holds no growing list of events") {
+  const Array x = to_device(out_of_order_queue(), Ints{1});
+  std::vector<cl::UserEvent> reads;
+  for (int round = 0; round < 100; ++round) {
+    x.record(reads.emplace_back(context), Access::read);
+    reads.back().setStatus(CL_COMPLETE);
+  }
+  CHECK(std::ranges::count_if(reads, [](const cl::Event& read) { return read.getInfo<CL_EVENT_REFERENCE_COUNT>() > 1; }) <= 1);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "eight threads share kernel objects and an array") {
+  const ElementwiseKernel add(context, {.arguments = "int* y, int k", .operation = "y[i] += k"});
+  const Array shared = zeros<int>(unordered, 1000);
+  std::vector<Ints> results(8);
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(8);
+    for (std::size_t thread = 0; thread < 8; ++thread) {
+      threads.emplace_back([&, thread] {
+        const Array own = zeros<int>(cl::CommandQueue(context, device), 500);
+        for (int round = 0; round < 50; ++round) {
+          add(own, thread);
+          add({.queue = own.queue()}, shared, 1);
+        }
+        results[thread] = own.to_vector<int>();
+      });
+    }
+  }
+  for (std::size_t thread = 0; thread < 8; ++thread) CHECK_SAME(results[thread], Ints(500, 50 * static_cast<int>(thread)));
+  CHECK_SAME(shared, Ints(1000, 400));
+}
+
+TEST_SUITE_END();
+}  // namespace clsplice::test

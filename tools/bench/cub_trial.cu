@@ -1,0 +1,102 @@
+// CUB, with its scratch memory allocated beforehand.
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_transform.cuh>
+#include <stdexcept>
+
+#include "trial.hpp"
+
+namespace bench {
+namespace {
+
+void require(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
+
+using DeviceMemory = std::unique_ptr<void, cudaError_t (*)(void*)>;
+
+DeviceMemory allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  require(cudaMalloc(&memory, bytes));
+  return {memory, cudaFree};
+}
+
+DeviceMemory upload(std::span<const std::uint32_t> words) {
+  DeviceMemory memory = allocate(words.size_bytes());
+  require(cudaMemcpy(memory.get(), words.data(), words.size_bytes(), cudaMemcpyHostToDevice));
+  return memory;
+}
+
+struct Axpy {
+  template <class T>
+  __device__ T operator()(T x, T y) const {
+    return static_cast<T>(axpy_factor) * x + y;
+  }
+};
+
+template <class T>
+class CubTrial : public Trial {
+ public:
+  explicit CubTrial(const Problem& problem)
+      : problem_(problem), x_(upload(problem.x)), y_(upload(problem.y)), result_(allocate(problem.bytes())) {
+    require(run());  // Without scratch memory, this only asks for its size.
+    scratch_ = allocate(scratch_bytes_ + 1);
+  }
+
+  double time() override {
+    if (!problem_.initial_result().empty()) {
+      const DeviceMemory& initial = problem_.operation == Operation::axpy ? y_ : x_;
+      require(cudaMemcpy(result_.get(), initial.get(), problem_.bytes(), cudaMemcpyDeviceToDevice));
+    }
+    require(cudaDeviceSynchronize());
+    return milliseconds_of([&] {
+      require(run());
+      require(cudaDeviceSynchronize());
+    });
+  }
+
+  Words result() override {
+    Words words(problem_.result_size());
+    require(cudaMemcpy(words.data(), result_.get(), words.size() * sizeof(T), cudaMemcpyDeviceToHost));
+    return words;
+  }
+
+ private:
+  cudaError_t run() {
+    T* x = static_cast<T*>(x_.get());
+    T* out = static_cast<T*>(result_.get());
+    const int n = static_cast<int>(problem_.size());
+    switch (problem_.operation) {
+      case Operation::copy:
+        return cudaMemcpyAsync(out, x, problem_.bytes(), cudaMemcpyDeviceToDevice);
+      case Operation::axpy:
+        return cub::DeviceTransform::Transform(cuda::std::make_tuple(x, out), out, n, Axpy{});
+      case Operation::sum:
+        return cub::DeviceReduce::Sum(scratch_.get(), scratch_bytes_, x, out, n);
+      case Operation::scan_in_place:
+        return cub::DeviceScan::InclusiveSum(scratch_.get(), scratch_bytes_, out, out, n);
+      case Operation::segmented_scan:
+        return cub::DeviceScan::InclusiveSumByKey(scratch_.get(), scratch_bytes_, static_cast<int*>(y_.get()), x, out, n);
+      default:
+        return cub::DeviceScan::InclusiveSum(scratch_.get(), scratch_bytes_, x, out, n);
+    }
+  }
+
+  Problem problem_;
+  DeviceMemory x_;
+  DeviceMemory y_;
+  DeviceMemory result_;
+  DeviceMemory scratch_{nullptr, cudaFree};
+  std::size_t scratch_bytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Trial> cub_trial(const Problem& problem) { return make_trial<CubTrial>(problem); }
+
+std::string cub_device_name() {
+  cudaDeviceProp properties{};
+  return cudaGetDeviceProperties(&properties, 0) == cudaSuccess ? properties.name : "";
+}
+
+}  // namespace bench

@@ -1,0 +1,155 @@
+// Measures each algorithm beside its peers, on the device that CLSPLICE_DEVICE names.
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <iostream>
+
+#include "opencl_trials.hpp"
+#include "report.hpp"
+
+namespace bench {
+namespace {
+
+using clsplice::Strategy;
+
+constexpr std::size_t small_size = 1024;
+constexpr const char* raw_name = "raw axpy launch";
+
+struct Row {
+  std::string work;
+  Operation operation;
+  bool is_float;
+  std::optional<Strategy> strategy{};
+  bool is_small = false;
+};
+
+std::vector<Row> all_rows() {
+  return {{"copy, the limit", Operation::copy, true},
+          {"axpy, float", Operation::axpy, true},
+          {"sum, int", Operation::sum, false},
+          {"sum, float", Operation::sum, true},
+          {"scan, int", Operation::scan, false},
+          {"scan, float", Operation::scan, true},
+          {"scan in place, int", Operation::scan_in_place, false},
+          {"scan in place, float", Operation::scan_in_place, true},
+          {"segmented scan, int", Operation::segmented_scan, false},
+          {"segmented scan, float", Operation::segmented_scan, true},
+          {"staged scan, int", Operation::scan_shifted, false},
+          {"scan, int, gpu-portable", Operation::scan, false, Strategy::gpu_portable},
+          {"segmented scan, int, gpu-portable", Operation::segmented_scan, false, Strategy::gpu_portable},
+          {.work = "small axpy", .operation = Operation::axpy, .is_float = true, .is_small = true},
+          {.work = "small sum", .operation = Operation::sum, .is_float = true, .is_small = true},
+          {.work = "small scan", .operation = Operation::scan, .is_float = true, .is_small = true}};
+}
+
+struct Peer {
+  std::string name;
+  std::function<std::unique_ptr<Trial>(const Problem&)> prepare;
+};
+
+bool is_cpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
+
+/// The peers that can run on the queue's device. The report is told of the others.
+std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
+  std::vector<Peer> peers;
+  if (is_cpu(clsplice::device_of(queue))) {
+#ifdef CLSPLICE_BENCH_TBB
+    peers.push_back({"native C++", native_trial});
+#else
+    report.skipped.emplace_back("native C++", "built without oneTBB");
+#endif
+  } else {
+#ifdef CLSPLICE_BENCH_CUB
+    if (cub_device_name() == report.device) {
+      peers.push_back({"CUB", cub_trial});
+    } else {
+      report.skipped.emplace_back("CUB", "this is not CUDA's first device");
+    }
+#else
+    report.skipped.emplace_back("CUB", "built without the CUDA toolkit");
+#endif
+  }
+#ifdef CLSPLICE_BENCH_BOOST
+  peers.push_back({"Boost.Compute", [queue](const Problem& problem) { return boost_compute_trial(problem, queue); }});
+#else
+  report.skipped.emplace_back("Boost.Compute", "built without Boost");
+#endif
+  if (const std::string python = find_pyopencl(); !python.empty()) {
+    peers.push_back({"PyOpenCL", [python, device = report.device](const Problem& problem) { return pyopencl_trial(problem, python, device); }});
+  } else {
+    report.skipped.emplace_back("PyOpenCL", "python3 does not have it");
+  }
+  for (const Peer& peer : peers) report.peers.push_back(peer.name);
+  report.peers.emplace_back(raw_name);
+  return peers;
+}
+
+RowResult run_row(const Row& row, const Inputs& inputs, std::size_t size, const std::vector<Peer>& peers, int rounds) {
+  const cl::CommandQueue queue = clsplice::default_queue();
+  Problem problem = inputs.problem(row.operation, row.is_float, size);
+  const auto expected = std::make_shared<const Words>(solve(problem));
+  std::vector<Contender> contenders;
+  contenders.push_back({"clsplice", clsplice_trial(problem, queue, row.strategy), expected});
+  // No peer promises a scan onto its own shifted input, so they scan into another array.
+  if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
+  for (const Peer& peer : peers) {
+    if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial), expected});
+  }
+  if (row.is_small) {
+    const Problem axpy = inputs.problem(Operation::axpy, true, size);
+    contenders.push_back({raw_name, raw_axpy_trial(axpy, queue), std::make_shared<const Words>(solve(axpy))});
+  }
+  return {row.work, size, measure(contenders, rounds, row.is_small ? 200 : 3)};
+}
+
+struct Options {
+  int log2_size = 0;
+  int rounds = 7;
+  std::string only{};
+  std::string json_path{};
+};
+
+bool run(const Options& options) {
+  std::vector<Row> rows = all_rows();
+  std::erase_if(rows, [&](const Row& row) { return row.work.find(options.only) == std::string::npos; });
+  if (rows.empty()) throw std::runtime_error("no row's name contains '" + options.only + "'");
+  if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app)) throw std::runtime_error("cannot write " + options.json_path);
+
+  const cl::CommandQueue queue = clsplice::default_queue();
+  const clsplice::Runtime runtime(clsplice::context_of(queue));
+  Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
+  const std::vector<Peer> peers = find_peers(queue, report);
+  const int usual_log2_size = is_cpu(clsplice::device_of(queue)) ? 24 : 28;
+  const std::size_t size = std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size);
+  const Inputs inputs(size);
+
+  std::cout << table_head(report) << std::flush;
+  bool is_correct = true;
+  for (const Row& row : rows) {
+    report.rows.push_back(run_row(row, inputs, row.is_small ? small_size : size, peers, options.rounds));
+    std::cout << table_row(report, report.rows.back()) << std::flush;
+    is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
+  }
+  if (!options.json_path.empty() && !(std::ofstream(options.json_path) << to_json(report) << std::flush)) {
+    throw std::runtime_error("cannot write " + options.json_path);
+  }
+  return is_correct;
+}
+
+}  // namespace
+}  // namespace bench
+
+int main(int argc, char** argv) try {
+  bench::Options options;
+  CLI::App app("Measures each algorithm beside its peers, and checks every result.");
+  app.add_option("--log2-size", options.log2_size, "Elements, as a power of two (default: 24 on a CPU, 28 on a GPU)")->check(CLI::Range(10, 30));
+  app.add_option("--rounds", options.rounds, "Turns that each contender gets")->check(CLI::Range(1, 1000))->capture_default_str();
+  app.add_option("--only", options.only, "Run the rows whose names contain this");
+  app.add_option("--json", options.json_path, "Also write the results to this file");
+  CLI11_PARSE(app, argc, argv);
+  if (!bench::run(options)) throw std::runtime_error("a result was wrong");
+} catch (const std::exception& error) {
+  std::cerr << "clsplice-bench: " << error.what() << '\n';
+  return 1;
+}

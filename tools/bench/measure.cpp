@@ -1,0 +1,25 @@
+#include "measure.hpp"
+
+#include <algorithm>
+
+namespace bench {
+
+std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds, int runs) {
+  std::vector<std::vector<double>> samples(contenders.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t index = 0; index < contenders.size(); ++index) {
+      contenders[index].trial->time();
+      for (int run = 0; run < runs; ++run) samples[index].push_back(contenders[index].trial->time());
+    }
+  }
+  std::vector<Timing> timings;
+  for (std::size_t index = 0; index < contenders.size(); ++index) {
+    std::vector<double>& times = samples[index];
+    std::ranges::sort(times);
+    const auto& [name, trial, expected] = contenders[index];
+    timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4], trial->result() == *expected});
+  }
+  return timings;
+}
+
+}  // namespace bench

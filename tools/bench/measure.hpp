@@ -1,0 +1,30 @@
+// Times a row's contenders in turns, and checks what each computed.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "trial.hpp"
+
+namespace bench {
+
+struct Contender {
+  std::string name;
+  std::unique_ptr<Trial> trial;
+  std::shared_ptr<const Words> expected;
+};
+
+/// In milliseconds.
+struct Timing {
+  std::string name;
+  double median;
+  double lower_quartile;
+  double upper_quartile;
+  bool is_correct;
+};
+
+/// In each round, each contender runs once untimed, which pays for the switch between drivers, then `runs` times.
+std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds, int runs);
+
+}  // namespace bench

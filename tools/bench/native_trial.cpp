@@ -1,0 +1,83 @@
+// Native parallel C++: std::execution::par_unseq on oneTBB, compiled for this machine.
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_scan.h>
+
+#include <algorithm>
+#include <cstring>
+#include <execution>
+#include <numeric>
+
+#include "trial.hpp"
+
+namespace bench {
+namespace {
+
+using std::execution::par_unseq;
+
+template <class T>
+class NativeTrial : public Trial {
+ public:
+  explicit NativeTrial(const Problem& problem) : problem_(problem), x_(problem.size()), result_(problem.result_size()) {
+    std::memcpy(x_.data(), problem.x.data(), problem.bytes());
+  }
+
+  double time() override {
+    const auto initial = problem_.initial_result();
+    std::memcpy(result_.data(), initial.data(), initial.size_bytes());
+    return milliseconds_of([&] { run(); });
+  }
+
+  Words result() override {
+    Words words(result_.size());
+    std::memcpy(words.data(), result_.data(), result_.size() * sizeof(T));
+    return words;
+  }
+
+ private:
+  void run() {
+    const auto out = result_.begin();
+    if (problem_.operation == Operation::copy) {
+      std::copy(par_unseq, x_.begin(), x_.end(), out);
+    } else if (problem_.operation == Operation::axpy) {
+      std::transform(par_unseq, x_.begin(), x_.end(), out, out, [](T x, T y) { return static_cast<T>(axpy_factor) * x + y; });
+    } else if (problem_.operation == Operation::sum) {
+      *out = std::reduce(par_unseq, x_.begin(), x_.end());
+    } else if (problem_.operation == Operation::scan_in_place) {
+      std::inclusive_scan(par_unseq, out, result_.end(), out);
+    } else if (problem_.operation == Operation::scan) {
+      std::inclusive_scan(par_unseq, x_.begin(), x_.end(), out);
+    } else {
+      scan_segments();
+    }
+  }
+
+  /// The standard library has no segmented scan, so this is oneTBB's own.
+  void scan_segments() {
+    struct Partial {
+      T sum = 0;
+      bool has_start = false;
+    };
+    const auto visit = [x = x_.data(), key = problem_.y.data(), out = result_.data()](const tbb::blocked_range<std::size_t>& range, Partial partial, bool is_final) {
+      auto [sum, has_start] = partial;
+      for (std::size_t i = range.begin(); i < range.end(); ++i) {
+        const bool starts = i == 0 || key[i] != key[i - 1];
+        sum = starts ? x[i] : sum + x[i];
+        has_start |= starts;
+        if (is_final) out[i] = sum;
+      }
+      return Partial{sum, has_start};
+    };
+    const auto join = [](Partial a, Partial b) { return b.has_start ? b : Partial{a.sum + b.sum, a.has_start}; };
+    tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, x_.size()), Partial{}, visit, join);
+  }
+
+  Problem problem_;
+  std::vector<T> x_;
+  std::vector<T> result_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trial> native_trial(const Problem& problem) { return make_trial<NativeTrial>(problem); }
+
+}  // namespace bench

@@ -1,0 +1,39 @@
+// The trials that run on an OpenCL queue.
+#pragma once
+
+#include <clsplice/clsplice.hpp>
+#include <optional>
+#include <string>
+
+#include "trial.hpp"
+
+namespace bench {
+
+std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue, std::optional<clsplice::Strategy> strategy);
+std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
+/// A hand-written axpy through the C API: the least that any launch costs.
+std::unique_ptr<Trial> raw_axpy_trial(const Problem& problem, const cl::CommandQueue& queue);
+
+std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python, const std::string& device_name);
+/// An interpreter that can import PyOpenCL; empty if there is none.
+std::string find_pyopencl();
+
+/// A problem's arrays on the device. A shifted scan's input and result overlap, one element apart.
+class DeviceArrays {
+ public:
+  DeviceArrays(const Problem& problem, const cl::CommandQueue& queue);
+
+  /// Restores what a run overwrites of its own input, and waits for that.
+  void reset() const;
+  Words download() const;
+
+  clsplice::Array x;
+  clsplice::Array y;
+  clsplice::Array result;
+
+ private:
+  clsplice::Array initial_;
+  clsplice::Array overwritten_;
+};
+
+}  // namespace bench

@@ -1,0 +1,99 @@
+// PyOpenCL, in a process of its own that times itself on request: see pyopencl_peer.py.
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "bench_sources.hpp"
+#include "opencl_trials.hpp"
+
+namespace bench {
+namespace {
+
+/// A child process whose standard input and output are a socket.
+class Child {
+ public:
+  explicit Child(std::vector<std::string> command) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw std::runtime_error("no socket pair");
+    socket_ = ends[0];
+    std::vector<char*> argv;
+    argv.reserve(command.size() + 1);
+    for (std::string& word : command) argv.push_back(word.data());
+    argv.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    if (posix_spawnp(&id_, argv[0], &actions, nullptr, argv.data(), environ) != 0) id_ = 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+  }
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() {
+    close(socket_);
+    if (id_ != 0) waitpid(id_, nullptr, 0);
+  }
+
+  bool write(const void* data, std::size_t bytes) const { return send(socket_, data, bytes, MSG_NOSIGNAL) == static_cast<ssize_t>(bytes); }
+  bool read(void* data, std::size_t bytes) const { return recv(socket_, data, bytes, MSG_WAITALL) == static_cast<ssize_t>(bytes); }
+
+ private:
+  int socket_ = -1;
+  pid_t id_ = 0;
+};
+
+class PyOpenclTrial : public Trial {
+ public:
+  PyOpenclTrial(const Problem& problem, const std::string& python, const std::string& device_name)
+      : result_size_(problem.result_size()),
+        child_({python, "-W", "ignore", "-c", pyopencl_peer_source, device_name, name_of(problem.operation),
+                problem.is_float ? "float" : "int", std::to_string(problem.size())}) {
+    require(child_.write(problem.x.data(), problem.bytes()) && child_.write(problem.y.data(), problem.bytes()));
+  }
+
+  double time() override {
+    double milliseconds = 0;
+    require(child_.write("t", 1) && child_.read(&milliseconds, sizeof milliseconds));
+    return milliseconds;
+  }
+
+  Words result() override {
+    Words words(result_size_);
+    require(child_.write("r", 1) && child_.read(words.data(), words.size() * sizeof(words[0])));
+    return words;
+  }
+
+ private:
+  static std::string name_of(Operation operation) {
+    constexpr std::array names{"copy", "axpy", "sum", "scan", "scan_in_place", "scan_shifted", "segmented_scan"};
+    return names.at(static_cast<std::size_t>(operation));
+  }
+
+  static void require(bool is_alive) {
+    if (!is_alive) throw std::runtime_error("the PyOpenCL process has ended");
+  }
+
+  std::size_t result_size_;
+  Child child_;
+};
+
+}  // namespace
+
+std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python, const std::string& device_name) {
+  return std::make_unique<PyOpenclTrial>(problem, python, device_name);
+}
+
+std::string find_pyopencl() {
+  for (const char* python : {"python3", "/usr/bin/python3"}) {  // Debian's package serves only the second.
+    const Child child({python, "-c", "import importlib.util as u; print('y' if u.find_spec('pyopencl') else 'n', end='')"});
+    if (char answer = 0; child.read(&answer, 1) && answer == 'y') return python;
+  }
+  return {};
+}
+
+}  // namespace bench

@@ -1,0 +1,45 @@
+// One library's attempt at one problem.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "problem.hpp"
+
+namespace bench {
+
+class Trial {
+ public:
+  Trial() = default;
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  virtual ~Trial() = default;
+
+  /// Runs once, and returns the milliseconds from enqueue to finish on the host's clock.
+  virtual double time() = 0;
+  /// Of the latest run.
+  virtual Words result() = 0;
+};
+
+template <class Function>
+double milliseconds_of(Function function) {
+  const auto start = std::chrono::steady_clock::now();
+  function();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// A `Typed<float>` or a `Typed<int>`, as the problem has it.
+template <template <class> class Typed, class... Args>
+std::unique_ptr<Trial> make_trial(const Problem& problem, const Args&... args) {
+  if (problem.is_float) return std::make_unique<Typed<float>>(problem, args...);
+  return std::make_unique<Typed<int>>(problem, args...);
+}
+
+// Each returns null for a problem that the library has no function for.
+std::unique_ptr<Trial> native_trial(const Problem& problem);
+std::unique_ptr<Trial> cub_trial(const Problem& problem);
+/// The name of the device that CUB would run on; empty if there is none.
+std::string cub_device_name();
+
+}  // namespace bench

@@ -1,0 +1,79 @@
+// Counts the lines, words and bytes of a file, and finds its longest line, on an OpenCL device.
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <clsplice/clsplice.hpp>
+#include <fstream>
+#include <iostream>
+#include <string>
+#include <system_error>
+
+using namespace clsplice;
+
+namespace {
+
+std::string read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text;
+  for (std::array<char, 65536> piece{}; file;) {
+    file.read(piece.data(), piece.size());
+    text.append(piece.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path);
+  return text;
+}
+
+void count(const std::string& contents) {
+  const cl::CommandQueue queue = default_queue();
+  const cl::Context context = context_of(queue);
+  std::cout << "device " << name_of(device_of(queue)) << '\n';
+  const auto start = std::chrono::steady_clock::now();
+
+  // One reduction counts three things, in the lanes of a vector.
+  const ReductionKernel tally(context, {.arguments = "const char* text",
+                                        .dtype = "long4",
+                                        .map_expr = R"((long4)(text[i] == '\n', starts_word(text, i), 1, 0))",
+                                        .reduce_expr = "a + b",
+                                        .neutral = "0",
+                                        .preamble = R"(
+      bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+      bool starts_word(global const char* text, long i) {
+        return !is_space(text[i]) && (i == 0 || is_space(text[i - 1]));
+      })"});
+
+  // Each newline starts a segment, so the running count is the length of the line so far.
+  const GenericScanKernel measure(context, {.arguments = "const char* text, long* length",
+                                            .dtype = "long",
+                                            .input_expr = R"(text[i] != '\n')",
+                                            .scan_expr = "across_seg_boundary ? b : a + b",
+                                            .neutral = "0",
+                                            .output_statement = "length[i] = item",
+                                            .is_segment_start_expr = R"(text[i] == '\n')",
+                                            .index_dtype = "long"});
+  const ReductionKernel longest(context, {.dtype = "long", .reduce_expr = "max(a, b)", .neutral = "0"});
+
+  const Array text = to_device(queue, contents);
+  const Array lengths = empty<cl_long>(queue, text.size());
+  measure(text, lengths);
+  const auto longest_line = longest(lengths).value.item<cl_long>();
+  const auto counts = tally(text).value.item<cl_long4>();
+
+  const auto took = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+  std::cout << "lines " << counts.s[0] << "\nwords " << counts.s[1] << "\nbytes " << counts.s[2] << "\nlongest line "
+            << longest_line << "\ntime " << took.count() << " ms, with building the kernels\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    std::cerr << "usage: clsplice-demo FILE\n";
+    return 2;
+  }
+  try {
+    count(read_file(argv[1]));
+  } catch (const std::exception& error) {
+    std::cerr << "clsplice-demo: " << error.what() << '\n';
+    return 1;
+  }
+}
