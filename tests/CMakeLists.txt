@@ -24,8 +24,8 @@ add_executable(clsplice-tests
 target_include_directories(clsplice-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(clsplice-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 target_link_libraries(clsplice-tests PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
-# The time goes into building kernels, so optimising the tests themselves would cost more than it saves.
-target_compile_options(clsplice-tests PRIVATE -O0)
+# Enough for the oracles; more would cost more time in compiling than it saves.
+target_compile_options(clsplice-tests PRIVATE -Og)
 set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 clsplice_enable_warnings(clsplice-tests)

@@ -78,13 +78,16 @@ class TemporaryFolder {
 
   void write(const std::string& name, const std::string& text) const { std::ofstream(path / name) << text; }
 
-  const std::filesystem::path path = std::filesystem::temp_directory_path() / ("clsplice-" + std::to_string(std::random_device()()));
+  const std::filesystem::path path =
+      std::filesystem::temp_directory_path() / ("clsplice-" + std::to_string(std::random_device()()));
 };
 
 template <class T>
 std::vector<T> random_values(std::size_t count, unsigned seed, T low, T high) {
   std::mt19937 random(seed);
-  std::conditional_t<std::is_integral_v<T>, std::uniform_int_distribution<std::int64_t>, std::uniform_real_distribution<T>> draw(low, high);
+  std::conditional_t<std::is_integral_v<T>, std::uniform_int_distribution<std::int64_t>,
+                     std::uniform_real_distribution<T>>
+      draw(low, high);
   std::vector<T> values(count);
   std::ranges::generate(values, [&] { return static_cast<T>(draw(random)); });
   return values;
@@ -109,12 +112,11 @@ inline std::vector<std::size_t> lengths_around(std::initializer_list<std::size_t
 template <class T>
 std::string comparison(const std::vector<T>& actual, const std::vector<T>& expected) {
   if (actual.size() != expected.size()) return "of size " + std::to_string(actual.size());
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    if (!std::ranges::equal(std::as_bytes(std::span(&actual[i], 1)), std::as_bytes(std::span(&expected[i], 1)))) {
-      return "different at " + std::to_string(i);
-    }
-  }
-  return "same";
+  const std::span left = std::as_bytes(std::span(actual));
+  const std::span right = std::as_bytes(std::span(expected));
+  if (left.empty() || std::memcmp(left.data(), right.data(), left.size()) == 0) return "same";
+  return "different at " +
+         std::to_string((std::ranges::mismatch(left, right).in1 - left.begin()) / std::ptrdiff_t{sizeof(T)});
 }
 
 template <class T>
@@ -134,7 +136,9 @@ std::string message_of(Function function) {
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
-inline bool is_complete(const cl::Event& event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE; }
+inline bool is_complete(const cl::Event& event) {
+  return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
+}
 
 }  // namespace clsplice::test
 
@@ -142,9 +146,9 @@ inline bool is_complete(const cl::Event& event) { return event.getInfo<CL_EVENT_
 #define CHECK_SAME(actual, ...) CHECK(::clsplice::test::comparison(actual, __VA_ARGS__) == "same")
 
 /// Checks that the statement throws that type, with `part` in its message.
-#define CHECK_FAILS(Exception, part, ...)                                                    \
-  do {                                                                                       \
+#define CHECK_FAILS(Exception, part, ...)                                                                        \
+  do {                                                                                                           \
     const std::string thrown = ::clsplice::test::message_of<Exception>([&] { static_cast<void>(__VA_ARGS__); }); \
-    CHECK_MESSAGE(::clsplice::test::contains(thrown, part), thrown);                         \
+    CHECK_MESSAGE(::clsplice::test::contains(thrown, part), thrown);                                             \
   } while (false)
 #define CHECK_REFUSED(part, ...) CHECK_FAILS(::clsplice::ArgumentError, part, __VA_ARGS__)

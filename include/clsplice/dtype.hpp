@@ -88,7 +88,7 @@ concept Complex = std::same_as<T, std::complex<float>> || std::same_as<T, std::c
 
 /// cl_int2 and its relatives.
 template <class T>
-concept Vector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> && (sizeof(T::s) == sizeof(T));
+concept Vector = std::is_union_v<T> && std::is_array_v<decltype(T::s)> &&(sizeof(T::s) == sizeof(T));
 
 template <class T>
 concept Number = (std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= sizeof(cl_long);

@@ -11,27 +11,30 @@
 
 /// Describes a struct by its members, all of them, in order: `CLSPLICE_STRUCT(Hit, id, at);`
 /// Write it in the struct's namespace or at global scope. Snippets then know the type by its unqualified name.
-#define CLSPLICE_STRUCT(Type, ...)                                                                         \
-  [[maybe_unused]] inline ::clsplice::DType clsplice_describe(::clsplice::detail::StructTag<Type>) {       \
-    using Described = Type;                                                                                \
-    static_assert(std::is_trivially_copyable_v<Described> && std::is_standard_layout_v<Described>,         \
-                  "CLSPLICE_STRUCT needs a plain C struct");                                               \
-    return ::clsplice::detail::describe_struct(#Type, sizeof(Described), alignof(Described),               \
+#define CLSPLICE_STRUCT(Type, ...)                                                                              \
+  [[maybe_unused]] inline ::clsplice::DType clsplice_describe(::clsplice::detail::StructTag<Type>) {            \
+    using Described = Type;                                                                                     \
+    static_assert(std::is_trivially_copyable_v<Described> && std::is_standard_layout_v<Described>,              \
+                  "CLSPLICE_STRUCT needs a plain C struct");                                                    \
+    return ::clsplice::detail::describe_struct(#Type, sizeof(Described), alignof(Described),                    \
                                                {CLSPLICE_DETAIL_RESCAN(CLSPLICE_DETAIL_MEMBERS(__VA_ARGS__))}); \
-  }                                                                                                        \
-  [[maybe_unused]] static const bool CLSPLICE_DETAIL_JOIN(clsplice_registered_, __COUNTER__) =             \
+  }                                                                                                             \
+  [[maybe_unused]] static const bool CLSPLICE_DETAIL_JOIN(clsplice_registered_, __COUNTER__) =                  \
       ::clsplice::detail::register_struct(#Type, &::clsplice::dtype_of<Type>)
 
 // A loop over the members. Each rescan unrolls one more step, which allows for 256 of them.
-#define CLSPLICE_DETAIL_MEMBERS(name, ...)                                                   \
+#define CLSPLICE_DETAIL_MEMBERS(name, ...)                                                 \
   ::clsplice::detail::member<decltype(Described::name)>(#name, offsetof(Described, name)), \
       __VA_OPT__(CLSPLICE_DETAIL_MEMBERS_AGAIN CLSPLICE_DETAIL_PARENTHESES(__VA_ARGS__))
 #define CLSPLICE_DETAIL_MEMBERS_AGAIN() CLSPLICE_DETAIL_MEMBERS
 #define CLSPLICE_DETAIL_PARENTHESES ()
 #define CLSPLICE_DETAIL_RESCAN(...) CLSPLICE_DETAIL_X64(CLSPLICE_DETAIL_X64(CLSPLICE_DETAIL_X64(__VA_ARGS__)))
-#define CLSPLICE_DETAIL_X64(...) CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(__VA_ARGS__))))
-#define CLSPLICE_DETAIL_X16(...) CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(__VA_ARGS__))))
-#define CLSPLICE_DETAIL_X4(...) CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(__VA_ARGS__))))
+#define CLSPLICE_DETAIL_X64(...) \
+  CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(CLSPLICE_DETAIL_X16(__VA_ARGS__))))
+#define CLSPLICE_DETAIL_X16(...) \
+  CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(CLSPLICE_DETAIL_X4(__VA_ARGS__))))
+#define CLSPLICE_DETAIL_X4(...) \
+  CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(CLSPLICE_DETAIL_X1(__VA_ARGS__))))
 #define CLSPLICE_DETAIL_X1(...) __VA_ARGS__
 #define CLSPLICE_DETAIL_JOIN(left, right) CLSPLICE_DETAIL_PASTE(left, right)
 #define CLSPLICE_DETAIL_PASTE(left, right) left##right

@@ -10,7 +10,8 @@ namespace detail {
 namespace {
 
 SpecText text_of(const ReductionSpec& spec) {
-  SpecText text = spec_text(spec, spec.dtype, {{"map_expr", spec.map_expr}, {"reduce_expr", spec.reduce_expr}, {"neutral", spec.neutral}});
+  SpecText text = spec_text(
+      spec, spec.dtype, {{"map_expr", spec.map_expr}, {"reduce_expr", spec.reduce_expr}, {"neutral", spec.neutral}});
   if (spec.arguments.empty() && spec.map_expr == ReductionSpec().map_expr) {
     text.arguments = fmt::format("const {}* in", spec.dtype.name());
   }
@@ -19,11 +20,12 @@ SpecText text_of(const ReductionSpec& spec) {
 
 Recipe make_recipe(const UserCode& code, const Target& target) {
   const Shape shape = reduce_shape(target, code.dtype);
-  Recipe recipe{.hooks = {expression_hook("cls_neutral", {}, code.snippet("neutral")),
-                          expression_hook("cls_map", {{"long", "i"}}, code.snippet("map_expr")),
-                          expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code.snippet("reduce_expr"))},
-                .templates = {target.strategy == Strategy::cpu ? "cpu/reduce.cl" : "gpu/reduce.cl"},
-                .stages = {{"shares", shape.group_size}, {"partials", shape.group_size}}};
+  Recipe recipe{
+      .hooks = {expression_hook("cls_neutral", {}, code.snippet("neutral")),
+                expression_hook("cls_map", {{"long", "i"}}, code.snippet("map_expr")),
+                expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code.snippet("reduce_expr"))},
+      .templates = {target.strategy == Strategy::cpu ? "cpu/reduce.cl" : "gpu/reduce.cl"},
+      .stages = {{"shares", shape.group_size}, {"partials", shape.group_size}}};
   define_shape(recipe, shape);
   return recipe;
 }
@@ -54,7 +56,8 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
   const Shape shape = reduce_shape(target, code.dtype);
   const std::size_t groups = shape.groups(indices.count, target.device);
   // On a CPU each block has a partial, so that the bits do not depend on the number of cores.
-  const std::size_t partial_count = target.strategy == Strategy::cpu ? ceil_div(indices.count, shape.tile_size()) : groups;
+  const std::size_t partial_count =
+      target.strategy == Strategy::cpu ? ceil_div(indices.count, shape.tile_size()) : groups;
 
   Submission submission(kernels_.state(), queue, call);
   binding.declare_arrays(submission);
@@ -67,8 +70,10 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
     submission.launch(kernels["shares"], 1, out.buffer(), out_offset, indices.start, indices.step, n, binding.values());
   } else {
     cl_mem partials = submission.scratch(code.dtype, partial_count);
-    submission.launch(kernels["shares"], groups, partials, cl_long{0}, indices.start, indices.step, n, binding.values());
-    submission.launch(kernels["partials"], 1, out.buffer(), out_offset, partials, static_cast<cl_long>(partial_count), n, binding.values());
+    submission.launch(kernels["shares"], groups, partials, cl_long{0}, indices.start, indices.step, n,
+                      binding.values());
+    submission.launch(kernels["partials"], 1, out.buffer(), out_offset, partials, static_cast<cl_long>(partial_count),
+                      n, binding.values());
   }
   return {result, submission.finish()};
 }

@@ -38,12 +38,17 @@ std::string complex_call(const DType& dtype, std::string_view function, std::str
   return fmt::format("{}{}({})", dtype.name().substr(0, dtype.name().size() - 1), function, operands);
 }
 
-std::string addition(const DType& dtype) { return dtype.kind() == Kind::complex ? complex_call(dtype, "add", "a, b") : "a + b"; }
-std::string zero(const DType& dtype) { return dtype.kind() == Kind::complex ? complex_call(dtype, "new", "0, 0") : "0"; }
+std::string addition(const DType& dtype) {
+  return dtype.kind() == Kind::complex ? complex_call(dtype, "add", "a, b") : "a + b";
+}
+std::string zero(const DType& dtype) {
+  return dtype.kind() == Kind::complex ? complex_call(dtype, "new", "0, 0") : "0";
+}
 
 /// The algorithm for these types, built on first use from `make_spec`, with `T` as the working type.
 template <class Algorithm, class MakeSpec>
-const Algorithm& shared(const char* name, const Array& x, const cl::CommandQueue& queue, const std::string& arguments, const DType& dtype, MakeSpec make_spec) {
+const Algorithm& shared(const char* name, const Array& x, const cl::CommandQueue& queue, const std::string& arguments,
+                        const DType& dtype, MakeSpec make_spec) {
   const detail::ArrayView& view = view_of(x);
   const std::string key = fmt::format("{} {}({})", dtype.name(), name, arguments);
   return view.storage->state().shared_algorithm<Algorithm>(key, detail::choose_queue(queue, view)->device, [&] {
@@ -56,12 +61,16 @@ const Algorithm& shared(const char* name, const Array& x, const cl::CommandQueue
 }
 
 template <class MakeSpec>
-Reduced reduce(const char* name, std::initializer_list<Argument> arrays, const ShortcutCall& call, const DType& dtype, MakeSpec make_spec) {
+Reduced reduce(const char* name, std::initializer_list<Argument> arrays, const ShortcutCall& call, const DType& dtype,
+               MakeSpec make_spec) {
   std::string arguments;
   char letter = 'x';
-  for (const Argument& array : arrays) arguments += fmt::format("const {}* {}, ", std::get<Array>(array.value()).dtype().name(), letter++);
-  const auto& reduction = shared<detail::Reduction>(name, std::get<Array>(arrays.begin()->value()), call.queue, arguments, dtype, make_spec);
-  return reduction.enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator, .out = call.out}, arrays);
+  for (const Argument& array : arrays)
+    arguments += fmt::format("const {}* {}, ", std::get<Array>(array.value()).dtype().name(), letter++);
+  const auto& reduction = shared<detail::Reduction>(name, std::get<Array>(arrays.begin()->value()), call.queue,
+                                                    arguments, dtype, make_spec);
+  return reduction.enqueue(
+      {.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator, .out = call.out}, arrays);
 }
 
 Reduced extreme(const char* name, bool is_minimum, const Array& x, const ShortcutCall& call) {
@@ -87,7 +96,8 @@ Reduced extreme(const char* name, bool is_minimum, const Array& x, const Shortcu
 Reduced sum(const Array& x, const ShortcutCall& call) {
   const DType dtype = working_type("sum", x, call.dtype);
   return reduce("sum", {x}, call, dtype, [&] {
-    return ReductionSpec{.dtype = dtype, .map_expr = element("x", x, dtype), .reduce_expr = addition(dtype), .neutral = zero(dtype)};
+    return ReductionSpec{
+        .dtype = dtype, .map_expr = element("x", x, dtype), .reduce_expr = addition(dtype), .neutral = zero(dtype)};
   });
 }
 
@@ -110,15 +120,17 @@ Reduced maximum(const Array& x, const ShortcutCall& call) { return extreme("maxi
 
 Scanned cumsum(const Array& x, const ShortcutCall& call) {
   const DType dtype = working_type("cumsum", x, call.dtype);
-  const auto& scan = shared<detail::Scan>("cumsum", x, call.queue, fmt::format("const {}* x, T* out", x.dtype().name()), dtype, [&] {
-    return ScanSpec{.dtype = dtype,
-                    .input_expr = element("x", x, dtype),
-                    .scan_expr = addition(dtype),
-                    .neutral = zero(dtype),
-                    .output_statement = "out[i] = item",
-                    .index_dtype = "long"};
-  });
-  const Array out = call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, x.size(), call.allocator);
+  const auto& scan =
+      shared<detail::Scan>("cumsum", x, call.queue, fmt::format("const {}* x, T* out", x.dtype().name()), dtype, [&] {
+        return ScanSpec{.dtype = dtype,
+                        .input_expr = element("x", x, dtype),
+                        .scan_expr = addition(dtype),
+                        .neutral = zero(dtype),
+                        .output_statement = "out[i] = item",
+                        .index_dtype = "long"};
+      });
+  const Array out =
+      call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, x.size(), call.allocator);
   const std::array<Argument, 2> args{x, out};
   return {out, scan.enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, args)};
 }

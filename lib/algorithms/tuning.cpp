@@ -20,13 +20,13 @@ struct Tuning {
 constexpr Tuning cpu_tuning{.map = {.items = 256, .groups_per_unit = 16},
                             .reduce = {.items = 16384, .groups_per_unit = 16, .unroll = 64},
                             .scan = {.items = 16384, .groups_per_unit = 1, .unroll = 8},
-                            .segmented_scan = {.items = 16384, .groups_per_unit = 1, .unroll = 1}};
+                            .segmented_scan = {.items = 16384, .groups_per_unit = 1, .unroll = 64}};
 
-// Swept on an H100.
-constexpr Tuning nvidia_tuning{.map = {.group_size = 256, .items = 4},
-                               .reduce = {.group_size = 256, .items = 16, .groups_per_unit = 32},
-                               .scan = {.group_size = 256, .items = 39},
-                               .segmented_scan = {.group_size = 256, .items = 31}};
+// Swept on an H200.
+constexpr Tuning nvidia_tuning{.map = {.group_size = 128, .items = 4},
+                               .reduce = {.group_size = 256, .items = 8, .groups_per_unit = 64},
+                               .scan = {.group_size = 256, .items = 31, .prefetch_per_unit = 24576},
+                               .segmented_scan = {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}};
 
 // Not measured: tiles that leave room for two groups in 32 KiB of local memory.
 constexpr Tuning other_gpu_tuning{.map = {.group_size = 256, .items = 4},
@@ -37,8 +37,8 @@ constexpr Tuning other_gpu_tuning{.map = {.group_size = 256, .items = 4},
 // The GPU kernels run on a CPU only to be tested. Small tiles compile quickly, and short inputs cross many of them.
 constexpr Tuning gpu_on_cpu_tuning{.map = {.group_size = 64, .items = 4},
                                    .reduce = {.group_size = 64, .items = 4, .groups_per_unit = 8},
-                                   .scan = {.group_size = 64, .items = 5},
-                                   .segmented_scan = {.group_size = 64, .items = 5}};
+                                   .scan = {.group_size = 64, .items = 5, .prefetch_per_unit = 4096},
+                                   .segmented_scan = {.group_size = 64, .items = 5, .prefetch_per_unit = 4096}};
 
 const Tuning& tuning_for(const Target& target) {
   if (target.strategy == Strategy::cpu) return cpu_tuning;
@@ -66,7 +66,8 @@ Shape within_local_memory(Shape shape, const DeviceFacts& device, const DType& d
     } else if (shape.group_size > 1) {
       shape.group_size /= 2;
     } else {
-      refuse("{} is too large for the {} bytes of local memory of {}", describe(dtype), device.local_memory, device.name);
+      refuse("{} is too large for the {} bytes of local memory of {}", describe(dtype), device.local_memory,
+             device.name);
     }
   }
   return shape;
@@ -94,7 +95,8 @@ Shape reduce_shape(const Target& target, const DType& dtype) {
     return shape;
   }
   shape.items = scaled(shape.items, dtype);
-  return within_local_memory(shape, target.device, dtype, [&](const Shape& tried) { return tried.group_size * dtype.size(); });
+  return within_local_memory(shape, target.device, dtype,
+                             [&](const Shape& tried) { return tried.group_size * dtype.size(); });
 }
 
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
@@ -106,7 +108,8 @@ Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
   return within_local_memory(shape, target.device, dtype, [&](const Shape& tried) {
     // What cls_tile and cls_window hold: the values, two partials and a mask for each work-item, and a few carries.
     const std::size_t partial = values_per_partial(is_segmented) * dtype.size();
-    return tried.tile_size() * dtype.size() + (2 * tried.group_size + 4) * partial + (is_segmented ? tried.group_size * sizeof(cl_ulong) : 0);
+    return tried.tile_size() * dtype.size() + (2 * tried.group_size + 4) * partial +
+           (is_segmented ? tried.group_size * sizeof(cl_ulong) : 0);
   });
 }
 

@@ -11,10 +11,11 @@ namespace clsplice::detail {
 
 /// How a kernel divides its indices. Under the `cpu` strategy a group is one work-item, and a tile is its block.
 struct Shape {
-  std::size_t group_size = 1;       ///< A power of two.
-  std::size_t items = 1;            ///< Elements for each work-item of a tile.
-  std::size_t groups_per_unit = 0;  ///< The most groups to launch for each compute unit; 0 for one to each tile.
-  std::size_t unroll = 1;           ///< `cpu` only: elements that are combined independently of each other.
+  std::size_t group_size = 1;         ///< A power of two.
+  std::size_t items = 1;              ///< Elements for each work-item of a tile.
+  std::size_t groups_per_unit = 0;    ///< The most groups to launch for each compute unit; 0 for one to each tile.
+  std::size_t unroll = 1;             ///< `cpu` only: the elements that one turn of the inner loop handles.
+  std::size_t prefetch_per_unit = 0;  ///< Look-back only: the bytes to fetch ahead, for each compute unit.
 
   std::size_t tile_size() const { return group_size * items; }
   /// At least one.

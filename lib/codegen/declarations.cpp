@@ -52,9 +52,11 @@ void check_layouts(Source& source, const UserCode& code) {
   for (const DType& record : code.records) {
     if (record.kind() != Kind::structure) continue;
     const auto require = [&](const std::string& condition, const std::string& claim) {
-      source.add_on_behalf_of({"layout of " + record.name(), "on the host, " + claim}, 1, fmt::format("CLS_SAME_LAYOUT({}, {});", ++checks, condition));
+      source.add_on_behalf_of({"layout of " + record.name(), "on the host, " + claim}, 1,
+                              fmt::format("CLS_SAME_LAYOUT({}, {});", ++checks, condition));
     };
-    require(fmt::format("sizeof({}) == {}", record.name(), record.size()), fmt::format("it has {} bytes", record.size()));
+    require(fmt::format("sizeof({}) == {}", record.name(), record.size()),
+            fmt::format("it has {} bytes", record.size()));
     for (const StructMember& member : record.members()) {
       require(fmt::format("CLS_IS_AT({}, {}, {})", record.name(), member.name, member.offset),
               fmt::format("'{}' is at byte {}", member.name, member.offset));

@@ -61,7 +61,8 @@ struct Reading {
 Reading read_log(const UserCode& code, const Source& source, std::string_view log) {
   Reading reading;
   for (const std::string_view line : split_lines(log)) {
-    const bool is_first_error = reading.complaint.empty() && (line.find("error") != npos || line.find("Error") != npos || line.find("fatal") != npos);
+    const bool is_first_error = reading.complaint.empty() && (line.find("error") != npos ||
+                                                              line.find("Error") != npos || line.find("fatal") != npos);
     std::size_t done = 0;
     std::size_t complaint = 0;
     for (auto citation = find_citation(line, 0); citation; citation = find_citation(line, done)) {
@@ -87,7 +88,9 @@ std::optional<Place> find_open_bracket(const Source& source, int before_line) {
   for (const Source::Stretch& stretch : source.stretches()) {
     if (stretch.first_line + stretch.line_count > before_line) break;
     const LexedText lexed = lex(stretch.origin.text);
-    const auto is_else = [](const Tokens& directive) { return !directive.empty() && directive[0].is_any({"else", "elif"}); };
+    const auto is_else = [](const Tokens& directive) {
+      return !directive.empty() && directive[0].is_any({"else", "elif"});
+    };
     if (std::ranges::any_of(lexed.directives, is_else)) continue;  // Each branch may open the same bracket.
     std::vector<int> open_lines;
     for (const Token& token : lexed.code) {
@@ -106,7 +109,8 @@ std::optional<Place> find_missing_function(const Source& source, std::string_vie
   const std::string_view name = complaint.substr(begin, end - begin);
   for (const Source::Stretch& stretch : source.stretches()) {
     const Tokens tokens = lex(stretch.origin.text).code;
-    const auto call = std::ranges::adjacent_find(tokens, [&](const Token& word, const Token& next) { return word.is(name) && next.is("("); });
+    const auto call = std::ranges::adjacent_find(
+        tokens, [&](const Token& word, const Token& next) { return word.is(name) && next.is("("); });
     if (call != tokens.end()) return Place{&stretch.origin, call->line};
   }
   return std::nullopt;
@@ -146,10 +150,11 @@ BuildError diagnose(const UserCode& code, const Source& source, std::string_view
     reading.place = find_missing_function(source, reading.complaint);
   }
 
-  BuildError::Details details = reading.place ? details_at(*reading.place->origin, reading.place->line) : BuildError::Details{};
-  const std::string message =
-      fmt::format("{}: {}{}\nThe log of {}:\n{}", code.name, reading.place ? headline(details, reading.complaint) : "the build failed",
-                  missing_arithmetic(reading.complaint, device), device.name, reading.log);
+  BuildError::Details details =
+      reading.place ? details_at(*reading.place->origin, reading.place->line) : BuildError::Details{};
+  const std::string message = fmt::format("{}: {}{}\nThe log of {}:\n{}", code.name,
+                                          reading.place ? headline(details, reading.complaint) : "the build failed",
+                                          missing_arithmetic(reading.complaint, device), device.name, reading.log);
   details.log = std::move(reading.log);
   details.source = source.text();
   return {message, std::move(details)};

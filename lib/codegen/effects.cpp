@@ -15,8 +15,8 @@ bool is_mutation(const Token& token) {
   return is_step(token) || token.is_any({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
 }
 bool is_branch(const Token& token) {
-  return token.is_any({"if", "for", "while", "switch", "goto", "return", "break", "continue", "?", "&&", "||",
-                       "sizeof", "vec_step", "PYOPENCL_ELWISE_CONTINUE"});
+  return token.is_any({"if", "for", "while", "switch", "goto", "return", "break", "continue", "?", "&&", "||", "sizeof",
+                       "vec_step", "PYOPENCL_ELWISE_CONTINUE"});
 }
 /// Compiler extensions, and the names under which generated code holds the arguments.
 bool is_beyond_plain_c(const Token& token) {
@@ -131,7 +131,8 @@ class Analysis {
     for (Code::Position at = 0; at < body.size(); ++at) {
       const Token& token = body[at];
       if (array_named(token) || token.is_any({"i", "##"}) || is_mutation(token) || body.may_take_address(at) ||
-          is_beyond_plain_c(token) || may_be_unseen_macro(token) || (is_macro(token) && !is_harmless_macro(token.text, seen))) {
+          is_beyond_plain_c(token) || may_be_unseen_macro(token) ||
+          (is_macro(token) && !is_harmless_macro(token.text, seen))) {
         return false;
       }
     }
@@ -153,7 +154,8 @@ class Analysis {
     for (const Token& token : lexed_.code) {
       if (is_beyond_plain_c(token)) return fmt::format("it uses '{}'", token.text);
       if (may_be_unseen_macro(token)) return fmt::format("'{}' may be a macro from an unseen header", token.text);
-      if (is_macro(token) && !is_harmless_macro(token.text, seen)) return fmt::format("it uses the macro '{}'", token.text);
+      if (is_macro(token) && !is_harmless_macro(token.text, seen))
+        return fmt::format("it uses the macro '{}'", token.text);
     }
     return {};
   }
@@ -176,7 +178,7 @@ class Analysis {
 
   ArrayUse escaped(const Parameter& parameter) const {
     const bool is_writable = !parameter.is_const || (user_.survey.may_drop_const && !parameter.in_constant_memory);
-    return {.is_used = true, .may_load = true, .may_write = is_writable, .may_stray = true};
+    return {.is_used = true, .may_write = is_writable, .may_stray = true, .seems_to_load = true};
   }
 
   void note_use(Code::Position at, const Parameter& parameter, ArrayUse& use) {
@@ -187,7 +189,7 @@ class Analysis {
     }
     const bool is_at_i = i_is_the_index_ && code_[at + 2].is("i") && code_[at + 3].is("]");
     use.is_used = true;
-    use.may_load |= !code_.is_only_overwritten(at);
+    use.seems_to_load |= !code_.is_only_overwritten(at);
     use.may_write |= !parameter.is_const && (code_.is_modified(at) || macro_may_modify_);
     use.may_stray |= !is_at_i;
     // Such a member can only be reached by a `.` after the subscript, perhaps outside parentheses or a macro.
@@ -195,6 +197,7 @@ class Analysis {
       use.may_write |= escaped(parameter).may_write;
       use.may_stray = true;
     }
+    use.seems_at_i |= is_at_i;
     use.surely_at_i |= is_at_i && runs_straight_;
   }
 
@@ -215,7 +218,8 @@ Effects& Effects::operator|=(const Effects& other) {
   arrays.resize(other.arrays.size());
   for (std::size_t index = 0; index < arrays.size(); ++index) {
     arrays[index].is_used |= other.arrays[index].is_used;
-    arrays[index].may_load |= other.arrays[index].may_load;
+    arrays[index].seems_to_load |= other.arrays[index].seems_to_load;
+    arrays[index].seems_at_i |= other.arrays[index].seems_at_i;
     arrays[index].may_write |= other.arrays[index].may_write;
     arrays[index].may_stray |= other.arrays[index].may_stray;
     arrays[index].surely_at_i |= other.arrays[index].surely_at_i;

@@ -11,10 +11,13 @@ namespace clsplice::detail {
 
 struct ArrayUse {
   bool is_used = false;
-  bool may_load = false;  ///< Seems to do more than store. A hint for speed, not a guarantee.
   bool may_write = false;
-  bool may_stray = false;     ///< It may touch an element other than `[i]`.
+  bool may_stray = false;    ///< It may touch an element other than `[i]`.
   bool surely_at_i = false;  ///< Every run of the snippet touches `[i]`.
+
+  // Hints for speed, which may be wrong either way.
+  bool seems_to_load = false;
+  bool seems_at_i = false;
 };
 
 struct Effects {

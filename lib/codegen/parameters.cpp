@@ -85,8 +85,10 @@ Parameter parse_declaration(Declaration declaration) {
   require(type != "void", "an array needs an element type");
   if (!parameter.is_array) {
     require(!has_address_space, "only a pointer can be global or constant");
-    require(type != "size_t" && type != "ptrdiff_t" && type != "intptr_t" && type != "uintptr_t",
-            fmt::format("the size of {} may differ between host and device, so a kernel cannot take one; use long or ulong", type));
+    require(
+        type != "size_t" && type != "ptrdiff_t" && type != "intptr_t" && type != "uintptr_t",
+        fmt::format("the size of {} may differ between host and device, so a kernel cannot take one; use long or ulong",
+                    type));
   }
   return parameter;
 }
@@ -121,7 +123,8 @@ std::string_view objection_to_name(std::string_view name) {
 }
 
 std::string describe(const Parameter& parameter) {
-  return fmt::format("{}{}{} {}", parameter.is_const ? "const " : "", parameter.dtype.name(), parameter.is_array ? "*" : "", parameter.name);
+  return fmt::format("{}{}{} {}", parameter.is_const ? "const " : "", parameter.dtype.name(),
+                     parameter.is_array ? "*" : "", parameter.name);
 }
 
 }  // namespace clsplice::detail

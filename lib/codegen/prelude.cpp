@@ -15,7 +15,8 @@ namespace {
 void require_arithmetic(const UserCode& code, const DeviceFacts& device) {
   const auto require = [&](const DType& dtype, bool computes_with_it, std::string_view field) {
     if (!device.has_double && holds_floats_of(dtype, sizeof(cl_double))) {
-      refuse("{}: {} is {}, but {} has no double arithmetic (cl_khr_fp64)", code.name, field, dtype.name(), device.name);
+      refuse("{}: {} is {}, but {} has no double arithmetic (cl_khr_fp64)", code.name, field, dtype.name(),
+             device.name);
     }
     if (!device.has_half && holds_floats_of(dtype, sizeof(cl_half)) && (computes_with_it || dtype.lanes() > 1)) {
       refuse("{}: {} is {}, but {} has no half arithmetic (cl_khr_fp16); a half* works with vload_half and vstore_half",
@@ -56,35 +57,36 @@ NameSet names_to_restore(const Survey& survey, const Recipe& recipe) {
 
 std::string pointer_type(const UserCode& code, std::size_t index) {
   const Parameter& parameter = code.parameters[index];
-  return fmt::format("{} {}{}{}*", parameter.in_constant_memory ? "constant" : "global", parameter.is_const ? "const " : "",
-                     parameter.is_volatile ? "volatile " : "", parameter_type(code, index));
+  return fmt::format("{} {}{}{}*", parameter.in_constant_memory ? "constant" : "global",
+                     parameter.is_const ? "const " : "", parameter.is_volatile ? "volatile " : "",
+                     parameter_type(code, index));
 }
 
-/// Defines CLS_PARAMS and CLS_ARGS. An array travels as its buffer and an offset, since sub-buffers need alignment.
+/// Defines CLS_KERNEL_PARAMS, CLS_PARAMS and CLS_ARGS. Only the first has `restrict`, which Oclgrind cannot inline.
+/// An array travels as its buffer and an offset, since sub-buffers need alignment.
 void add_parameter_lists(Source& source, const UserCode& code, const Recipe& recipe) {
-  std::vector<Hook::Operand> list{{"long", "cls_n"}};
+  std::string for_kernels = "#define CLS_KERNEL_PARAMS long cls_n";
+  std::string for_functions = "#define CLS_PARAMS long cls_n";
+  std::string for_calls = "#define CLS_ARGS cls_n";
+  const auto add = [&](std::string_view type, std::string_view name, bool is_restrict) {
+    for_kernels += fmt::format(", {}{} {}", type, is_restrict ? " restrict" : "", name);
+    for_functions += fmt::format(", {} {}", type, name);
+    for_calls += fmt::format(", {}", name);
+  };
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const Parameter& parameter = code.parameters[index];
+    const std::string type = parameter_type(code, index);
     const std::string name = fmt::format("cls_arg{}", index);
-    if (parameter_type(code, index) != parameter.dtype.name()) {
-      source.add(fmt::format("typedef {} {};", parameter.dtype.name(), parameter_type(code, index)));
-    }
+    if (type != parameter.dtype.name()) source.add(fmt::format("typedef {} {};", parameter.dtype.name(), type));
     if (parameter.is_array) {
-      list.push_back({pointer_type(code, index) + (recipe.arrays_are_disjoint ? " restrict" : ""), name});
-      list.push_back({"long", fmt::format("cls_offset{}", index)});
+      add(pointer_type(code, index), name, recipe.arrays_are_disjoint);
+      add("long", fmt::format("cls_offset{}", index), false);
     } else {
-      // The host has no half, so one travels as a float.
-      list.push_back({parameter.dtype.name() == "half" ? "float" : parameter_type(code, index), name});
+      add(type == "half" ? "float" : type, name, false);  // The host has no half.
     }
   }
-  list.insert(list.end(), recipe.scratch.begin(), recipe.scratch.end());
-  std::string parameters;
-  std::string arguments;
-  for (const auto& [type, name] : list) {
-    parameters += fmt::format("{}{} {}", parameters.empty() ? "" : ", ", type, name);
-    arguments += (arguments.empty() ? "" : ", ") + name;
-  }
-  source.add(fmt::format("#define CLS_PARAMS {}\n#define CLS_ARGS {}", parameters, arguments));
+  for (const auto& [type, name] : recipe.scratch) add(type, name, true);
+  for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
 }
 
 void add_hook(Source& source, const UserCode& code, const Hook& hook, std::string_view length_name) {
@@ -101,8 +103,9 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
     if (hidden.contains(parameter.name)) continue;
     source.add_on_behalf_of(
         {"arguments", code.arguments}, parameter.line,
-        parameter.is_array ? fmt::format("  {0} {1} = cls_arg{2} + cls_offset{2};", pointer_type(code, index), parameter.name, index)
-                           : fmt::format("  {} {} = cls_arg{};", parameter_type(code, index), parameter.name, index));
+        parameter.is_array
+            ? fmt::format("  {} {} = {};", pointer_type(code, index), parameter.name, array_expression(index))
+            : fmt::format("  {} {} = cls_arg{};", parameter_type(code, index), parameter.name, index));
   }
 
   const NamedText* unfinished = nullptr;  // A snippet that stops short is noticed on the line after it.
@@ -177,10 +180,13 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
 
 std::string kernel_name(const UserCode& code, const Stage& stage) { return code.name + '_' + stage.name; }
 
+std::string array_expression(std::size_t parameter) { return fmt::format("(cls_arg{0} + cls_offset{0})", parameter); }
+
 std::string parameter_type(const UserCode& code, std::size_t index) {
   const DType& dtype = code.parameters[index].dtype;
   // The user's name for it may be a macro, or be hidden by an argument.
-  return dtype.kind() == Kind::opaque || dtype.kind() == Kind::structure ? fmt::format("cls_type{}", index) : dtype.name();
+  return dtype.kind() == Kind::opaque || dtype.kind() == Kind::structure ? fmt::format("cls_type{}", index)
+                                                                         : dtype.name();
 }
 
 }  // namespace clsplice::detail

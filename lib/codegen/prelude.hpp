@@ -52,7 +52,7 @@ struct Recipe {
   std::vector<std::pair<std::string, std::string>> macros{};
   /// What the snippets call the length.
   std::string_view length_name = "n";
-  /// Declarations of the algorithm's own, which CLS_PARAMS carries after the user's arguments.
+  /// Pointers to the algorithm's own memory, which CLS_PARAMS carries after the user's arguments.
   std::vector<Hook::Operand> scratch{};
   /// No array that may be written overlaps another, so all are `restrict`.
   bool arrays_are_disjoint = false;
@@ -64,6 +64,9 @@ struct Recipe {
 Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
 
 std::string kernel_name(const UserCode& code, const Stage& stage);
+
+/// How the templates reach the first element of an array argument.
+std::string array_expression(std::size_t parameter);
 
 /// How generated code spells a parameter's type, or that of its elements.
 std::string parameter_type(const UserCode& code, std::size_t index);

@@ -50,8 +50,8 @@ std::size_t quoted_length(std::string_view rest) {
 
 std::size_t punctuator_length(std::string_view rest) {
   constexpr auto longest_first = std::to_array<std::string_view>(
-      {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "+=",
-       "-=",  "*=",  "/=",  "%=", "&=", "|=", "^=", "##", "<:", ":>", "<%", "%>", "%:"});
+      {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||",
+       "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "##", "<:", ":>", "<%", "%>", "%:"});
   for (const std::string_view punctuator : longest_first) {
     if (rest.starts_with(punctuator)) return punctuator.size();
   }
@@ -59,13 +59,16 @@ std::size_t punctuator_length(std::string_view rest) {
 }
 
 Token first_token(std::string_view rest) {
-  const auto take = [&](Token::Kind kind, std::size_t length) { return Token{kind, std::string(rest.substr(0, length))}; };
+  const auto take = [&](Token::Kind kind, std::size_t length) {
+    return Token{kind, std::string(rest.substr(0, length))};
+  };
   if (is_digit(rest[0]) || (rest[0] == '.' && rest.size() > 1 && is_digit(rest[1]))) {
     return take(Token::Kind::literal, number_length(rest));
   }
   if (rest[0] == '"' || rest[0] == '\'') return take(Token::Kind::literal, quoted_length(rest));
   if (!is_word_character(rest[0])) return take(Token::Kind::punctuator, punctuator_length(rest));
-  return take(Token::Kind::identifier, static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word_character) - rest.begin()));
+  return take(Token::Kind::identifier,
+              static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word_character) - rest.begin()));
 }
 
 bool has_trigraph(std::string_view text) {
@@ -142,10 +145,12 @@ bool is_identifier(std::string_view text) {
 
 bool is_keyword(std::string_view word) {
   constexpr auto keywords = std::to_array<std::string_view>(
-      {"auto", "bool", "break", "case", "char", "const", "constant", "continue", "default", "do", "double", "else",
-       "enum", "extern", "false", "float", "for", "global", "goto", "half", "if", "inline", "int", "kernel", "local",
-       "long", "private", "read_only", "read_write", "register", "restrict", "return", "short", "signed", "sizeof",
-       "static", "struct", "switch", "true", "typedef", "union", "unsigned", "void", "volatile", "while", "write_only"});
+      {"auto",    "bool",     "break",   "case",      "char",       "const",     "constant", "continue",
+       "default", "do",       "double",  "else",      "enum",       "extern",    "false",    "float",
+       "for",     "global",   "goto",    "half",      "if",         "inline",    "int",      "kernel",
+       "local",   "long",     "private", "read_only", "read_write", "register",  "restrict", "return",
+       "short",   "signed",   "sizeof",  "static",    "struct",     "switch",    "true",     "typedef",
+       "union",   "unsigned", "void",    "volatile",  "while",      "write_only"});
   return std::ranges::find(keywords, word) != keywords.end();
 }
 

@@ -68,7 +68,8 @@ class TypeResolver {
     if (!registered_structs(name).empty()) return complete_type(dtype);
     const std::string last_word = name.substr(name.find_last_of(' ') + 1);
     if (!is_identifier(last_word) || !(code_.survey.identifiers.contains(last_word) || code_.survey.is_incomplete)) {
-      refuse("{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT, or declared in the preamble", field, name);
+      refuse("{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT, or declared in the preamble",
+             field, name);
     }
     return probed_[name] = probe_(code_, name);
   }
@@ -137,7 +138,8 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   for (Parameter& parameter : parameters) {
     parameter.dtype = resolver.resolve(parameter.dtype, fmt::format("argument '{}'", parameter.name));
     if (!parameter.is_array && parameter.dtype.kind() == Kind::boolean) {
-      refuse("argument '{}': OpenCL does not fix the size of bool, so a kernel cannot take one; use int", parameter.name);
+      refuse("argument '{}': OpenCL does not fix the size of bool, so a kernel cannot take one; use int",
+             parameter.name);
     }
   }
   code.dtype = dtype;

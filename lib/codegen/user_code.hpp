@@ -27,7 +27,8 @@ struct SpecText {
 
 template <class Spec>
 SpecText spec_text(const Spec& spec, std::optional<DType> dtype, std::vector<NamedText> snippets) {
-  return {spec.name, spec.arguments, spec.preamble, spec.options, spec.type_aliases, std::move(dtype), std::move(snippets)};
+  return {spec.name,         spec.arguments,   spec.preamble,      spec.options,
+          spec.type_aliases, std::move(dtype), std::move(snippets)};
 }
 
 struct UserCode {

@@ -16,12 +16,18 @@ std::string_view to_string(Strategy strategy) {
 namespace detail {
 
 DeviceFacts query_facts(cl_device_id device) {
-  const auto text = [&](cl_device_info what) { return query_list<std::string>(CLSPLICE_NAMED(clGetDeviceInfo), device, what); };
+  const auto text = [&](cl_device_info what) {
+    return query_list<std::string>(CLSPLICE_NAMED(clGetDeviceInfo), device, what);
+  };
   const auto wide = [&](cl_device_info what) { return query<cl_ulong>(CLSPLICE_NAMED(clGetDeviceInfo), device, what); };
   const std::string extensions = ' ' + text(CL_DEVICE_EXTENSIONS) + ' ';
-  const auto has = [&](const char* extension) { return extensions.find(fmt::format(" {} ", extension)) != std::string::npos; };
-  const auto item_limits = query_list<std::vector<std::size_t>>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_WORK_ITEM_SIZES});
-  const auto group_limit = query<std::size_t>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_WORK_GROUP_SIZE});
+  const auto has = [&](const char* extension) {
+    return extensions.find(fmt::format(" {} ", extension)) != std::string::npos;
+  };
+  const auto item_limits = query_list<std::vector<std::size_t>>(CLSPLICE_NAMED(clGetDeviceInfo), device,
+                                                                cl_device_info{CL_DEVICE_MAX_WORK_ITEM_SIZES});
+  const auto group_limit =
+      query<std::size_t>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_WORK_GROUP_SIZE});
   return {.id = device,
           .name = text(CL_DEVICE_NAME),
           .is_cpu = (wide(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
@@ -29,7 +35,8 @@ DeviceFacts query_facts(cl_device_id device) {
           .has_double = has("cl_khr_fp64"),
           .has_half = has("cl_khr_fp16"),
           .has_long_atomics = has("cl_khr_int64_base_atomics"),
-          .compute_units = query<cl_uint>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_COMPUTE_UNITS}),
+          .compute_units =
+              query<cl_uint>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_COMPUTE_UNITS}),
           .max_group_size = std::min(group_limit, item_limits.at(0)),
           .local_memory = wide(CL_DEVICE_LOCAL_MEM_SIZE),
           .global_memory = wide(CL_DEVICE_GLOBAL_MEM_SIZE),

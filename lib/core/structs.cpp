@@ -35,9 +35,11 @@ DType describe_struct(std::string_view name, std::size_t size, std::size_t align
   for (const StructMember& member : members) {
     const std::size_t offset = round_up(end, member.dtype.alignment());
     if (offset != member.offset && misplaced.empty()) {
-      misplaced = fmt::format(", with '{}' at byte {} on the host and {} on the device", member.name, member.offset, offset);
+      misplaced =
+          fmt::format(", with '{}' at byte {} on the host and {} on the device", member.name, member.offset, offset);
     }
-    end = offset + std::accumulate(member.extents.begin(), member.extents.end(), member.dtype.size(), std::multiplies());
+    end =
+        offset + std::accumulate(member.extents.begin(), member.extents.end(), member.dtype.size(), std::multiplies());
     alignment = std::max(alignment, member.dtype.alignment());
   }
   if (const std::size_t device_size = round_up(end, alignment); device_size != size || !misplaced.empty()) {

@@ -44,34 +44,34 @@ std::vector<DType> make_builtin_types() {
 
 /// "unsigned long int" and "uint64_t" are "ulong", and "struct Hit" is "Hit".
 std::string canonical_name(std::string_view name) {
-  static const auto& spellings = *new std::map<std::string, std::string>{
-      // The words of each key are in alphabetical order.
-      {"char signed", "char"},
-      {"char unsigned", "uchar"},
-      {"int short", "short"},
-      {"short signed", "short"},
-      {"int short signed", "short"},
-      {"short unsigned", "ushort"},
-      {"int short unsigned", "ushort"},
-      {"signed", "int"},
-      {"int signed", "int"},
-      {"unsigned", "uint"},
-      {"int unsigned", "uint"},
-      {"int long", "long"},
-      {"long signed", "long"},
-      {"int long signed", "long"},
-      {"long unsigned", "ulong"},
-      {"int long unsigned", "ulong"},
-      {"int8_t", "char"},
-      {"uint8_t", "uchar"},
-      {"int16_t", "short"},
-      {"uint16_t", "ushort"},
-      {"int32_t", "int"},
-      {"uint32_t", "uint"},
-      {"int64_t", "long"},
-      {"uint64_t", "ulong"},
-      {"ptrdiff_t", "long"},
-      {"size_t", "ulong"}};
+  static const auto& spellings =
+      *new std::map<std::string, std::string>{// The words of each key are in alphabetical order.
+                                              {"char signed", "char"},
+                                              {"char unsigned", "uchar"},
+                                              {"int short", "short"},
+                                              {"short signed", "short"},
+                                              {"int short signed", "short"},
+                                              {"short unsigned", "ushort"},
+                                              {"int short unsigned", "ushort"},
+                                              {"signed", "int"},
+                                              {"int signed", "int"},
+                                              {"unsigned", "uint"},
+                                              {"int unsigned", "uint"},
+                                              {"int long", "long"},
+                                              {"long signed", "long"},
+                                              {"int long signed", "long"},
+                                              {"long unsigned", "ulong"},
+                                              {"int long unsigned", "ulong"},
+                                              {"int8_t", "char"},
+                                              {"uint8_t", "uchar"},
+                                              {"int16_t", "short"},
+                                              {"uint16_t", "ushort"},
+                                              {"int32_t", "int"},
+                                              {"uint32_t", "uint"},
+                                              {"int64_t", "long"},
+                                              {"uint64_t", "ulong"},
+                                              {"ptrdiff_t", "long"},
+                                              {"size_t", "ulong"}};
   std::istringstream stream{std::string(name)};
   std::vector<std::string> words;
   for (std::string word; stream >> word;) words.push_back(word);
@@ -118,10 +118,13 @@ DType complete_type(const DType& dtype) {
 bool is_usable_as(const DType& given, const DType& expected) {
   if (given == expected) return true;
   if (given.size() != expected.size()) return false;
-  const auto is_record = [](const DType& dtype) { return dtype.kind() == Kind::structure || dtype.kind() == Kind::opaque; };
+  const auto is_record = [](const DType& dtype) {
+    return dtype.kind() == Kind::structure || dtype.kind() == Kind::opaque;
+  };
   if (given.kind() == Kind::opaque || expected.kind() == Kind::opaque) return is_record(given) && is_record(expected);
   // On the host, cl_float3 is cl_float4.
-  return given.kind() == expected.kind() && std::minmax({given.lanes(), expected.lanes()}) == std::pair<std::size_t, std::size_t>(3, 4);
+  return given.kind() == expected.kind() &&
+         std::minmax({given.lanes(), expected.lanes()}) == std::pair<std::size_t, std::size_t>(3, 4);
 }
 
 bool is_integer_scalar(const DType& dtype) {
@@ -129,7 +132,8 @@ bool is_integer_scalar(const DType& dtype) {
 }
 
 bool is_real_scalar(const DType& dtype) {
-  return is_integer_scalar(dtype) || dtype.kind() == Kind::boolean || (dtype.kind() == Kind::floating && dtype.lanes() == 1);
+  return is_integer_scalar(dtype) || dtype.kind() == Kind::boolean ||
+         (dtype.kind() == Kind::floating && dtype.lanes() == 1);
 }
 
 std::uint64_t largest_value(const DType& dtype) {
@@ -140,7 +144,8 @@ std::uint64_t largest_value(const DType& dtype) {
 bool holds_floats_of(const DType& dtype, std::size_t bytes) {
   if (dtype.kind() == Kind::floating) return lane_size(dtype) == bytes;
   if (dtype.kind() == Kind::complex) return dtype.size() == 2 * bytes;
-  return std::ranges::any_of(dtype.members(), [&](const StructMember& member) { return holds_floats_of(member.dtype, bytes); });
+  return std::ranges::any_of(dtype.members(),
+                             [&](const StructMember& member) { return holds_floats_of(member.dtype, bytes); });
 }
 
 std::string describe(const DType& dtype) {

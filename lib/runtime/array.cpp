@@ -35,7 +35,8 @@ void transfer(Function function, const char* name, const ArrayView& array, Acces
   Submission submission(array.storage->state(), array.queue, call);
   submission.use(array, access);
   if (array.size > 0) {
-    submission.enqueue(function, name, array.buffer(), cl_bool{CL_FALSE}, array.offset_bytes(), array.size_bytes(), host);
+    submission.enqueue(function, name, array.buffer(), cl_bool{CL_FALSE}, array.offset_bytes(), array.size_bytes(),
+                       host);
   }
   submission.finish_and_wait();
 }
@@ -101,7 +102,8 @@ Array Array::copy(const Call& call) const {
   submission.use(view, Access::read);
   const Array result = submission.allocate(view.dtype, view.size);
   if (view.size > 0) {
-    submission.enqueue(CLSPLICE_NAMED(clEnqueueCopyBuffer), view.buffer(), view_of(result).buffer(), view.offset_bytes(), std::size_t{0}, view.size_bytes());
+    submission.enqueue(CLSPLICE_NAMED(clEnqueueCopyBuffer), view.buffer(), view_of(result).buffer(),
+                       view.offset_bytes(), std::size_t{0}, view.size_bytes());
   }
   submission.finish();
   return result.reshape(view.shape);
@@ -145,7 +147,8 @@ void Array::record(const cl::Event& event, Access access) const {
 
 Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
   const detail::QueuePtr inspected = detail::inspect_queue(queue());
-  return detail::allocate(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), size, allocator);
+  return detail::allocate(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), size,
+                          allocator);
 }
 
 Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
@@ -157,14 +160,16 @@ Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const 
   const Call call;
   Submission submission(view.storage->state(), view.queue, call);
   submission.use(view, Access::write);
-  submission.enqueue(CLSPLICE_NAMED(clEnqueueFillBuffer), view.buffer(), pattern.data(), pattern_size, std::size_t{0}, view.size_bytes());
+  submission.enqueue(CLSPLICE_NAMED(clEnqueueFillBuffer), view.buffer(), pattern.data(), pattern_size, std::size_t{0},
+                     view.size_bytes());
   submission.finish();
   return array;
 }
 
 Array wrap(const cl::CommandQueue& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<Size> size) {
   const detail::QueuePtr inspected = detail::inspect_queue(queue());
-  return detail::adopt(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), buffer, size);
+  return detail::adopt(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), buffer,
+                       size);
 }
 
 Array to_device(const cl::CommandQueue& queue, const std::vector<bool>& values, const Allocator& allocator) {

@@ -9,7 +9,8 @@
 
 namespace clsplice::detail {
 
-Binding::Binding(const KernelSet& kernels, std::span<const Argument> args) : kernels_(kernels), code_(kernels.code()), args_(args) {
+Binding::Binding(const KernelSet& kernels, std::span<const Argument> args)
+    : kernels_(kernels), code_(kernels.code()), args_(args) {
   if (args.size() != code_.parameters.size()) {
     std::string list;
     for (const Parameter& parameter : code_.parameters) list += (list.empty() ? "" : ", ") + describe(parameter);
@@ -25,7 +26,8 @@ void Binding::bind(const Parameter& parameter, const Argument::Value& value) {
     if (const std::optional<RawArgument> scalar = convert_scalar(value, parameter)) return values_.push_back(*scalar);
   } else if (array != nullptr && *array && is_usable_as(array->dtype(), parameter.dtype)) {
     const ArrayView& view = view_of(*array);
-    if (&view.storage->state() != &kernels_.state()) refuse("{}: argument '{}' belongs to another context", code_.name, parameter.name);
+    if (&view.storage->state() != &kernels_.state())
+      refuse("{}: argument '{}' belongs to another context", code_.name, parameter.name);
     values_.push_back(RawArgument::of(view.buffer()));
     values_.push_back(RawArgument::of(static_cast<cl_long>(view.offset)));
     return;
@@ -57,7 +59,8 @@ QueuePtr Binding::queue(const cl::CommandQueue& named, const Array& other_array)
 
 std::size_t Binding::default_length(std::string_view setting) const {
   const ArrayView* first = first_array();
-  if (first == nullptr) refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
+  if (first == nullptr)
+    refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
   return first->size;
 }
 
@@ -76,14 +79,16 @@ void Binding::require_room(std::size_t parameter, const Indices& indices) const 
   const std::size_t size = view_of(std::get<Array>(args_[parameter].value())).size;
   for (const std::int64_t index : {indices.start, indices.last()}) {
     if (index < 0 || std::cmp_greater_equal(index, size)) {
-      refuse("{}: argument '{}' has {} elements, but the call uses its index {}", code_.name, code_.parameters[parameter].name, size, index);
+      refuse("{}: argument '{}' has {} elements, but the call uses its index {}", code_.name,
+             code_.parameters[parameter].name, size, index);
     }
   }
 }
 
 void Binding::require_match(const ArrayView& array, const DType& dtype, std::string_view role) const {
   if (!is_usable_as(array.dtype, dtype)) {
-    refuse("{}: {}: expected an array of {}, got an array of {}", code_.name, role, describe(dtype), describe(array.dtype));
+    refuse("{}: {}: expected an array of {}, got an array of {}", code_.name, role, describe(dtype),
+           describe(array.dtype));
   }
   if (&array.storage->state() != &kernels_.state()) refuse("{}: {} belongs to another context", code_.name, role);
 }
@@ -102,7 +107,8 @@ bool Binding::arrays_are_disjoint() const {
 
 void Binding::declare_arrays(Submission& submission) const {
   for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (const ArrayView* view = array(index)) submission.use(*view, code_.parameters[index].is_const ? Access::read : Access::write);
+    if (const ArrayView* view = array(index))
+      submission.use(*view, code_.parameters[index].is_const ? Access::read : Access::write);
   }
 }
 

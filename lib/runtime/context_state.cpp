@@ -10,7 +10,8 @@ namespace {
 
 std::vector<DeviceFacts> devices_of(cl_context context) {
   std::vector<DeviceFacts> devices;
-  for (cl_device_id device : query_list<std::vector<cl_device_id>>(CLSPLICE_NAMED(clGetContextInfo), context, cl_uint{CL_CONTEXT_DEVICES})) {
+  for (cl_device_id device :
+       query_list<std::vector<cl_device_id>>(CLSPLICE_NAMED(clGetContextInfo), context, cl_uint{CL_CONTEXT_DEVICES})) {
     devices.push_back(query_facts(device));
   }
   return devices;

@@ -75,7 +75,8 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 template <class Algorithm, class... Args>
 std::shared_ptr<const Algorithm> make_algorithm(const cl::Context& context, const Args&... args) {
   struct Owner {
-    Owner(std::shared_ptr<ContextState> owned, const Args&... args) : state(std::move(owned)), algorithm(*state, args...) {}
+    Owner(std::shared_ptr<ContextState> owned, const Args&... args)
+        : state(std::move(owned)), algorithm(*state, args...) {}
     std::shared_ptr<ContextState> state;
     Algorithm algorithm;
   };

@@ -48,7 +48,8 @@ cl::CommandQueue default_queue() {
   const std::scoped_lock lock(mutex);
   if (!queue) {
     if (device() == nullptr) device = find_device(detail::environment("CLSPLICE_DEVICE"));
-    const cl::Context context(detail::create(CLSPLICE_NAMED(clCreateContext), nullptr, cl_uint{1}, &device(), nullptr, nullptr));
+    const cl::Context context(
+        detail::create(CLSPLICE_NAMED(clCreateContext), nullptr, cl_uint{1}, &device(), nullptr, nullptr));
     queue = detail::inspect_queue(detail::make_queue(context(), device())());
     static const detail::FinishAtExit finish;  // For an exit from another thread.
   }

@@ -36,13 +36,16 @@ std::vector<Candidate> all_candidates() {
   std::vector<Candidate> candidates;
   const auto platforms = list_ids<cl_platform_id>(CLSPLICE_NAMED(clGetPlatformIDs));
   for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
-    const auto platform_name = detail::query_list<std::string>(CLSPLICE_NAMED(clGetPlatformInfo), platforms[platform], cl_uint{CL_PLATFORM_NAME});
-    const auto devices = list_ids<cl_device_id>(CLSPLICE_NAMED(clGetDeviceIDs), platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
+    const auto platform_name = detail::query_list<std::string>(CLSPLICE_NAMED(clGetPlatformInfo), platforms[platform],
+                                                               cl_uint{CL_PLATFORM_NAME});
+    const auto devices =
+        list_ids<cl_device_id>(CLSPLICE_NAMED(clGetDeviceIDs), platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
     for (std::size_t device = 0; device < devices.size(); ++device) {
-      candidates.push_back({devices[device],
-                            detail::query<cl_device_type>(CLSPLICE_NAMED(clGetDeviceInfo), devices[device], cl_uint{CL_DEVICE_TYPE}),
-                            fmt::format("{}:{}", platform, device),
-                            fmt::format("{} ({})", detail::query_facts(devices[device]).name, platform_name)});
+      candidates.push_back(
+          {devices[device],
+           detail::query<cl_device_type>(CLSPLICE_NAMED(clGetDeviceInfo), devices[device], cl_uint{CL_DEVICE_TYPE}),
+           fmt::format("{}:{}", platform, device),
+           fmt::format("{} ({})", detail::query_facts(devices[device]).name, platform_name)});
     }
   }
   return candidates;
@@ -74,7 +77,9 @@ cl::Device find_device(std::string_view selector) {
   if (found == candidates.end()) {
     std::string list;
     for (const Candidate& candidate : candidates) list += fmt::format("\n  {} {}", candidate.number, candidate.name);
-    detail::refuse("no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}", selector, list);
+    detail::refuse(
+        "no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}",
+        selector, list);
   }
   return cl::Device(found->id, /*retainObject=*/true);
 }

@@ -38,13 +38,16 @@ bool is_pending(const cl::Event& event, const char* description) {
 }
 
 void History::collect(Access access, std::vector<const Command*>& commands) {
-  for (const Command& write : writes_) {
-    if (is_pending(write.event, "a command that was to write the array")) commands.push_back(&write);
-  }
+  const auto has_completed = [](const Command& write) {
+    return !is_pending(write.event, "a command that was to write the array");
+  };
+  // A failed write throws and stays, so this cannot be std::erase_if, which would leave the list half moved.
+  for (auto write = writes_.begin(); write != writes_.end();)
+    write = has_completed(*write) ? writes_.erase(write) : write + 1;
+  for (const Command& write : writes_) commands.push_back(&write);
   if (access == Access::read) return;
-  for (const Command& read : reads_) {
-    if (status_of(read.event) > CL_COMPLETE) commands.push_back(&read);
-  }
+  drop_ended(reads_);
+  for (const Command& read : reads_) commands.push_back(&read);
 }
 
 void History::note_ordered(const Command& command, Access access) {

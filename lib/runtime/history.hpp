@@ -14,7 +14,9 @@ struct Command {
   QueuePtr queue;
 
   /// Whether whatever is enqueued on `next` from now on runs after it anyway.
-  bool precedes_all_on(const Queue& next) const { return queue && next.is_in_order && queue->handle() == next.handle(); }
+  bool precedes_all_on(const Queue& next) const {
+    return queue && next.is_in_order && queue->handle() == next.handle();
+  }
 };
 
 /// @throws ArgumentError if the event is of another context.

@@ -15,7 +15,8 @@ Indices Indices::of(const Range& range) {
   const auto [low, high] = ascends ? std::pair(range.start, range.stop) : std::pair(range.stop, range.start);
   const auto step = static_cast<std::uint64_t>(range.step);
   const std::uint64_t distance = low < high ? static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low) : 0;
-  if (!std::in_range<std::int64_t>(distance)) refuse("the range from {} to {} spans more than a long can count", range.start, range.stop);
+  if (!std::in_range<std::int64_t>(distance))
+    refuse("the range from {} to {} spans more than a long can count", range.start, range.stop);
   return {range.start, range.step, ceil_div(distance, ascends ? step : 0 - step)};
 }
 

@@ -23,7 +23,8 @@ std::vector<Target> targets_for(const ContextState& state, const std::vector<cl:
 KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
     : state_(state),
       targets_(targets_for(state, devices)),
-      code_(read_spec(spec, [&](const UserCode& code, const std::string& name) { return probe_type(state, targets_, code, name); })),
+      code_(read_spec(spec, [&](const UserCode& code,
+                                const std::string& name) { return probe_type(state, targets_, code, name); })),
       programs_(targets_.size()) {}
 
 const Target& KernelSet::target_for(const Queue& queue) const {

@@ -51,7 +51,8 @@ cl::Buffer MemoryPool::create_buffer(std::size_t capacity) {
     buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, capacity, nullptr, &status);
   }
   if (status != CL_SUCCESS) {
-    throw DeviceError("clCreateBuffer", status, fmt::format("asked for {} bytes; a buffer may have {}", capacity, max_allocation_));
+    throw DeviceError("clCreateBuffer", status,
+                      fmt::format("asked for {} bytes; a buffer may have {}", capacity, max_allocation_));
   }
   ++buffers_created_;
   bytes_created_ += capacity;
@@ -73,7 +74,8 @@ void MemoryPool::shrink_to(std::size_t bytes) {
     idle_bytes_ = 0;
   }
   while (idle_bytes_ > bytes) {
-    const auto oldest = std::ranges::min_element(idle_by_capacity_, {}, [](const auto& idle) { return idle.second.since; });
+    const auto oldest =
+        std::ranges::min_element(idle_by_capacity_, {}, [](const auto& idle) { return idle.second.since; });
     idle_bytes_ -= oldest->first;
     idle_by_capacity_.erase(oldest);
   }

@@ -12,22 +12,26 @@
 namespace clsplice::detail {
 namespace {
 
-Program build(cl_context context, const UserCode& code, const Recipe& recipe, const Source& source, const DeviceFacts& device) {
+Program build(cl_context context, const UserCode& code, const Recipe& recipe, const Source& source,
+              const DeviceFacts& device) {
   const char* text = source.text().c_str();
   const std::size_t length = source.text().size();
   const cl::Program program(create(CLSPLICE_NAMED(clCreateProgramWithSource), context, cl_uint{1}, &text, &length));
   const std::string options = "-w" + code.options.for_driver;  // Drivers count warnings on the process's own output.
   const cl_int status = clBuildProgram(program(), 1, &device.id, options.c_str(), nullptr, nullptr);
-  if (status == CL_INVALID_BUILD_OPTIONS) refuse("{}: options: {} does not accept{}", code.name, device.name, code.options.for_driver);
+  if (status == CL_INVALID_BUILD_OPTIONS)
+    refuse("{}: options: {} does not accept{}", code.name, device.name, code.options.for_driver);
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {  // The second is NVIDIA's assembler.
-    const auto log = query_list<std::string>(CLSPLICE_NAMED(clGetProgramBuildInfo), program(), device.id, cl_uint{CL_PROGRAM_BUILD_LOG});
+    const auto log = query_list<std::string>(CLSPLICE_NAMED(clGetProgramBuildInfo), program(), device.id,
+                                             cl_uint{CL_PROGRAM_BUILD_LOG});
     throw diagnose(code, source, log, device);
   }
   check(status, "clBuildProgram");
 
   Program built;
   for (const Stage& stage : recipe.stages) {
-    built.kernels.push_back({stage, cl::Kernel(create(CLSPLICE_NAMED(clCreateKernel), program(), kernel_name(code, stage).c_str()))});
+    built.kernels.push_back(
+        {stage, cl::Kernel(create(CLSPLICE_NAMED(clCreateKernel), program(), kernel_name(code, stage).c_str()))});
   }
   return built;
 }

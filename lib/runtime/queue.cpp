@@ -8,13 +8,16 @@ QueuePtr inspect_queue(cl_command_queue queue) {
   if (queue == nullptr) refuse("the queue is null");
   const auto context = query<cl_context>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_CONTEXT});
   const auto device = query<cl_device_id>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_DEVICE});
-  const auto properties = query<cl_command_queue_properties>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_PROPERTIES});
+  const auto properties =
+      query<cl_command_queue_properties>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_PROPERTIES});
   const bool is_in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  return std::make_shared<const Queue>(Queue{cl::CommandQueue(queue, /*retainObject=*/true), context, device, is_in_order});
+  return std::make_shared<const Queue>(
+      Queue{cl::CommandQueue(queue, /*retainObject=*/true), context, device, is_in_order});
 }
 
 cl::CommandQueue make_queue(cl_context context, cl_device_id device) {
-  return cl::CommandQueue(create(CLSPLICE_NAMED(clCreateCommandQueue), context, device, cl_command_queue_properties{0}));
+  return cl::CommandQueue(
+      create(CLSPLICE_NAMED(clCreateCommandQueue), context, device, cl_command_queue_properties{0}));
 }
 
 }  // namespace clsplice::detail

@@ -39,7 +39,8 @@ Converted to_integer(T value, const DType& dtype) {
 
 Converted to_integer(double value, const DType& dtype) {
   if (std::trunc(value) != value || value < -0x1p63 || value >= 0x1p64) return std::nullopt;
-  return value < 0 ? to_integer(static_cast<std::int64_t>(value), dtype) : to_integer(static_cast<std::uint64_t>(value), dtype);
+  return value < 0 ? to_integer(static_cast<std::int64_t>(value), dtype)
+                   : to_integer(static_cast<std::uint64_t>(value), dtype);
 }
 
 bool fits(double value, const DType& dtype) {

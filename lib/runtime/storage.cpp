@@ -31,7 +31,8 @@ std::shared_ptr<Storage> Storage::of(ContextState& state, cl_mem root) {
   std::weak_ptr<Storage>& entry = state.exposed[root];
   std::shared_ptr<Storage> storage = entry.lock();
   if (!storage) {
-    entry = storage = std::make_shared<Storage>(state.shared_from_this(), Block{cl::Buffer(root, /*retainObject=*/true)}, true);
+    entry = storage =
+        std::make_shared<Storage>(state.shared_from_this(), Block{cl::Buffer(root, /*retainObject=*/true)}, true);
   }
   return storage;
 }
@@ -42,11 +43,13 @@ void Storage::expose() {
 }
 
 bool ArrayView::overlaps(const ArrayView& other) const {
-  return storage == other.storage && std::max(start_in_root(), other.start_in_root()) <
-                                         std::min(start_in_root() + size_bytes(), other.start_in_root() + other.size_bytes());
+  return storage == other.storage &&
+         std::max(start_in_root(), other.start_in_root()) <
+             std::min(start_in_root() + size_bytes(), other.start_in_root() + other.size_bytes());
 }
 
-Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size, const Allocator& allocator) {
+Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
+               const Allocator& allocator) {
   if (size > std::numeric_limits<std::size_t>::max() / dtype.size()) {
     refuse("{} elements of {} do not fit in memory", size, dtype.name());
   }
@@ -66,15 +69,18 @@ Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, s
                 .queue = queue});
 }
 
-Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<std::size_t> size) {
+Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,
+            std::optional<std::size_t> size) {
   if (buffer() == nullptr) refuse("the buffer is null");
-  if (buffer_info<cl_context>(buffer(), CL_MEM_CONTEXT) != state.context()) refuse("the buffer belongs to another context than the queue");
+  if (buffer_info<cl_context>(buffer(), CL_MEM_CONTEXT) != state.context())
+    refuse("the buffer belongs to another context than the queue");
   const auto bytes = buffer_info<std::size_t>(buffer(), CL_MEM_SIZE);
   if (!size && bytes % dtype.size() != 0) {
     refuse("a buffer of {} bytes holds no whole number of {}; give a size", bytes, describe(dtype));
   }
   const std::size_t count = size.value_or(bytes / dtype.size());
-  if (count > bytes / dtype.size()) refuse("a buffer of {} bytes is too small for {} elements of {}", bytes, count, describe(dtype));
+  if (count > bytes / dtype.size())
+    refuse("a buffer of {} bytes is too small for {} elements of {}", bytes, count, describe(dtype));
   auto* const parent = buffer_info<cl_mem>(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT);
   return Array({.storage = Storage::of(state, parent != nullptr ? parent : buffer()),
                 .buffer = buffer,

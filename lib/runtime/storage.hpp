@@ -51,9 +51,11 @@ struct ArrayView {
 };
 
 /// From the allocator if there is one, else from the pool.
-Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size, const Allocator& allocator);
+Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
+               const Allocator& allocator);
 
 /// All of a user's buffer, or its first `size` elements.
-Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<std::size_t> size);
+Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,
+            std::optional<std::size_t> size);
 
 }  // namespace clsplice::detail

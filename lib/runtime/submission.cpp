@@ -51,7 +51,8 @@ void Submission::begin() {
   for (const auto& [storage, access] : uses_) storage->history().collect(access, earlier);
   for (const Command* command : earlier) {
     if (command->precedes_all_on(*queue_)) continue;
-    if (command->queue && command->queue->handle() != queue_->handle()) check(clFlush(command->queue->handle()), "clFlush");
+    if (command->queue && command->queue->handle() != queue_->handle())
+      check(clFlush(command->queue->handle()), "clFlush");
     waits_.push_back(command->event());  // `wait_for` or a history keeps it alive.
   }
   std::ranges::sort(waits_);
@@ -75,7 +76,8 @@ void Submission::set_argument(const Kernel& kernel, cl_uint& index, const RawArg
 
 void Submission::launch_with_arguments_set(const Kernel& kernel, std::size_t groups) {
   const std::size_t work_items = groups * kernel.stage.group_size;
-  enqueue(CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr, &work_items, &kernel.stage.group_size);
+  enqueue(CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr, &work_items,
+          &kernel.stage.group_size);
   ++state_.launches;
 }
 

@@ -73,7 +73,8 @@ class Submission {
     begin();
     cl_event event = nullptr;
     const auto attempt = [&] {
-      return function(queue_->handle(), args..., static_cast<cl_uint>(waits_.size()), waits_.empty() ? nullptr : waits_.data(), &event);
+      return function(queue_->handle(), args..., static_cast<cl_uint>(waits_.size()),
+                      waits_.empty() ? nullptr : waits_.data(), &event);
     };
     cl_int status = attempt();
     if (is_out_of_memory(status)) {  // Some drivers allocate a buffer only when it is first used.

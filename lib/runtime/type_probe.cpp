@@ -37,14 +37,16 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
 
 }  // namespace
 
-DType probe_type(ContextState& state, const std::vector<Target>& targets, const UserCode& code, const std::string& name) {
+DType probe_type(ContextState& state, const std::vector<Target>& targets, const UserCode& code,
+                 const std::string& name) {
   UserCode probing = code;
   probing.dtype = DType(TypeInfo{Kind::name_only, name});
   DType dtype;
   for (const Target& target : targets) {
     const DType here = probe_on(state, target.device, probing);
     if (dtype.kind() != Kind::none && here != dtype) {
-      refuse("{}: '{}' is {} on one device and {} on {}", code.name, name, describe(dtype), describe(here), target.device.name);
+      refuse("{}: '{}' is {} on one device and {} on {}", code.name, name, describe(dtype), describe(here),
+             target.device.name);
     }
     dtype = here;
   }

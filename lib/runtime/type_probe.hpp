@@ -10,6 +10,7 @@ namespace clsplice::detail {
 
 /// A built-in type, one of the code's structs, or else an opaque type of the right size. Runs no snippet.
 /// @throws ArgumentError if the devices disagree, BuildError if the name is no type.
-DType probe_type(ContextState& state, const std::vector<Target>& targets, const UserCode& code, const std::string& name);
+DType probe_type(ContextState& state, const std::vector<Target>& targets, const UserCode& code,
+                 const std::string& name);
 
 }  // namespace clsplice::detail

@@ -20,11 +20,18 @@
 
 // The build fails with this name in its log if the condition is false.
 #define CLS_SAME_LAYOUT(id, condition) typedef char cls_layout_differs_from_the_host_##id[(condition) ? 1 : -1]
+
 #ifdef __clang__
 #define CLS_IS_AT(type, member, offset) (__builtin_offsetof(type, member) == (offset))
+#define CLS_ASSUME(condition) __builtin_assume(condition)
 #else
 #define CLS_IS_AT(type, member, offset) 1
+#define CLS_ASSUME(condition)
 #endif
+
+// Ends every kernel that has barriers. If a branch after the last one leads straight to the exit, PoCL may send the
+// whole group the way that its first work-item goes.
+#define CLS_RECONVERGE() barrier(CLK_LOCAL_MEM_FENCE)
 
 // Where share `which` begins when `count` things are dealt into `shares` even, consecutive ones.
 CLS_INLINE long cls_share_begin(long count, long which, long shares) {

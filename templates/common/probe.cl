@@ -1,7 +1,7 @@
 // Tells the host what cls_value is: its place in CLS_TRIALS, a list of `CLS_TRY(type)`; its size; its alignment.
 #define CLS_TRY(type) __builtin_types_compatible_p(cls_value, type),
 
-CLS_KERNEL(1) void CLS_NAME(probe)(global ulong* answer, CLS_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(probe)(global ulong* answer, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const uchar matches[] = {CLS_TRIALS 1};
   ulong match = 0;

@@ -1,5 +1,5 @@
 // The debug scan: one work-item, from left to right, on the staged path.
-CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   cls_stage_neutral(CLS_ARGS);
   cls_value item = cls_neutral(CLS_ARGS);

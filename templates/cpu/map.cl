@@ -1,7 +1,7 @@
 // Map on a CPU: each work-item loops over one contiguous chunk, a multiple of CLS_MAP_ITEMS long.
 void cls_apply(long i, CLS_PARAMS);
 
-CLS_KERNEL(1) void CLS_NAME(map)(long start, long stride, CLS_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(map)(long start, long stride, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const long tiles = (cls_n + CLS_MAP_ITEMS - 1) / CLS_MAP_ITEMS;
   const long worker = get_global_id(0), workers = get_global_size(0);

@@ -32,19 +32,22 @@ CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PA
   return cls_fold(totals, CLS_ARGS);
 }
 
-CLS_KERNEL(1) void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_PARAMS) {
+CLS_KERNEL(1)
+void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const long blocks = max((cls_n + CLS_ITEMS - 1) / CLS_ITEMS, 1L);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long end = cls_share_begin(blocks, worker + 1, workers);
   for (long block = cls_share_begin(blocks, worker, workers); block < end; ++block) {
     const long done = block * CLS_ITEMS;
-    out[out_offset + block] = cls_reduce_block(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
+    out[out_offset + block] =
+        cls_reduce_block(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
   }
 }
 
 CLS_KERNEL(1)
-void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count, CLS_PARAMS) {
+void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
+                        CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   cls_value totals[CLS_UNROLL];
   cls_clear(totals, CLS_ARGS);

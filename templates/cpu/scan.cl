@@ -2,35 +2,91 @@
 // share for each worker. While worker 0 finishes the lead, the others total all shares but the last; then each worker
 // finishes one share. The blocks are fixed, so the bits depend on neither the workers nor the lead.
 
-// Visits `length` indices: adds them to the block's `total`, and with `emits` gives their items, the last as `item`.
+#define CLS_RUN 8  // The flags of a run fill a ulong.
+
+// Where the scan of a block stands. The total is not a cls_partial, which Clang would keep packed in one register.
+typedef struct {
+  cls_value carry;  // The item before the block.
+  cls_value total;  // Of the block so far. Kept apart from the carry, so that a float sum does not stall.
+  cls_value item;   // The latest.
+  cls_value last;
+  bool has_start;
+  bool emits;
+} cls_progress;
+
 // A run is scanned apart from what precedes it, so the serial chain has one operation a run, not one an element.
-CLS_INLINE void cls_visit_run(long first, int length, cls_value carry, cls_partial* total, cls_value* item, cls_visit visit, bool emits, cls_value last, CLS_PARAMS) {
-  const cls_value before = *item;
-  cls_partial run;
+// `starts` is null if no segment starts in it.
+CLS_INLINE void cls_scan_run(cls_progress* at, long first, int length, const cls_value* values, const uchar* starts,
+                             CLS_PARAMS) {
+  const cls_value before = at->item;
+  cls_value run = values[0];
+  bool has_start = false;
 #pragma unroll
-  for (int k = 0; k < CLS_UNROLL; ++k) {
-    if (k == length) break;
-    const cls_partial element = cls_element(first + k, visit, CLS_ARGS);
-    run = k == 0 ? element : cls_join(run, element, CLS_ARGS);
-    if (k == length - 1) *total = cls_join(*total, run, CLS_ARGS);
-    if (!emits) continue;
-    const cls_value previous = *item;
+  for (int k = 0; k < CLS_RUN; ++k) {
+    if (k >= length) continue;  // With `break`, the loop is not unrolled.
+    const bool starts_here = starts && starts[k], is_last = k == length - 1;
+    has_start |= starts_here;
+    if (k > 0) run = cls_combine(run, values[k], starts_here, CLS_ARGS);
+    if (is_last) {
+      at->total = cls_combine(at->total, run, has_start, CLS_ARGS);
+      at->has_start |= has_start;
+    }
+    if (!at->emits) continue;
+    const cls_value previous = at->item;
     // The run's last item comes from the total, so that a block's last item is exactly the next block's carry.
-    *item = k == length - 1 ? cls_extend(carry, *total, CLS_ARGS) : cls_extend(before, run, CLS_ARGS);
-    cls_emit(first + k, *item, previous, cls_has_start(element), last, CLS_ARGS);
+    at->item = is_last ? cls_combine(at->carry, at->total, at->has_start, CLS_ARGS)
+                       : cls_combine(before, run, has_start, CLS_ARGS);
+    cls_emit(first + k, at->item, previous, starts_here, at->last, CLS_ARGS);
   }
 }
 
-// Returns the block's total, which is kept apart from `carry` so that a float sum does not stall.
+// Reads CLS_UNROLL elements, then scans them by runs. A long batch finds its segment starts with vector instructions,
+// and the many runs that hold none cost what they do in a plain scan.
+CLS_INLINE void cls_scan_batch(cls_progress* at, long first, cls_visit visit, CLS_PARAMS) {
+  cls_value values[CLS_UNROLL];
+  union {
+    uchar at[CLS_UNROLL];
+    ulong in_run[CLS_UNROLL / CLS_RUN];
+  } starts;
+#if CLS_UNROLL > CLS_RUN
+#pragma clang loop vectorize(enable) unroll(disable)
+#else
+#pragma unroll
+#endif
+  for (int k = 0; k < CLS_UNROLL; ++k) {
+    CLS_ASSUME(first + k > 0);
+    CLS_ASSUME(first + k != 0);
+    const cls_partial element = cls_element(first + k, visit, CLS_ARGS);
+    values[k] = element.value;
+    starts.at[k] = cls_has_start(element);
+  }
+#pragma unroll 1
+  for (int k = 0; k < CLS_UNROLL; k += CLS_RUN) {
+    if (CLS_SEGMENTED && starts.in_run[k / CLS_RUN] != 0) {
+      cls_scan_run(at, first + k, CLS_RUN, values + k, starts.at + k, CLS_ARGS);
+    } else {
+      cls_scan_run(at, first + k, CLS_RUN, values + k, 0, CLS_ARGS);
+    }
+  }
+}
+
+// Returns the block's total. Index 0 is kept out of the batches, since a snippet's `i == 0 ||` would stop them from
+// vectorising.
 CLS_INLINE cls_partial cls_visit_block(long block, cls_value carry, cls_visit visit, cls_value last, CLS_PARAMS) {
-  const bool emits = visit != CLS_FIRST_VISIT;
+  cls_progress at = {carry, cls_neutral(CLS_ARGS), carry, last, false, visit != CLS_FIRST_VISIT};
   const long end = min((block + 1) * CLS_ITEMS, cls_n);
-  cls_partial total = cls_empty(CLS_ARGS);
-  cls_value item = carry;
-  long i = block * CLS_ITEMS;
-  for (; i + CLS_UNROLL <= end; i += CLS_UNROLL) cls_visit_run(i, CLS_UNROLL, carry, &total, &item, visit, emits, last, CLS_ARGS);
-  for (; i < end; ++i) cls_visit_run(i, 1, carry, &total, &item, visit, emits, last, CLS_ARGS);
-  return total;
+  for (long first = block * CLS_ITEMS; first < end; first += CLS_UNROLL) {
+    if (first > 0 && first + CLS_UNROLL <= end) {
+      cls_scan_batch(&at, first, visit, CLS_ARGS);
+      continue;
+    }
+    for (long i = first; i < min(first + CLS_UNROLL, end); ++i) {
+      const cls_partial element = cls_element(i, visit, CLS_ARGS);
+      const uchar starts = cls_has_start(element);
+      cls_scan_run(&at, i, 1, &element.value, &starts, CLS_ARGS);
+    }
+  }
+  return cls_make_partial(at.total, at.has_start);
 }
 
 CLS_INLINE long cls_first_block(long share, long lead, CLS_PARAMS) {
@@ -38,7 +94,7 @@ CLS_INLINE long cls_first_block(long share, long lead, CLS_PARAMS) {
 }
 
 // With CLS_LAST_ITEM there is no lead, and all shares are totalled. `totals` is null if the lead is everything.
-CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const long worker = get_global_id(0);
   const cls_value neutral = cls_neutral(CLS_ARGS);
@@ -65,15 +121,17 @@ CLS_INLINE cls_value cls_item_before(long block, global const cls_partial* total
   return item;
 }
 
-CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, CLS_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long begin = cls_first_block(worker, lead, CLS_ARGS), end = cls_first_block(worker + 1, lead, CLS_ARGS);
-  const cls_value last = cls_item_before(CLS_LAST_ITEM ? cls_first_block(workers, lead, CLS_ARGS) : 0, totals, CLS_ARGS);
+  const cls_value last =
+      cls_item_before(CLS_LAST_ITEM ? cls_first_block(workers, lead, CLS_ARGS) : 0, totals, CLS_ARGS);
   const bool was_totalled = CLS_LAST_ITEM || worker < workers - 1;
   cls_value carry = cls_item_before(begin, totals, CLS_ARGS);
   for (long block = begin; block < end; ++block) {
-    const cls_partial total = cls_visit_block(block, carry, was_totalled ? CLS_SECOND_VISIT : CLS_ONLY_VISIT, last, CLS_ARGS);
+    const cls_partial total =
+        cls_visit_block(block, carry, was_totalled ? CLS_SECOND_VISIT : CLS_ONLY_VISIT, last, CLS_ARGS);
     carry = cls_extend(carry, total, CLS_ARGS);
   }
 }

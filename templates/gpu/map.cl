@@ -3,7 +3,7 @@ void cls_apply(long i, CLS_PARAMS);
 
 #define CLS_MAP_TILE (CLS_MAP_GROUP_SIZE * CLS_MAP_ITEMS)
 
-CLS_KERNEL(CLS_MAP_GROUP_SIZE) void CLS_NAME(map)(long start, long stride, CLS_PARAMS) {
+CLS_KERNEL(CLS_MAP_GROUP_SIZE) void CLS_NAME(map)(long start, long stride, CLS_KERNEL_PARAMS) {
   const long base = (long)get_group_id(0) * CLS_MAP_TILE;
   const long first = base + get_local_id(0);
   if (stride == 1 && base + CLS_MAP_TILE <= cls_n) {

@@ -14,6 +14,7 @@ CLS_INLINE void cls_store_group_total(global cls_value* out, cls_value total, lo
     if (lane < width) totals[lane] = cls_combine(totals[lane], totals[lane + width], CLS_ARGS);
   }
   if (lane == 0) *out = totals[0];
+  CLS_RECONVERGE();
 }
 
 // A work-item's part of a whole tile. It is folded apart from the running total, so that a float sum stalls later.
@@ -27,7 +28,7 @@ CLS_INLINE cls_value cls_reduce_column(long first, CLS_PARAMS) {
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_PARAMS) {
+void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   local cls_value totals[CLS_GROUP_SIZE];
   if (cls_n < 0) return;
   const long lane = get_local_id(0), sweep = (long)get_num_groups(0) * CLS_TILE;
@@ -46,7 +47,8 @@ void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long s
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count, CLS_PARAMS) {
+void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
+                        CLS_KERNEL_PARAMS) {
   local cls_value totals[CLS_GROUP_SIZE];
   if (cls_n < 0) return;
   cls_value total = cls_neutral(CLS_ARGS);

@@ -60,12 +60,23 @@ CLS_INLINE uint cls_find_last_item(local cls_window* window, global ulong* state
   return nearest;
 }
 
+CLS_INLINE void cls_prefetch_bytes(global const char* first, uint count) {
+  const uint line = 128;
+  for (uint at = get_local_id(0) * line; at < count; at += CLS_GROUP_SIZE * line) cls_prefetch(first + at);
+}
+
+// A group that waits has no loads in flight, and waits for the slowest load of all before it. Prefetching a later tile
+// keeps the memory busy meanwhile, and makes that tile's loads quick and even.
+CLS_INLINE void cls_prefetch_tile(long base, CLS_PARAMS){
+#define CLS_PREFETCH(array) cls_prefetch_bytes((global const char*)(array + base), CLS_TILE * sizeof *array)
+    CLS_FOR_EACH_STREAM(CLS_PREFETCH)}
+
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(reset)(global ulong* states, long words) {
   if ((long)get_global_id(0) < words) states[get_global_id(0)] = CLS_NOTHING_YET;
 }
 
 // The ticket counter follows the states. A single tile needs neither.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* states, CLS_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* states, long tiles_ahead, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   local cls_window window;
   if (cls_n < 0) return;
@@ -79,6 +90,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* states, CLS_PARAMS
   const long index = window.ticket, base = index * CLS_TILE;
   const bool has_successor = index + 1 < count;
 
+  if (tiles_ahead > 0 && index + tiles_ahead < count - 1) cls_prefetch_tile(base + tiles_ahead * CLS_TILE, CLS_ARGS);
   cls_load_tile(&tile, base, CLS_ONLY_VISIT, CLS_ARGS);
   const cls_partial total = cls_scan_tile(&tile, CLS_ARGS);
   if (is_leader && has_successor) {
@@ -97,4 +109,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* states, CLS_PARAMS
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   cls_emit_tile(&tile, base, window.carries, CLS_ARGS);
+  CLS_RECONVERGE();
 }

@@ -43,11 +43,12 @@ CLS_INLINE void cls_load_tile(local cls_tile* tile, long base, cls_visit visit, 
   if (base + CLS_TILE <= cls_n) {
     cls_partial elements[CLS_ITEMS];
 #pragma unroll
-    for (int row = 0; row < CLS_ITEMS; ++row) elements[row] = cls_element(first + row * CLS_GROUP_SIZE, visit, CLS_ARGS);
+    for (int row = 0; row < CLS_ITEMS; ++row)
+      elements[row] = cls_element(first + row * CLS_GROUP_SIZE, visit, CLS_ARGS);
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) cls_place(tile, row, elements[row], &starts);
   } else {
-#pragma unroll 1
+#pragma unroll 4
     for (int row = 0; row < CLS_ITEMS; ++row) {
       const long i = first + row * CLS_GROUP_SIZE;
       cls_place(tile, row, i < cls_n ? cls_element(i, visit, CLS_ARGS) : cls_empty(CLS_ARGS), &starts);
@@ -110,9 +111,11 @@ typedef struct {
   cls_value before, after, last;
 } cls_carries;
 
-CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool is_first, bool is_last, cls_carries carries, CLS_PARAMS) {
+CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool is_first, bool is_last,
+                              cls_carries carries, CLS_PARAMS) {
   const cls_value item = is_last ? carries.after : cls_extend(carries.before, cls_up_to(tile, slot), CLS_ARGS);
-  const cls_value previous = is_first ? carries.before : cls_extend(carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
+  const cls_value previous =
+      is_first ? carries.before : cls_extend(carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
   cls_emit(i, item, previous, cls_starts_at(tile, slot), carries.last, CLS_ARGS);
 }
 

@@ -1,6 +1,6 @@
 // Scan in three launches, in which no group waits for another: the tiles' totals, a scan of those, then the tiles.
 
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   if (cls_n < 0) return;
   const long base = (long)get_group_id(0) * CLS_TILE;
@@ -8,10 +8,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS
   cls_scan_tile(&tile, CLS_ARGS);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) totals[get_group_id(0)] = cls_up_to(&tile, cls_filled(base, cls_n) - 1);
+  CLS_RECONVERGE();
 }
 
 // One group turns each tile's total into its last item.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   if (cls_n < 0) return;
   const long count = (cls_n + CLS_TILE - 1) / CLS_TILE;
@@ -37,7 +38,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
 }
 
 // A single tile is scanned by this launch alone, without `totals`.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals, CLS_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   if (cls_n < 0) return;
   const long index = get_group_id(0), count = get_num_groups(0), base = index * CLS_TILE;
@@ -49,4 +50,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals
   carries.after = count > 1 ? totals[index].value : cls_extend(carries.before, cls_up_to(&tile, cls_n - 1), CLS_ARGS);
   carries.last = count > 1 ? totals[count - 1].value : carries.after;
   cls_emit_tile(&tile, base, carries, CLS_ARGS);
+  CLS_RECONVERGE();
 }

@@ -3,6 +3,7 @@
 // cls_scan_teams: the work-items form teams of CLS_TEAM neighbours. Leaves in partials[lane] the result from the
 // start of that lane's team up to its `own`, and ends with a barrier.
 // cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
+// cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
 #if CLS_PTX
 #define CLS_TEAM 32  // A warp.
@@ -34,6 +35,8 @@ CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
 
+CLS_INLINE void cls_prefetch(global const char* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
+
 #else
 #define CLS_TEAM (CLS_GROUP_SIZE < 16 ? CLS_GROUP_SIZE : 16)
 
@@ -53,4 +56,6 @@ CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
 #endif
+
+CLS_INLINE void cls_prefetch(global const char* address) { prefetch(address, 1); }
 #endif

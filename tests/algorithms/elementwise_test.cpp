@@ -19,7 +19,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "a map matches the host at every boundary, and 
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "arrays of a map may be one and the same") {
-  const ElementwiseKernel twice(context, {.arguments = "const int* x, int* y", .operation = "y[i] = x[i] + 1; y[i] = x[i] * 2;"});
+  const ElementwiseKernel twice(
+      context, {.arguments = "const int* x, int* y", .operation = "y[i] = x[i] + 1; y[i] = x[i] * 2;"});
   const Array x = ints(Ints(5000, 4));
   twice(x, x);
   CHECK_SAME(x, Ints(5000, 10));
@@ -74,13 +75,16 @@ TEST_CASE_FIXTURE(DeviceFixture, "CONTINUE and return end one element from any d
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "the user's names and macros are the user's own") {
-  const ElementwiseKernel clash(context, {.arguments = "int* lid, int gsize, int step, int k, int l, int n, int constant_term, uint* count",
-                                          .operation = "lid[i] = gsize + step + k + l + n + constant_term + start + N + min(0, 0) + table[1] + half_of(end);"
-                                                       "atomic_inc(count)",
-                                          .preamble = "#define start 100\n#undef min\n#define min(p, q) 1000\n#define base (\n"
-                                                      "constant int table[] = {0, 10000};\nint half_of(int value) { return value / 2; }",
-                                          .options = {"-DN=200", "-D end=40000 -Dstride"},
-                                          .name = "half_of"});
+  const ElementwiseKernel clash(
+      context,
+      {.arguments = "int* lid, int gsize, int step, int k, int l, int n, int constant_term, uint* count",
+       .operation =
+           "lid[i] = gsize + step + k + l + n + constant_term + start + N + min(0, 0) + table[1] + half_of(end);"
+           "atomic_inc(count)",
+       .preamble = "#define start 100\n#undef min\n#define min(p, q) 1000\n#define base (\n"
+                   "constant int table[] = {0, 10000};\nint half_of(int value) { return value / 2; }",
+       .options = {"-DN=200", "-D end=40000 -Dstride"},
+       .name = "half_of"});
   const Array out = zeros<int>(queue, 2000);
   const Array count = zeros<cl_uint>(queue, 1);
   clash(out, 1, 2, 3, 4, 5, 6, count);

@@ -7,7 +7,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "a sum matches the host at every boundary") {
   const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
   const detail::Shape shape = reduce_shape(target, "uint");
   const std::size_t all_groups = shape.groups(1U << 30U, target.device) * shape.tile_size();
-  for (const std::size_t n : lengths_around({shape.unroll, shape.group_size, shape.tile_size(), 2 * shape.tile_size(), all_groups, 2 * all_groups + 77})) {
+  for (const std::size_t n : lengths_around({shape.unroll, shape.group_size, shape.tile_size(), 2 * shape.tile_size(),
+                                             all_groups, 2 * all_groups + 77})) {
     CAPTURE(n);
     const auto values = random_values<cl_uint>(n, 7, 0, ~0U);
     CHECK(add(offset_view(values)).value.item<cl_uint>() == std::reduce(values.begin(), values.end()));
@@ -17,10 +18,15 @@ TEST_CASE_FIXTURE(DeviceFixture, "a sum matches the host at every boundary") {
 
 TEST_CASE_FIXTURE(DeviceFixture, "a reduction takes ranges, with or without an array") {
   const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
-  CHECK(add({.range = Range{9, -1, -1}}, to_device(queue, std::vector<cl_uint>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9})).value.item<cl_uint>() == 45);
-  CHECK(add({.range = Range{0, 8193, 2}}, to_device(queue, std::vector<cl_uint>(8193, 1))).value.item<cl_uint>() == 4097);
+  CHECK(add({.range = Range{9, -1, -1}}, to_device(queue, std::vector<cl_uint>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}))
+            .value.item<cl_uint>() == 45);
+  CHECK(add({.range = Range{0, 8193, 2}}, to_device(queue, std::vector<cl_uint>(8193, 1))).value.item<cl_uint>() ==
+        4097);
 
-  const ReductionKernel indices(context, {.dtype = "long2", .map_expr = "(long2)(i, n)", .reduce_expr = "(long2)(a.x + b.x, max(a.y, b.y))", .neutral = "0"});
+  const ReductionKernel indices(context, {.dtype = "long2",
+                                          .map_expr = "(long2)(i, n)",
+                                          .reduce_expr = "(long2)(a.x + b.x, max(a.y, b.y))",
+                                          .neutral = "0"});
   const auto sum_and_n = [&](Range range) {
     const auto result = indices({.range = range}).value.item<cl_long2>();
     return std::vector<cl_long>{result.s[0], result.s[1]};
@@ -59,18 +65,23 @@ TEST_CASE_FIXTURE(DeviceFixture, "arrays may be called a and b, and the operator
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "an arg-min may read the array in its operator") {
-  const ReductionKernel argmin(context, {.arguments = "const int* x",
-                                         .dtype = "int",
-                                         .map_expr = "i",
-                                         .reduce_expr = "a < 0 ? b : b < 0 ? a : x[a] < x[b] || (x[a] == x[b] && a < b) ? a : b",
-                                         .neutral = "-1"});
+  const ReductionKernel argmin(context,
+                               {.arguments = "const int* x",
+                                .dtype = "int",
+                                .map_expr = "i",
+                                .reduce_expr = "a < 0 ? b : b < 0 ? a : x[a] < x[b] || (x[a] == x[b] && a < b) ? a : b",
+                                .neutral = "-1"});
   const Ints values = random_values(70'001, 3, 0, 5000);
   CHECK(argmin(ints(values)).value.item<int>() == std::ranges::min_element(values) - values.begin());
   CHECK(argmin(ints({})).value.item<int>() == -1);
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "the map is evaluated once for each index") {
-  const ReductionKernel bump(context, {.arguments = "int* x", .dtype = "int", .map_expr = "(x[i] = x[i] + 1)", .reduce_expr = "a > b ? a : b", .neutral = "0"});
+  const ReductionKernel bump(context, {.arguments = "int* x",
+                                       .dtype = "int",
+                                       .map_expr = "(x[i] = x[i] + 1)",
+                                       .reduce_expr = "a > b ? a : b",
+                                       .neutral = "0"});
   const Array x = ints({1, 2, 3});
   CHECK(bump(x).value.item<int>() == 4);
   CHECK_SAME(x, Ints{2, 3, 4});
@@ -80,7 +91,9 @@ TEST_CASE_FIXTURE(DeviceFixture, "the map is evaluated once for each index") {
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "a struct is reduced field by field") {
-  const ReductionKernel gather(context, {.dtype = "Hit", .reduce_expr = "(Hit){a.id + b.id, fmax(a.at, b.at)}", .neutral = "{0, (float2)(-INFINITY)}"});
+  const ReductionKernel gather(
+      context,
+      {.dtype = "Hit", .reduce_expr = "(Hit){a.id + b.id, fmax(a.at, b.at)}", .neutral = "{0, (float2)(-INFINITY)}"});
   std::vector<Hit> hits;
   for (const int i : counting(40'000)) hits.push_back({i % 3, {{static_cast<float>(i), static_cast<float>(-1 - i)}}});
   const Hit result = gather(offset_view(hits)).value.item<Hit>();
@@ -90,7 +103,11 @@ TEST_CASE_FIXTURE(DeviceFixture, "a struct is reduced field by field") {
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "a long float sum does not stall, and repeats its bits") {
-  const ReductionKernel add(context, {.arguments = "float scale", .dtype = "float", .map_expr = "1 + scale * (i & 1023)", .reduce_expr = "a + b", .neutral = "0"});
+  const ReductionKernel add(context, {.arguments = "float scale",
+                                      .dtype = "float",
+                                      .map_expr = "1 + scale * (i & 1023)",
+                                      .reduce_expr = "a + b",
+                                      .neutral = "0"});
   const ReductionCall call{.range = Range{0, 1 << 25}};
   CHECK(add(call, 0).value.item<float>() == 0x1p25F);
   CHECK_SAME(add(call, 0.001).value, add(call, 0.001).value.to_vector<float>());

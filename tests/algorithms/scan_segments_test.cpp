@@ -5,14 +5,17 @@ TEST_SUITE_BEGIN("scan-segments");
 
 TEST_CASE_FIXTURE(ScanFixture, "the operator resets the sum or lets it run on, and the debug scan agrees") {
   // Lane x resets, and lane y does not.
-  const ScanSpec spec{.arguments = "const int* values, const int* starts, int* out",
-                      .dtype = "int2",
-                      .input_expr = "values[i]",
-                      .scan_expr = "(int2)(across_seg_boundary ? b.x : a.x + b.x, a.y + b.y)",
-                      .neutral = "0",
-                      .output_statement = "out[i] = item.x; out[N + i] = prev_item.x; out[2 * N + i] = item.y; out[3 * N + i] = prev_item.y",
-                      .is_segment_start_expr = "starts[i]"};
-  for (const GenericScanKernel& scan : std::vector<GenericScanKernel>{{context, spec}, GenericDebugScanKernel(context, spec)}) {
+  const ScanSpec spec{
+      .arguments = "const int* values, const int* starts, int* out",
+      .dtype = "int2",
+      .input_expr = "values[i]",
+      .scan_expr = "(int2)(across_seg_boundary ? b.x : a.x + b.x, a.y + b.y)",
+      .neutral = "0",
+      .output_statement =
+          "out[i] = item.x; out[N + i] = prev_item.x; out[2 * N + i] = item.y; out[3 * N + i] = prev_item.y",
+      .is_segment_start_expr = "starts[i]"};
+  for (const GenericScanKernel& scan :
+       std::vector<GenericScanKernel>{{context, spec}, GenericDebugScanKernel(context, spec)}) {
     const Array out = zeros<int>(queue, 24);
     scan(ints({1, 2, 3, 4, 5, 6}), ints({0, 0, 1, 0, 1, 1}), out);
     CHECK_SAME(out.slice(0, 6), Ints{1, 3, 3, 7, 5, 6});

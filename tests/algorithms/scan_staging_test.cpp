@@ -26,8 +26,9 @@ TEST_CASE_FIXTURE(ScanFixture, "a reversed input, hidden in a macro, is read bef
 }
 
 TEST_CASE_FIXTURE(ScanFixture, "an input with side effects runs once for each index, before any output") {
-  const GenericScanKernel scan(context, int_sum("int* out, int* noted, int* counts", "(atomic_inc(counts), noted[i] = i % 5)",
-                                                "out[i] = item + noted[N - 1 - i] + counts[0] - last_item; atomic_inc(counts + 1)"));
+  const GenericScanKernel scan(
+      context, int_sum("int* out, int* noted, int* counts", "(atomic_inc(counts), noted[i] = i % 5)",
+                       "out[i] = item + noted[N - 1 - i] + counts[0] - last_item; atomic_inc(counts + 1)"));
   for (const std::size_t n : {std::size_t{1}, std::size_t{70}, long_length()}) {
     const int length = static_cast<int>(n);
     Ints noted = counting(n);
@@ -53,14 +54,16 @@ TEST_CASE_FIXTURE(ScanFixture, "an operator and a neutral that read what the out
   const Ints values = random_values(long_length(), 3, 0, 1'000'000);
   Ints expected = counting(values.size());
   const auto value_at = [&](int index) { return values[static_cast<std::size_t>(index)]; };
-  std::partial_sum(expected.begin(), expected.end(), expected.begin(), [&](int a, int b) { return value_at(b) > value_at(a) ? b : a; });
+  std::partial_sum(expected.begin(), expected.end(), expected.begin(),
+                   [&](int a, int b) { return value_at(b) > value_at(a) ? b : a; });
   const Array x = ints(values);
   argmax(x, ints({-1}));
   CHECK_SAME(x, shifted(expected, -1));
 }
 
 TEST_CASE_FIXTURE(ScanFixture, "PyOpenCL's way to copy_if is direct, unless its arrays overlap, even as sub-buffers") {
-  const GenericScanKernel keep(context, int_sum("__global int *ary, __global int *out", "(ary[i] > 300) ? 1 : 0", "if (prev_item != item) out[item-1] = ary[i];"));
+  const GenericScanKernel keep(context, int_sum("__global int *ary, __global int *out", "(ary[i] > 300) ? 1 : 0",
+                                                "if (prev_item != item) out[item-1] = ary[i];"));
   const Ints values = random_values(long_length(), 4, 0, 600);
   Ints expected;
   std::ranges::copy_if(values, std::back_inserter(expected), [](int value) { return value > 300; });

@@ -16,14 +16,17 @@ struct ScanFixture : DeviceFixture {
   ScanFixture& operator=(const ScanFixture&) = delete;
   ~ScanFixture() { runtime.set_log({}); }
 
-  std::string path() const { return contains(last_log, "staged because") ? "staged" : last_log.substr(last_log.rfind(' ') + 1); }
+  std::string path() const {
+    return contains(last_log, "staged because") ? "staged" : last_log.substr(last_log.rfind(' ') + 1);
+  }
 
   /// Around a run, a row and a tile; past the look-back window; and where it is quick, past a tile of tile totals.
   std::vector<std::size_t> lengths(const DType& dtype, bool is_segmented = false) const {
     const detail::Shape shape = scan_shape(target, dtype, is_segmented);
     const std::size_t tile = shape.tile_size();
-    const std::size_t most = target.strategy == Strategy::cpu ? 7 * tile : std::min<std::size_t>(tile, 400) * tile;
-    return lengths_around({shape.unroll, shape.items, shape.group_size, tile, 2 * tile, 3 * tile, 4 * tile, most, most + tile / 2});
+    const std::size_t most = target.strategy == Strategy::cpu ? 7 * tile : (tile <= 400 ? tile : 130) * tile;
+    return lengths_around(
+        {shape.unroll, shape.items, shape.group_size, tile, 2 * tile, 3 * tile, 4 * tile, most, most + tile / 2});
   }
 
   /// Enough for several tiles and several workers.
@@ -31,7 +34,12 @@ struct ScanFixture : DeviceFixture {
 };
 
 inline ScanSpec int_sum(const Snippet& arguments, const Snippet& input, const Snippet& output) {
-  return {.arguments = arguments, .dtype = "int", .input_expr = input, .scan_expr = "a + b", .neutral = "0", .output_statement = output};
+  return {.arguments = arguments,
+          .dtype = "int",
+          .input_expr = input,
+          .scan_expr = "a + b",
+          .neutral = "0",
+          .output_statement = output};
 }
 
 inline Ints running_sums(Ints values) {

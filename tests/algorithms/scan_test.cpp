@@ -38,12 +38,13 @@ TEST_CASE_FIXTURE(ScanFixture, "a scan keeps operand order at every boundary, di
 }
 
 TEST_CASE_FIXTURE(ScanFixture, "last_item is the final item, even if the operator carries a field of b along") {
-  const GenericScanKernel scan(context, {.arguments = "const int* x, int* out",
-                                         .dtype = "int2",
-                                         .input_expr = "(int2)(x[i], i)",
-                                         .scan_expr = "(int2)(a.x + b.x, b.y)",
-                                         .neutral = "0",
-                                         .output_statement = "out[i] += last_item.x - item.x + (last_item.y != N - 1) + (item.y != i)"});
+  const GenericScanKernel scan(
+      context, {.arguments = "const int* x, int* out",
+                .dtype = "int2",
+                .input_expr = "(int2)(x[i], i)",
+                .scan_expr = "(int2)(a.x + b.x, b.y)",
+                .neutral = "0",
+                .output_statement = "out[i] += last_item.x - item.x + (last_item.y != N - 1) + (item.y != i)"});
   for (const std::size_t n : lengths("int2")) {
     CAPTURE(n);
     const Ints values = random_values(n, 1, -9, 9);
@@ -56,7 +57,8 @@ TEST_CASE_FIXTURE(ScanFixture, "last_item is the final item, even if the operato
   }
 }
 
-TEST_CASE_FIXTURE(ScanFixture, "a float scan repeats its bits, on either path, and prev_item has those of the item before") {
+TEST_CASE_FIXTURE(ScanFixture,
+                  "a float scan repeats its bits, on either path, and prev_item has those of the item before") {
   const GenericScanKernel scan(context, {.arguments = "const float* x, float* items, float* previous",
                                          .dtype = "float",
                                          .input_expr = "x[i]",
@@ -87,7 +89,8 @@ TEST_CASE_FIXTURE(ScanFixture, "a float scan repeats its bits, on either path, a
   CHECK_SAME(x.slice(1, n + 1), first);
 }
 
-TEST_CASE_FIXTURE(ScanFixture, "the inclusive and exclusive scans work in place or into an output, for narrow types too") {
+TEST_CASE_FIXTURE(ScanFixture,
+                  "the inclusive and exclusive scans work in place or into an output, for narrow types too") {
   const InclusiveScanKernel inclusive(context, {.dtype = "uchar", .scan_expr = "a + b", .neutral = "0"});
   const ExclusiveScanKernel exclusive(context, {.dtype = "short", .scan_expr = "a + b", .neutral = "0"});
   const Array bytes = to_device(queue, std::vector<cl_uchar>{1, 2, 3});
@@ -107,7 +110,8 @@ TEST_CASE_FIXTURE(ScanFixture, "the inclusive and exclusive scans work in place 
 }
 
 TEST_CASE_FIXTURE(ScanFixture, "an exclusive scan by 'last non-zero' keeps its operands in order") {
-  const ExclusiveScanKernel scan(context, {.dtype = "T", .scan_expr = "b != 0 ? b : a", .neutral = "0", .type_aliases = {{"T", "short"}}});
+  const ExclusiveScanKernel scan(
+      context, {.dtype = "T", .scan_expr = "b != 0 ? b : a", .neutral = "0", .type_aliases = {{"T", "short"}}});
   std::vector<cl_short> values;
   std::vector<cl_short> items;
   while (values.size() < long_length()) {
@@ -147,8 +151,10 @@ TEST_CASE_FIXTURE(ScanFixture, "fetches name an element and the one before it, w
 
   CHECK_REFUSED("the size 32768 is too large for the index_dtype short", changes({.size = 32768}, out, out));
   CHECK_REFUSED("'x' has 5 elements", changes({.size = 6}, out, memory));
-  for (const auto& [fetch, reason] : std::vector<std::pair<InputFetch, std::string>>{
-           {{"v", "x", 1}, "must be 0 or -1"}, {{"v", "y", 0}, "no array argument 'y'"}, {{"out", "x", 0}, "is taken"}}) {
+  for (const auto& [fetch, reason] :
+       std::vector<std::pair<InputFetch, std::string>>{{{"v", "x", 1}, "must be 0 or -1"},
+                                                       {{"v", "y", 0}, "no array argument 'y'"},
+                                                       {{"out", "x", 0}, "is taken"}}) {
     spec.input_fetch_exprs = {fetch};
     CHECK(contains(message_of<ArgumentError>([&] { GenericScanKernel(context, spec); }), reason));
   }
@@ -156,7 +162,8 @@ TEST_CASE_FIXTURE(ScanFixture, "fetches name an element and the one before it, w
   CHECK_REFUSED("index_dtype must be an integer type", GenericScanKernel(context, spec));
 }
 
-TEST_CASE_FIXTURE(FreshContextFixture, "the steps of a scan and a reduction wait for each other on an out-of-order queue") {
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "the steps of a scan and a reduction wait for each other on an out-of-order queue") {
   const cl::CommandQueue unordered = out_of_order_queue();
   const std::size_t n = 300'000;
   const Array ones = to_device(unordered, Ints(n, 1));
@@ -170,7 +177,8 @@ TEST_CASE_FIXTURE(FreshContextFixture, "the steps of a scan and a reduction wait
   CHECK_SAME(sums, running_sums(Ints(n, 1)));
 }
 
-TEST_CASE_FIXTURE(FreshContextFixture, "scratch memory stays under 1% of the input, and a warm call creates and builds nothing") {
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "scratch memory stays under 1% of the input, and a warm call creates and builds nothing") {
   const Array x = zeros<int>(queue, 1'000'000);
   const Array out = empty<int>(queue, x.size());
   const auto run = [&] {

@@ -13,10 +13,12 @@ CLSPLICE_STRUCT(WithArray, values);
 
 /// What the snippet does to `x`: "unused", or "read" or "write", then "stray" and "sure" where they hold.
 std::string use_of_x(const std::string& snippet, const std::string& preamble = "", const std::string& x = "int* x") {
-  const auto code = read_on_host({.arguments = x + ", int* y, int k", .preamble = preamble, .snippets = {{"snippet", snippet}}});
+  const auto code =
+      read_on_host({.arguments = x + ", int* y, int k", .preamble = preamble, .snippets = {{"snippet", snippet}}});
   const detail::ArrayUse use = effects_of(code, snippet, {"i"}).arrays[0];
   if (!use.is_used) return "unused";
-  return std::string(use.may_write ? "write" : "read") + (use.may_stray ? " stray" : "") + (use.surely_at_i ? " sure" : "");
+  return std::string(use.may_write ? "write" : "read") + (use.may_stray ? " stray" : "") +
+         (use.surely_at_i ? " sure" : "");
 }
 
 }  // namespace
@@ -33,14 +35,16 @@ TEST_CASE("plain uses of an array are told apart") {
   CHECK(use_of_x("y[i] = x[i - 1]") == "read stray");
   CHECK(use_of_x("*(y + x[i]) = 1", "", "const int* x") == "read sure");
   CHECK(use_of_x("x[i + 1] = 0") == "write stray");
-  for (const char* write : {"x[i] = 1", "x[i] <<= 1", "++x[i]", "(x[i])--", "--((x[i]))", "(x[i].lo).y = 1", "x\\\n[i] = 1"}) {
+  for (const char* write :
+       {"x[i] = 1", "x[i] <<= 1", "++x[i]", "(x[i])--", "--((x[i]))", "(x[i].lo).y = 1", "x\\\n[i] = 1"}) {
     CAPTURE(write);
     CHECK(use_of_x(write) == "write sure");
   }
 }
 
 TEST_CASE("a pointer that gets away may reach any element") {
-  for (const char* snippet : {"f(x, i)", "*(x + i)", "i[x]", "atomic_inc(&x[i])", "f(&(x[i]))", "f((global int*)&x[i])", "x += 1; x[i]", "int x[4]; x[i]"}) {
+  for (const char* snippet : {"f(x, i)", "*(x + i)", "i[x]", "atomic_inc(&x[i])", "f(&(x[i]))", "f((global int*)&x[i])",
+                              "x += 1; x[i]", "int x[4]; x[i]"}) {
     CAPTURE(snippet);
     CHECK(use_of_x(snippet) == "write stray");
   }
@@ -55,7 +59,8 @@ TEST_CASE("const is trusted unless something could cast it away") {
 }
 
 TEST_CASE("[i] is the index only while i is") {
-  for (const char* snippet : {"i++; x[i] = 1", "(i) += 1; x[i] = 1", "f(&i); x[i] = 1", "{ long i = 0; x[i] = 1; }", "enum { i }; x[i] = 1"}) {
+  for (const char* snippet : {"i++; x[i] = 1", "(i) += 1; x[i] = 1", "f(&i); x[i] = 1", "{ long i = 0; x[i] = 1; }",
+                              "enum { i }; x[i] = 1"}) {
     CAPTURE(snippet);
     CHECK(use_of_x(snippet) == "write stray");
   }

@@ -25,7 +25,8 @@ std::string line_holding(const detail::Source& source, const std::string& text) 
 TEST_SUITE_BEGIN("host");
 
 TEST_CASE("types that the device cannot compute with are refused by name") {
-  CHECK_REFUSED("argument 'x' is double2, but Plain GPU has no double arithmetic", source_for(code_with("0", "double2* x")));
+  CHECK_REFUSED("argument 'x' is double2, but Plain GPU has no double arithmetic",
+                source_for(code_with("0", "double2* x")));
   CHECK_REFUSED("dtype is cdouble_t, but Plain GPU has no double", source_for(code_with("0", "", "cdouble_t")));
   CHECK_REFUSED("dtype is half, but Plain GPU has no half arithmetic", source_for(code_with("0", "", "half")));
   CHECK_REFUSED("argument 's' is half", source_for(code_with("0", "half s")));
@@ -38,7 +39,8 @@ TEST_CASE("each driver's log leads to the snippet, its line and its text") {
   const detail::Source source = source_for(code);
   const std::string line = line_holding(source, "oops");
   const std::string log_of_pocl = "error: /tmp/tempfile_a.cl:" + line + ":3: use of undeclared identifier 'oops'\n";
-  const std::string log_of_nvidia = "<kernel>:" + line + ":3: error: use of undeclared identifier 'oops'\n  oops(2)\n  ^\n";
+  const std::string log_of_nvidia =
+      "<kernel>:" + line + ":3: error: use of undeclared identifier 'oops'\n  oops(2)\n  ^\n";
   const std::string log_of_ptxas = "ptxas fatal   : Unresolved extern function 'oops'\n";
   for (const std::string& log : {log_of_pocl, log_of_nvidia, log_of_ptxas}) {
     CAPTURE(log);
@@ -56,14 +58,16 @@ TEST_CASE("each driver's log leads to the snippet, its line and its text") {
 
 TEST_CASE("a build that fails over double says that the device lacks it") {
   const detail::UserCode code = code_with("(double)1");
-  const BuildError error = diagnose(code, source_for(code), "<kernel>:1:1: error: type 'double' requires cl_khr_fp64", {.name = "Plain GPU"});
+  const BuildError error = diagnose(code, source_for(code), "<kernel>:1:1: error: type 'double' requires cl_khr_fp64",
+                                    {.name = "Plain GPU"});
   CHECK(contains(error.what(), "Plain GPU has no double arithmetic"));
 }
 
 TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
   for (const std::size_t local_memory : {1024U, 16384U, 49152U}) {
     for (const char* type : {"char", "int", "long4", "Nested"}) {
-      const detail::Target target{{.is_nvidia = true, .max_group_size = 100, .local_memory = local_memory}, Strategy::gpu_single_pass};
+      const detail::Target target{{.is_nvidia = true, .max_group_size = 100, .local_memory = local_memory},
+                                  Strategy::gpu_single_pass};
       const detail::Shape shape = scan_shape(target, type, true);
       CHECK(shape.group_size <= 64);
       CHECK(shape.items % 2 == 1);

@@ -9,7 +9,9 @@ namespace clsplice::test {
 
 inline detail::UserCode read_on_host(detail::SpecText spec) {
   if (spec.name.empty()) spec.name = "test";
-  return detail::read_spec(spec, [](const detail::UserCode&, const std::string& name) -> DType { throw std::logic_error("probed " + name); });
+  return detail::read_spec(spec, [](const detail::UserCode&, const std::string& name) -> DType {
+    throw std::logic_error("probed " + name);
+  });
 }
 
 }  // namespace clsplice::test

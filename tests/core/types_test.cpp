@@ -53,7 +53,9 @@ TEST_CASE("a struct is described from its members") {
   const DType nested("Nested");
   CHECK(nested == dtype_of<elsewhere::Nested>());
   CHECK(nested.size() == sizeof(elsewhere::Nested));
-  CHECK(nested.members() == std::vector<StructMember>{{"flag", "uchar", 0}, {"hit", "Hit", 8}, {"counts", "short", 24, {3}}, {"matrix", "float", 32, {2, 3}}});
+  CHECK(nested.members() ==
+        std::vector<StructMember>{
+            {"flag", "uchar", 0}, {"hit", "Hit", 8}, {"counts", "short", 24, {3}}, {"matrix", "float", 32, {2, 3}}});
 }
 
 TEST_CASE("a struct that the device would lay out differently is refused with both sizes") {

@@ -6,9 +6,10 @@ namespace clsplice::test {
 TEST_SUITE_BEGIN("runtime");
 
 TEST_CASE_FIXTURE(DeviceFixture, "numbers convert when they fit, and are refused by name when they do not") {
-  const ElementwiseKernel store(context, {.arguments = "char c, uint u, ulong w, float f, cfloat_t z, long* out",
-                                          .operation = "out[0] = c; out[1] = u; out[2] = w; out[3] = 4 * f; out[4] = z.real + 10 * z.imag",
-                                          .name = "store"});
+  const ElementwiseKernel store(
+      context, {.arguments = "char c, uint u, ulong w, float f, cfloat_t z, long* out",
+                .operation = "out[0] = c; out[1] = u; out[2] = w; out[3] = 4 * f; out[4] = z.real + 10 * z.imag",
+                .name = "store"});
   const Array out = empty<cl_long>(queue, 5);
   const ElementwiseCall once{.range = Range{0, 1}};
   store(once, -128, 4e9, std::numeric_limits<cl_ulong>::max(), 0.25, std::complex<double>(1, 2), out);
@@ -37,7 +38,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "numbers convert when they fit, and are refused
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "an array that a snippet is sure to overrun is refused, and a short table is not") {
-  const ElementwiseKernel look_up(context, {.arguments = "int* y, const int* x, constant int* table", .operation = "y[i] = table[x[i]]"});
+  const ElementwiseKernel look_up(
+      context, {.arguments = "int* y, const int* x, constant int* table", .operation = "y[i] = table[x[i]]"});
   const Array y = zeros<int>(queue, 3);
   const Array table = ints({5, 6});
   CHECK_REFUSED("argument 'x' has 2 elements, but the call uses its index 2", look_up(y, table, table));

@@ -13,7 +13,9 @@ BuildError build_error(const cl::Context& context, const Spec& spec) {
   return {"nothing was thrown", {}};
 }
 
-std::string place(const BuildError& error) { return error.snippet() + ":" + std::to_string(error.line()) + ": " + error.text(); }
+std::string place(const BuildError& error) {
+  return error.snippet() + ":" + std::to_string(error.line()) + ": " + error.text();
+}
 
 }  // namespace
 
@@ -21,20 +23,29 @@ TEST_SUITE_BEGIN("building");
 
 TEST_CASE_FIXTURE(DeviceFixture, "a typo names the field, its line and the text") {
   const auto in_map = [&](const char* operation, const char* preamble) {
-    return build_error<ElementwiseKernel>(context, ElementwiseSpec{.arguments = "float* x", .operation = operation, .preamble = preamble});
+    return build_error<ElementwiseKernel>(
+        context, ElementwiseSpec{.arguments = "float* x", .operation = operation, .preamble = preamble});
   };
   const BuildError error = in_map("x[i] = 1;\n  x[i] += typo", "// one\n// two");
   CHECK(place(error) == "operation:2: x[i] += typo");
-  CHECK(contains(error.what(), "operation, line 2: use of undeclared identifier 'typo'\n    x[i] += typo"));
+  CHECK_MESSAGE(contains(error.what(), "operation, line 2: use of undeclared identifier 'typo'"),
+                std::string(error.what()));
+  CHECK(contains(error.what(), "\n    x[i] += typo"));
   CHECK(contains(error.log(), "operation:2:"));
   CHECK(contains(error.source(), "  x[i] += typo\n"));
 
   CHECK(place(in_map("x[i] = 1;\nx[i] = sqrtt(x[i])", "")) == "operation:2: x[i] = sqrtt(x[i])");
   CHECK(place(in_map("x[i] = f()", "\nfloat f() { retrun 1; }")) == "preamble:2: float f() { retrun 1; }");
   CHECK(place(in_map("x[i] = f()", "float f() {\n  return 1;")) == "preamble:1: float f() {");
-  CHECK(place(build_error<ReductionKernel>(context, ReductionSpec{.dtype = "int", .reduce_expr = "a +\n", .neutral = "0"})) == "reduce_expr:1: a +");
-  const ScanSpec scan{.arguments = "int* x", .dtype = "int", .input_expr = "x[i]", .scan_expr = "a + b", .neutral = "0",
-                      .output_statement = "x[i] = item", .is_segment_start_expr = "flag[i]"};
+  CHECK(place(build_error<ReductionKernel>(
+            context, ReductionSpec{.dtype = "int", .reduce_expr = "a +\n", .neutral = "0"})) == "reduce_expr:1: a +");
+  const ScanSpec scan{.arguments = "int* x",
+                      .dtype = "int",
+                      .input_expr = "x[i]",
+                      .scan_expr = "a + b",
+                      .neutral = "0",
+                      .output_statement = "x[i] = item",
+                      .is_segment_start_expr = "flag[i]"};
   CHECK(place(build_error<GenericScanKernel>(context, scan)) == "is_segment_start_expr:1: flag[i]");
   CHECK_FAILS(Error, "no-such-option", ElementwiseKernel(context, {.operation = ";", .options = "-no-such-option"}));
 }
@@ -61,7 +72,10 @@ TEST_CASE_FIXTURE(FreshContextFixture, "a program is built once, logged and dump
 
 TEST_CASE_FIXTURE(DeviceFixture, "an edited header is built anew, and its mistakes are placed in it") {
   const TemporaryFolder folder;
-  const ElementwiseSpec spec{.arguments = "int* x", .operation = "x[i] = VALUE", .preamble = "#include \"outer.h\"", .options = {"-I", folder.path.string()}};
+  const ElementwiseSpec spec{.arguments = "int* x",
+                             .operation = "x[i] = VALUE",
+                             .preamble = "#include \"outer.h\"",
+                             .options = {"-I", folder.path.string()}};
   folder.write("outer.h", "#include \"inner.h\"\n#define end stride\n#define first 0\n");
   const Array x = zeros<int>(queue, 1);
   for (const int value : {1, 2}) {

@@ -14,8 +14,9 @@ CLSPLICE_STRUCT(Particle, alive, hit, counts, phase);
 template <class Real>
 void check_complex_helpers(const cl::CommandQueue& queue, const std::string& prefix, Real tolerance) {
   using Complex = std::complex<Real>;
-  const ElementwiseKernel all(context_of(queue), {.arguments = "const Z* zs, Z w, Z* out",
-                                                  .operation = R"(
+  const ElementwiseKernel all(context_of(queue),
+                              {.arguments = "const Z* zs, Z w, Z* out",
+                               .operation = R"(
       const Z z = zs[i];
       const Z results[] = {
           C(add)(z, w), C(sub)(z, w), C(mul)(z, w), C(divide)(z, w), C(fma)(z, w, z), C(neg)(z), C(conj)(z),
@@ -24,16 +25,42 @@ void check_complex_helpers(const cl::CommandQueue& queue, const std::string& pre
           C(sqrt)(z), C(exp)(z), C(log)(z), C(pow)(z, w), C(powr)(z, 2), C(rpow)(2, z),
           C(sin)(z), C(cos)(z), C(tan)(z), C(sinh)(z), C(cosh)(z), C(tanh)(z)};
       for (int k = 0; k < 29; ++k) out[29 * i + k] = results[k];)",
-                                                  .preamble = "#include <pyopencl-complex.h>\n#define C(f) " + prefix + "_##f",
-                                                  .type_aliases = {{"Z", dtype_of<Complex>()}}});
+                               .preamble = "#include <pyopencl-complex.h>\n#define C(f) " + prefix + "_##f",
+                               .type_aliases = {{"Z", dtype_of<Complex>()}}});
   const std::vector<Complex> zs{{1.5, 0.5}, {-2, 1}, {-0.25, -3}, {-4, 0}};
   const Complex w(0.5, -1.25);
   const Real two = 2;
   std::vector<Complex> expected;
   for (const Complex z : zs) {
-    expected.insert(expected.end(), {z + w, z - w, z * w, z / w, z * w + z, -z, conj(z), z + two, z + two, z * two, z * two, z / two, two / z,
-                                     {abs(z), norm(z)}, {z.imag(), z.real()}, z.real(), z, sqrt(z), exp(z), log(z), pow(z, w), z * z, pow(two, z),
-                                     sin(z), cos(z), tan(z), sinh(z), cosh(z), tanh(z)});
+    expected.insert(expected.end(), {z + w,
+                                     z - w,
+                                     z * w,
+                                     z / w,
+                                     z * w + z,
+                                     -z,
+                                     conj(z),
+                                     z + two,
+                                     z + two,
+                                     z * two,
+                                     z * two,
+                                     z / two,
+                                     two / z,
+                                     {abs(z), norm(z)},
+                                     {z.imag(), z.real()},
+                                     z.real(),
+                                     z,
+                                     sqrt(z),
+                                     exp(z),
+                                     log(z),
+                                     pow(z, w),
+                                     z * z,
+                                     pow(two, z),
+                                     sin(z),
+                                     cos(z),
+                                     tan(z),
+                                     sinh(z),
+                                     cosh(z),
+                                     tanh(z)});
   }
   const Array out = empty<Complex>(queue, expected.size());
   all(to_device(queue, zs), w, out);
@@ -49,8 +76,8 @@ void check_complex_helpers(const cl::CommandQueue& queue, const std::string& pre
 TEST_SUITE_BEGIN("types");
 
 TEST_CASE_FIXTURE(DeviceFixture, "structs keep their fields, in arrays and by value") {
-  const ElementwiseKernel move(context, {.arguments = "Particle* p, Hit by, float3 v",
-                                         .operation = R"(Affine twice = {2, 0};
+  const ElementwiseKernel move(context,
+                               {.arguments = "Particle* p, Hit by, float3 v", .operation = R"(Affine twice = {2, 0};
                                                          p[i].alive = true;
                                                          p[i].hit.id += by.id * twice.scale;
                                                          p[i].hit.at += by.at + v.yz;
@@ -68,7 +95,9 @@ TEST_CASE_FIXTURE(DeviceFixture, "structs keep their fields, in arrays and by va
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "a preamble may declare a described struct, but only with the host's layout") {
-  ElementwiseSpec spec{.arguments = "Affine* f", .operation = "f[i].shift = 9", .preamble = "typedef struct { uint scale, shift; } Affine;"};
+  ElementwiseSpec spec{.arguments = "Affine* f",
+                       .operation = "f[i].shift = 9",
+                       .preamble = "typedef struct { uint scale, shift; } Affine;"};
   const Array maps = zeros<Affine>(queue, 1);
   ElementwiseKernel(context, spec)(maps);
   CHECK(maps.item<Affine>() == Affine{0, 9});
@@ -77,13 +106,16 @@ TEST_CASE_FIXTURE(DeviceFixture, "a preamble may declare a described struct, but
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "types from the preamble and the options are found out and checked") {
-  const ReductionKernel extent(context, {.arguments = "const real* x, SCALE s",
-                                         .dtype = "Span",
-                                         .map_expr = "{s * x[i], s * x[i]}",
-                                         .reduce_expr = "(Span){min(a.low, b.low), max(a.high, b.high)}",
-                                         .neutral = "{UINT_MAX, 0}",
-                                         .preamble = "#if 0\ntypedef int real;\n#else\ntypedef float real;\n#endif\ntypedef struct { uint low, high; } Span;",
-                                         .options = "-DSCALE=short"});
+  const ReductionKernel extent(
+      context,
+      {.arguments = "const real* x, SCALE s",
+       .dtype = "Span",
+       .map_expr = "{s * x[i], s * x[i]}",
+       .reduce_expr = "(Span){min(a.low, b.low), max(a.high, b.high)}",
+       .neutral = "{UINT_MAX, 0}",
+       .preamble =
+           "#if 0\ntypedef int real;\n#else\ntypedef float real;\n#endif\ntypedef struct { uint low, high; } Span;",
+       .options = "-DSCALE=short"});
   const Array span = extent(to_device(queue, std::vector<float>{2, 1, 3}), 10).value;
   CHECK(span.item<Affine>() == Affine{10, 30});
   CHECK_REFUSED("holds Span (8 bytes), not Hit (16 bytes)", span.item<Hit>());
@@ -102,7 +134,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "half arrays work without half arithmetic") {
   CHECK(sum(halves, {.dtype = "float"}).value.item<float>() == 3);
   if (target.device.has_half) return;
   CHECK_REFUSED("has no half arithmetic", sum(halves));
-  CHECK_FAILS(BuildError, "has no half arithmetic", ElementwiseKernel(context, {.arguments = "half* x", .operation = "x[i] = x[i] * x[i]"}));
+  CHECK_FAILS(BuildError, "has no half arithmetic",
+              ElementwiseKernel(context, {.arguments = "half* x", .operation = "x[i] = x[i] * x[i]"}));
 }
 
 TEST_SUITE_END();

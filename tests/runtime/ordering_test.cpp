@@ -8,8 +8,11 @@ namespace {
 
 struct OrderingFixture : FreshContextFixture {
   cl::CommandQueue unordered = out_of_order_queue();
-  cl::UserEvent gate{context};
+  cl::UserEvent gate;
   ElementwiseKernel shift_in{context, {.arguments = "int* y, const int* x", .operation = "y[i] = 10 * y[i] + x[i]"}};
+
+  /// Every gate must be opened: NVIDIA's driver hangs when it releases a context with a user event still unset.
+  const cl::UserEvent& new_gate() { return gate = cl::UserEvent(context); }
 
   /// Gives work that fails to wait for the gate the time to run ahead, then opens it.
   void open_gate() {
@@ -29,12 +32,11 @@ TEST_SUITE_BEGIN("runtime");
 
 TEST_CASE_FIXTURE(OrderingFixture, "calls on one array run in the order made, on any queue") {
   for (const cl::CommandQueue& second : {unordered, queue}) {
-    gate = cl::UserEvent(context);
     const Array x = one(1);
     const Array y = one(2);
     const Array z = one(3);
     const Array seven = one(7);
-    shift_in({.wait_for = {cl::Event(), gate}}, y, x);
+    shift_in({.wait_for = {cl::Event(), new_gate()}}, y, x);
     shift_in({.queue = second}, x, seven);  // Writes what the first has yet to read.
     shift_in({.queue = second}, z, y);      // Reads what it has yet to write.
     shift_in(y, seven);                     // Writes what it has yet to write.
@@ -49,7 +51,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "reads do not wait for each other") {
   const Array x = one(1);
   const Array y = one(2).with_queue(queue);
   const Array held_back = one(0);
-  const cl::Event waiting = shift_in({.wait_for = gate}, held_back, x);
+  const cl::Event waiting = shift_in({.wait_for = new_gate()}, held_back, x);
   shift_in(y, x);
   CHECK(y.item<int>() == 21);
   CHECK_FALSE(is_complete(waiting));
@@ -59,7 +61,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "reads do not wait for each other") {
 
 TEST_CASE_FIXTURE(OrderingFixture, "a call of length 0 still waits") {
   const Array nothing = empty<int>(unordered, 0);
-  const cl::Event event = shift_in({.wait_for = gate}, nothing, nothing);
+  const cl::Event event = shift_in({.wait_for = new_gate()}, nothing, nothing);
   CHECK_FALSE(is_complete(event));
   open_gate();
   CHECK(event.wait() == CL_SUCCESS);
@@ -69,7 +71,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also throug
   const Array x = one(1);
   const Array y = one(2);
   const Array z = one(3);
-  const cl::Event producer = shift_in({.wait_for = gate}, y, x);
+  const cl::Event producer = shift_in({.wait_for = new_gate()}, y, x);
   CHECK(x.dependencies(Access::read).empty());
   CHECK(x.dependencies(Access::write).size() == 1);
   const Array alias = wrap<int>(queue, y.buffer(), 1);
@@ -89,6 +91,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also throug
 TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never a wait") {
   const Array x = one(1);
   const Array y = one(2);
+  gate = cl::UserEvent(context);
   gate.setStatus(CL_OUT_OF_RESOURCES);
   CHECK_FAILS(DeviceError, "an event in wait_for has failed", shift_in({.wait_for = gate}, y, x));
   x.record(gate, Access::read);
@@ -98,7 +101,9 @@ TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never 
   y.record(gate, Access::write);
   CHECK_FAILS(DeviceError, "was to write the array has failed", shift_in(x, y));
   CHECK_FAILS(DeviceError, "was to write the array has failed", y.item<int>());
-  CHECK_REFUSED("another context", shift_in({.wait_for = cl::UserEvent(FreshContextFixture().context)}, x, x));
+  cl::UserEvent foreign(FreshContextFixture().context);
+  foreign.setStatus(CL_COMPLETE);
+  CHECK_REFUSED("another context", shift_in({.wait_for = foreign}, x, x));
 }
 
 TEST_CASE_FIXTURE(FreshContextFixture, "a long run of reads holds no growing list of events") {
@@ -108,7 +113,8 @@ TEST_CASE_FIXTURE(FreshContextFixture, "a long run of reads holds no growing lis
     x.record(reads.emplace_back(context), Access::read);
     reads.back().setStatus(CL_COMPLETE);
   }
-  CHECK(std::ranges::count_if(reads, [](const cl::Event& read) { return read.getInfo<CL_EVENT_REFERENCE_COUNT>() > 1; }) <= 1);
+  CHECK(std::ranges::count_if(reads,
+                              [](const cl::Event& read) { return read.getInfo<CL_EVENT_REFERENCE_COUNT>() > 1; }) <= 1);
 }
 
 TEST_CASE_FIXTURE(OrderingFixture, "eight threads share kernel objects and an array") {
@@ -129,7 +135,8 @@ TEST_CASE_FIXTURE(OrderingFixture, "eight threads share kernel objects and an ar
       });
     }
   }
-  for (std::size_t thread = 0; thread < 8; ++thread) CHECK_SAME(results[thread], Ints(500, 50 * static_cast<int>(thread)));
+  for (std::size_t thread = 0; thread < 8; ++thread)
+    CHECK_SAME(results[thread], Ints(500, 50 * static_cast<int>(thread)));
   CHECK_SAME(shared, Ints(1000, 400));
 }
 

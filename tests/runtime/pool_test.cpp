@@ -47,7 +47,8 @@ TEST_CASE_FIXTURE(FreshContextFixture, "a user's allocator takes the pool's plac
 
   const auto launches = runtime.statistics().launches;
   CHECK_REFUSED("returned no buffer", sum(x, {.allocator = [](std::size_t) { return cl::Buffer(); }}));
-  CHECK_REFUSED("too small", sum(x, {.allocator = [&](std::size_t) { return cl::Buffer(context, CL_MEM_READ_WRITE, 4); }}));
+  CHECK_REFUSED("too small",
+                sum(x, {.allocator = [&](std::size_t) { return cl::Buffer(context, CL_MEM_READ_WRITE, 4); }}));
   CHECK(runtime.statistics().launches == launches);
 }
 

@@ -19,16 +19,19 @@ TEST_CASE("a kernel object serves each device of its context, or those that its 
   everywhere({.queue = second}, x, 2);
   everywhere(x, 3);
 
-  const ElementwiseKernel on_second(context, {.arguments = "int* x", .operation = "x[i] = -x[i]", .devices = {devices[1]}});
+  const ElementwiseKernel on_second(context,
+                                    {.arguments = "int* x", .operation = "x[i] = -x[i]", .devices = {devices[1]}});
   CHECK(runtime.statistics().source_builds == 3);
   CHECK_REFUSED("not among the spec's devices", on_second(x));
   on_second(x.with_queue(second));
   CHECK_SAME(x, Ints(1000, -123));
   CHECK(sum(x, {.queue = second}).value.item<int>() == -123'000);
 
-  const ReductionKernel indices(context, {.dtype = "int", .map_expr = "i", .reduce_expr = "a + b", .neutral = "0", .devices = {devices[1]}});
+  const ReductionKernel indices(
+      context, {.dtype = "int", .map_expr = "i", .reduce_expr = "a + b", .neutral = "0", .devices = {devices[1]}});
   CHECK(indices({.range = Range{0, 5}}).value.item<int>() == 10);
-  CHECK_REFUSED("not a device of this context", ElementwiseKernel(cl::Context(devices[0]), {.operation = ";", .devices = {devices[1]}}));
+  CHECK_REFUSED("not a device of this context",
+                ElementwiseKernel(cl::Context(devices[0]), {.operation = ";", .devices = {devices[1]}}));
 }
 
 TEST_SUITE_END();

@@ -12,11 +12,13 @@ std::function<void()> make_call(Operation operation, const cl::Context& context,
   const TypeAliases types{{"T", arrays.x.dtype()}};
   switch (operation) {
     case Operation::copy: {
-      const ElementwiseKernel copy(context, {.arguments = "const T* x, T* y", .operation = "y[i] = x[i]", .type_aliases = types});
+      const ElementwiseKernel copy(
+          context, {.arguments = "const T* x, T* y", .operation = "y[i] = x[i]", .type_aliases = types});
       return [copy, &arrays] { copy(arrays.x, arrays.result); };
     }
     case Operation::axpy: {
-      const ElementwiseKernel axpy(context, {.arguments = "T s, const T* x, T* y", .operation = "y[i] += s * x[i]", .type_aliases = types});
+      const ElementwiseKernel axpy(
+          context, {.arguments = "T s, const T* x, T* y", .operation = "y[i] += s * x[i]", .type_aliases = types});
       return [axpy, &arrays] { axpy(axpy_factor, arrays.x, arrays.result); };
     }
     case Operation::sum: {
@@ -70,7 +72,8 @@ class ClspliceTrial : public Trial {
 
 }  // namespace
 
-std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue, std::optional<Strategy> strategy) {
+std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue,
+                                      std::optional<Strategy> strategy) {
   return std::make_unique<ClspliceTrial>(problem, queue, strategy);
 }
 

@@ -76,7 +76,8 @@ class CubTrial : public Trial {
       case Operation::scan_in_place:
         return cub::DeviceScan::InclusiveSum(scratch_.get(), scratch_bytes_, out, out, n);
       case Operation::segmented_scan:
-        return cub::DeviceScan::InclusiveSumByKey(scratch_.get(), scratch_bytes_, static_cast<int*>(y_.get()), x, out, n);
+        return cub::DeviceScan::InclusiveSumByKey(scratch_.get(), scratch_bytes_, static_cast<int*>(y_.get()), x, out,
+                                                  n);
       default:
         return cub::DeviceScan::InclusiveSum(scratch_.get(), scratch_bytes_, x, out, n);
     }

@@ -36,13 +36,15 @@ DeviceArrays::DeviceArrays(const Problem& problem, const cl::CommandQueue& queue
 }
 
 void DeviceArrays::reset() const {
-  if (initial_) require(x.queue().enqueueCopyBuffer(initial_.buffer(), overwritten_.buffer(), 0, 0, initial_.size_bytes()));
+  if (initial_)
+    require(x.queue().enqueueCopyBuffer(initial_.buffer(), overwritten_.buffer(), 0, 0, initial_.size_bytes()));
   require(x.queue().finish());
 }
 
 Words DeviceArrays::download() const {
   Words words(result.size());
-  require(x.queue().enqueueReadBuffer(result.buffer(), CL_TRUE, result.offset() * sizeof(words[0]), result.size_bytes(), words.data()));
+  require(x.queue().enqueueReadBuffer(result.buffer(), CL_TRUE, result.offset() * sizeof(words[0]), result.size_bytes(),
+                                      words.data()));
   return words;
 }
 

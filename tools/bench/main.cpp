@@ -76,7 +76,9 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   report.skipped.emplace_back("Boost.Compute", "built without Boost");
 #endif
   if (const std::string python = find_pyopencl(); !python.empty()) {
-    peers.push_back({"PyOpenCL", [python, device = report.device](const Problem& problem) { return pyopencl_trial(problem, python, device); }});
+    peers.push_back({"PyOpenCL", [python, device = report.device](const Problem& problem) {
+                       return pyopencl_trial(problem, python, device);
+                     }});
   } else {
     report.skipped.emplace_back("PyOpenCL", "python3 does not have it");
   }
@@ -94,7 +96,8 @@ RowResult run_row(const Row& row, const Inputs& inputs, std::size_t size, const 
   // No peer promises a scan onto its own shifted input, so they scan into another array.
   if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
   for (const Peer& peer : peers) {
-    if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial), expected});
+    if (std::unique_ptr<Trial> trial = peer.prepare(problem))
+      contenders.push_back({peer.name, std::move(trial), expected});
   }
   if (row.is_small) {
     const Problem axpy = inputs.problem(Operation::axpy, true, size);
@@ -114,7 +117,8 @@ bool run(const Options& options) {
   std::vector<Row> rows = all_rows();
   std::erase_if(rows, [&](const Row& row) { return row.work.find(options.only) == std::string::npos; });
   if (rows.empty()) throw std::runtime_error("no row's name contains '" + options.only + "'");
-  if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app)) throw std::runtime_error("cannot write " + options.json_path);
+  if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app))
+    throw std::runtime_error("cannot write " + options.json_path);
 
   const cl::CommandQueue queue = clsplice::default_queue();
   const clsplice::Runtime runtime(clsplice::context_of(queue));
@@ -143,8 +147,11 @@ bool run(const Options& options) {
 int main(int argc, char** argv) try {
   bench::Options options;
   CLI::App app("Measures each algorithm beside its peers, and checks every result.");
-  app.add_option("--log2-size", options.log2_size, "Elements, as a power of two (default: 24 on a CPU, 28 on a GPU)")->check(CLI::Range(10, 30));
-  app.add_option("--rounds", options.rounds, "Turns that each contender gets")->check(CLI::Range(1, 1000))->capture_default_str();
+  app.add_option("--log2-size", options.log2_size, "Elements, as a power of two (default: 24 on a CPU, 28 on a GPU)")
+      ->check(CLI::Range(10, 30));
+  app.add_option("--rounds", options.rounds, "Turns that each contender gets")
+      ->check(CLI::Range(1, 1000))
+      ->capture_default_str();
   app.add_option("--only", options.only, "Run the rows whose names contain this");
   app.add_option("--json", options.json_path, "Also write the results to this file");
   CLI11_PARSE(app, argc, argv);

@@ -17,7 +17,8 @@ std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds
     std::vector<double>& times = samples[index];
     std::ranges::sort(times);
     const auto& [name, trial, expected] = contenders[index];
-    timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4], trial->result() == *expected});
+    timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4],
+                       trial->result() == *expected});
   }
   return timings;
 }

@@ -39,7 +39,8 @@ class NativeTrial : public Trial {
     if (problem_.operation == Operation::copy) {
       std::copy(par_unseq, x_.begin(), x_.end(), out);
     } else if (problem_.operation == Operation::axpy) {
-      std::transform(par_unseq, x_.begin(), x_.end(), out, out, [](T x, T y) { return static_cast<T>(axpy_factor) * x + y; });
+      std::transform(par_unseq, x_.begin(), x_.end(), out, out,
+                     [](T x, T y) { return static_cast<T>(axpy_factor) * x + y; });
     } else if (problem_.operation == Operation::sum) {
       *out = std::reduce(par_unseq, x_.begin(), x_.end());
     } else if (problem_.operation == Operation::scan_in_place) {
@@ -57,7 +58,8 @@ class NativeTrial : public Trial {
       T sum = 0;
       bool has_start = false;
     };
-    const auto visit = [x = x_.data(), key = problem_.y.data(), out = result_.data()](const tbb::blocked_range<std::size_t>& range, Partial partial, bool is_final) {
+    const auto visit = [x = x_.data(), key = problem_.y.data(), out = result_.data()](
+                           const tbb::blocked_range<std::size_t>& range, Partial partial, bool is_final) {
       auto [sum, has_start] = partial;
       for (std::size_t i = range.begin(); i < range.end(); ++i) {
         const bool starts = i == 0 || key[i] != key[i - 1];

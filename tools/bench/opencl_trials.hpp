@@ -9,12 +9,14 @@
 
 namespace bench {
 
-std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue, std::optional<clsplice::Strategy> strategy);
+std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue,
+                                      std::optional<clsplice::Strategy> strategy);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
 /// A hand-written axpy through the C API: the least that any launch costs.
 std::unique_ptr<Trial> raw_axpy_trial(const Problem& problem, const cl::CommandQueue& queue);
 
-std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python, const std::string& device_name);
+std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
+                                      const std::string& device_name);
 /// An interpreter that can import PyOpenCL; empty if there is none.
 std::string find_pyopencl();
 

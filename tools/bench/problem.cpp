@@ -15,8 +15,9 @@ Words solve_as(const Problem& problem) {
     if (problem.operation == Operation::axpy) {
       running = static_cast<T>(axpy_factor) * x + std::bit_cast<T>(problem.y[i]);
     } else {
-      const bool starts_anew = problem.operation == Operation::copy ||
-                               (problem.operation == Operation::segmented_scan && i > 0 && problem.y[i] != problem.y[i - 1]);
+      const bool starts_anew =
+          problem.operation == Operation::copy ||
+          (problem.operation == Operation::segmented_scan && i > 0 && problem.y[i] != problem.y[i - 1]);
       running = starts_anew ? x : running + x;
     }
     result[problem.operation == Operation::sum ? 0 : i] = std::bit_cast<std::uint32_t>(running);
@@ -36,7 +37,9 @@ Inputs::Inputs(std::size_t size) : ints_(size), floats_(size), other_floats_(siz
   std::uint32_t key = 0;
   for (std::size_t i = 0; i < size; ++i) {
     const std::uint64_t bits = random();
-    const auto difference = [&](int shift) { return static_cast<int>(bits >> shift & 7) - static_cast<int>(bits >> (shift + 3) & 7); };
+    const auto difference = [&](int shift) {
+      return static_cast<int>(bits >> shift & 7) - static_cast<int>(bits >> (shift + 3) & 7);
+    };
     ints_[i] = std::bit_cast<std::uint32_t>(difference(0));
     floats_[i] = std::bit_cast<std::uint32_t>(static_cast<float>(difference(6)));
     other_floats_[i] = std::bit_cast<std::uint32_t>(static_cast<float>(difference(12)));

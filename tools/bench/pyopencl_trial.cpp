@@ -18,7 +18,8 @@ class Child {
  public:
   explicit Child(std::vector<std::string> command) {
     std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw std::runtime_error("no socket pair");
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      throw std::runtime_error("no socket pair");
     socket_ = ends[0];
     std::vector<char*> argv;
     argv.reserve(command.size() + 1);
@@ -39,8 +40,12 @@ class Child {
     if (id_ != 0) waitpid(id_, nullptr, 0);
   }
 
-  bool write(const void* data, std::size_t bytes) const { return send(socket_, data, bytes, MSG_NOSIGNAL) == static_cast<ssize_t>(bytes); }
-  bool read(void* data, std::size_t bytes) const { return recv(socket_, data, bytes, MSG_WAITALL) == static_cast<ssize_t>(bytes); }
+  bool write(const void* data, std::size_t bytes) const {
+    return send(socket_, data, bytes, MSG_NOSIGNAL) == static_cast<ssize_t>(bytes);
+  }
+  bool read(void* data, std::size_t bytes) const {
+    return recv(socket_, data, bytes, MSG_WAITALL) == static_cast<ssize_t>(bytes);
+  }
 
  private:
   int socket_ = -1;
@@ -84,13 +89,15 @@ class PyOpenclTrial : public Trial {
 
 }  // namespace
 
-std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python, const std::string& device_name) {
+std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
+                                      const std::string& device_name) {
   return std::make_unique<PyOpenclTrial>(problem, python, device_name);
 }
 
 std::string find_pyopencl() {
   for (const char* python : {"python3", "/usr/bin/python3"}) {  // Debian's package serves only the second.
-    const Child child({python, "-c", "import importlib.util as u; print('y' if u.find_spec('pyopencl') else 'n', end='')"});
+    const Child child(
+        {python, "-c", "import importlib.util as u; print('y' if u.find_spec('pyopencl') else 'n', end='')"});
     if (char answer = 0; child.read(&answer, 1) && answer == 'y') return python;
   }
   return {};

@@ -17,19 +17,27 @@ std::string table_head(const Report& report) {
 }
 
 std::string table_row(const Report& report, const RowResult& row) {
-  const auto shown = [](const Timing& timing) { return timing.is_correct ? fmt::format("{:#.4g}", timing.median) : "WRONG"; };
+  const auto shown = [](const Timing& timing) {
+    return timing.is_correct ? fmt::format("{:#.4g}", timing.median) : "WRONG";
+  };
   const Timing& ours = row.timings.front();
   std::string text = fmt::format("{:<36}{:>10}{:>11}", row.work, row.size, shown(ours));
   for (const std::string& peer : report.peers) {
     const auto theirs = std::ranges::find(row.timings, peer, &Timing::name);
-    text += fmt::format("{:>19}", theirs == row.timings.end() ? "-" : fmt::format("{} ({:.2f})", shown(*theirs), ours.median / theirs->median));
+    text += fmt::format("{:>19}", theirs == row.timings.end()
+                                      ? "-"
+                                      : fmt::format("{} ({:.2f})", shown(*theirs), ours.median / theirs->median));
   }
   return text + '\n';
 }
 
 std::string to_json(const Report& report) {
   using Json = nlohmann::ordered_json;
-  Json json{{"version", 1}, {"device", report.device}, {"strategy", report.strategy}, {"skipped", Json::object()}, {"rows", Json::array()}};
+  Json json{{"version", 1},
+            {"device", report.device},
+            {"strategy", report.strategy},
+            {"skipped", Json::object()},
+            {"rows", Json::array()}};
   for (const auto& [peer, reason] : report.skipped) json["skipped"][peer] = reason;
   for (const RowResult& row : report.rows) {
     Json results;

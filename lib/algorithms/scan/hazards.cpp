@@ -14,7 +14,8 @@ bool conflict(const ArrayUse& read, const ArrayUse& written, bool elements_coinc
   return read.is_used && written.may_write && (read.may_stray || written.may_stray || !elements_coincide);
 }
 
-std::string describe_conflict(const UserCode& code, const ScanSnippets& snippets, std::size_t read, std::size_t written) {
+std::string describe_conflict(const UserCode& code, const ScanSnippets& snippets, std::size_t read,
+                              std::size_t written) {
   return with_doubt(fmt::format("the output statement may write elements of '{}' that another index reads from '{}'",
                                 code.parameters[written].name, code.parameters[read].name),
                     snippets.output.doubt.empty() ? snippets.reading : snippets.output);
@@ -26,7 +27,9 @@ std::string hazard_in_spec(const UserCode& code, const ScanSnippets& snippets) {
   if (snippets.reading.may_print) return "a snippet may print";
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     if (snippets.reading.arrays[index].may_write) {
-      return with_doubt(fmt::format("a snippet before the output statement may write '{}'", code.parameters[index].name), snippets.reading);
+      return with_doubt(
+          fmt::format("a snippet before the output statement may write '{}'", code.parameters[index].name),
+          snippets.reading);
     }
     if (conflict(snippets.reading.arrays[index], snippets.output.arrays[index], /*elements_coincide=*/true)) {
       return describe_conflict(code, snippets, index, index);
@@ -41,7 +44,8 @@ std::string hazard_in_call(const UserCode& code, const ScanSnippets& snippets, c
       const ArrayView* source = binding.array(read);
       const ArrayView* destination = binding.array(written);
       if (source == nullptr || destination == nullptr || !source->overlaps(*destination)) continue;
-      const bool elements_coincide = source->start_in_root() == destination->start_in_root() && source->dtype.size() == destination->dtype.size();
+      const bool elements_coincide =
+          source->start_in_root() == destination->start_in_root() && source->dtype.size() == destination->dtype.size();
       if (conflict(snippets.reading.arrays[read], snippets.output.arrays[written], elements_coincide)) {
         return describe_conflict(code, snippets, read, written);
       }

@@ -12,7 +12,8 @@ cl_mem allocate_totals(const ScanLaunch& scan) {
 
 void add_tile_code(Recipe& recipe, const Target& target, const Shape& shape, std::string_view kernels) {
   constexpr std::size_t warp_size = 32;
-  const bool uses_ptx = target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
+  const bool uses_ptx =
+      target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
   recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
   recipe.templates.insert(recipe.templates.end(), {"gpu/vendor.cl", "gpu/scan_tile.cl", kernels});
 }
@@ -41,7 +42,8 @@ void launch_shares(const ScanLaunch& scan) {
 
 void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
   add_tile_code(recipe, target, shape, "gpu/scan_tile_totals.cl");
-  recipe.stages.insert(recipe.stages.end(), {{"totals", shape.group_size}, {"spine", shape.group_size}, {"tiles", shape.group_size}});
+  recipe.stages.insert(recipe.stages.end(),
+                       {{"totals", shape.group_size}, {"spine", shape.group_size}, {"tiles", shape.group_size}});
 }
 
 void launch_tile_totals(const ScanLaunch& scan) {
@@ -65,9 +67,13 @@ void launch_look_back(const ScanLaunch& scan) {
     // A word for each four bytes of each tile's value, then the ticket counter.
     const std::size_t words = scan.tiles() * ceil_div(scan.dtype.size(), sizeof(cl_uint)) + 1;
     states = scan.submission.scratch(dtype_of<cl_ulong>(), words);
-    scan.submission.launch(scan.program["reset"], ceil_div(words, scan.shape.group_size), states, static_cast<cl_long>(words));
+    scan.submission.launch(scan.program["reset"], ceil_div(words, scan.shape.group_size), states,
+                           static_cast<cl_long>(words));
   }
-  scan.run("tiles", scan.tiles(), states);
+  const std::size_t bytes_ahead = scan.shape.prefetch_per_unit * scan.device.compute_units;
+  const std::size_t tiles_ahead =
+      scan.stream_bytes == 0 ? 0 : ceil_div(bytes_ahead, scan.stream_bytes * scan.shape.tile_size());
+  scan.run("tiles", scan.tiles(), states, static_cast<cl_long>(tiles_ahead));
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ struct ScanLaunch {
   bool is_segmented;
   bool needs_last_item;
   std::size_t size;
+  std::size_t stream_bytes;  ///< What may be prefetched for each index; 0 if an array is too short for that.
   const RawArguments& arguments;
   const RawArguments& staging;
 

@@ -21,7 +21,7 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
 }
 
 Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
-  const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::may_load);
+  const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::seems_to_load);
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;
 }
 
@@ -44,9 +44,12 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
     recipe.define("CLS_STAGED", variant == Variant::staged ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
+    std::string streams;
+    for (const std::size_t index : snippets_.streams) streams += fmt::format("f({}); ", array_expression(index));
+    recipe.macros.emplace_back("CLS_FOR_EACH_STREAM(f)", streams);
     method(target, variant).add_to(recipe, target, shape);
     if (variant == Variant::staged) {
-      recipe.scratch = {{"global cls_value* restrict", "cls_staged"}, {"global uchar* restrict", "cls_staged_starts"}};
+      recipe.scratch = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
       if (mode_ == Mode::parallel) add_map_stage(recipe, target);
     }
     return recipe;
@@ -62,6 +65,16 @@ void Scan::check_size(const Binding& binding, std::size_t size) const {
   for (const ScanSnippets::Fetch& fetch : snippets_.fetches) {
     binding.require_room(fetch.parameter, {.count = fetch.offset == 0 || size == 0 ? size : size - 1});
   }
+}
+
+std::size_t Scan::stream_bytes(const Binding& binding, std::size_t size) const {
+  std::size_t bytes = 0;
+  for (const std::size_t index : snippets_.streams) {
+    const ArrayView& array = *binding.array(index);
+    if (array.size < size) return 0;
+    bytes += array.dtype.size();
+  }
+  return bytes;
 }
 
 cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) const {
@@ -80,7 +93,8 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
   const Variant variant = hazard.empty() ? direct_variant(binding.arrays_are_disjoint()) : Variant::staged;
   const Program& kernels = program(target, variant);
   const ScanMethod& way = method(target, variant);
-  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, way.name, hazard.empty() ? "direct" : "staged because ", hazard);
+  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, way.name,
+                                hazard.empty() ? "direct" : "staged because ", hazard);
 
   RawArguments staging;
   if (variant == Variant::staged) {
@@ -95,6 +109,7 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
               .is_segmented = snippets_.is_segmented,
               .needs_last_item = needs_last_item(variant),
               .size = size,
+              .stream_bytes = stream_bytes(binding, size),
               .arguments = binding.values(),
               .staging = staging});
   if (variant == Variant::staged && mode_ == Mode::parallel) {

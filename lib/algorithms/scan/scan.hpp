@@ -29,6 +29,7 @@ class Scan {
   const ScanMethod& method(const Target& target, Variant variant) const;
   const Program& program(const Target& target, Variant variant) const;
   void check_size(const Binding& binding, std::size_t size) const;
+  std::size_t stream_bytes(const Binding& binding, std::size_t size) const;
 
   KernelSet kernels_;
   ScanSnippets snippets_;

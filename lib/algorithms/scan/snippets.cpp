@@ -30,10 +30,13 @@ std::vector<Fetch> resolve_fetches(const UserCode& code, const std::vector<Input
       if (!holds) refuse("{}: input_fetch_exprs: '{}': {}", code.name, name, reason);
     };
     require(objection_to_name(name).empty(), objection_to_name(name));
-    require(!code.parameter_index(name) && name != "N" && std::ranges::count(fetches, name, &Fetch::name) == 0, "the name is taken");
+    require(!code.parameter_index(name) && name != "N" && std::ranges::count(fetches, name, &Fetch::name) == 0,
+            "the name is taken");
     const std::size_t parameter = code.parameter_index(request.array).value_or(code.parameters.size());
-    require(parameter < code.parameters.size() && code.parameters[parameter].is_array, "there is no array argument '" + request.array + "'");
-    require(request.offset == 0 || request.offset == -1, fmt::format("the offset must be 0 or -1, not {}", request.offset));
+    require(parameter < code.parameters.size() && code.parameters[parameter].is_array,
+            "there is no array argument '" + request.array + "'");
+    require(request.offset == 0 || request.offset == -1,
+            fmt::format("the offset must be 0 or -1, not {}", request.offset));
     fetches.push_back({name, parameter, request.offset});
   }
   return fetches;
@@ -60,11 +63,15 @@ bool start_expr_sees_input(const UserCode& code, const std::vector<Fetch>& fetch
 
 SpecText scan_text(const ScanSpec& spec) {
   SpecText text = spec_text(spec, spec.dtype,
-                            {{"input_expr", spec.input_expr}, {"scan_expr", spec.scan_expr}, {"neutral", spec.neutral}, {"output_statement", spec.output_statement}});
+                            {{"input_expr", spec.input_expr},
+                             {"scan_expr", spec.scan_expr},
+                             {"neutral", spec.neutral},
+                             {"output_statement", spec.output_statement}});
   if (has_segments(spec)) text.snippets.push_back({"is_segment_start_expr", spec.is_segment_start_expr});
   const auto alias = spec.type_aliases.find(spec.index_dtype.name());
   const DType& index_dtype = alias != spec.type_aliases.end() ? alias->second : spec.index_dtype;
-  if (!is_integer_scalar(index_dtype)) refuse("{}: index_dtype must be an integer type, not '{}'", text.name, index_dtype.name());
+  if (!is_integer_scalar(index_dtype))
+    refuse("{}: index_dtype must be an integer type, not '{}'", text.name, index_dtype.name());
   if (!text.type_aliases.emplace("index_type", index_dtype).second && text.type_aliases["index_type"] != index_dtype) {
     refuse("{}: the alias index_type differs from index_dtype", text.name);
   }
@@ -76,7 +83,9 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
       uses_last_item(!is_segmented && may_use_last_item(code)),
       fetches(resolve_fetches(code, spec.input_fetch_exprs)) {
   const Hook neutral = expression_hook("cls_neutral", {}, code.snippet("neutral"));
-  const Hook combine = expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "across_seg_boundary"}}, code.snippet("scan_expr"));
+  const Hook combine =
+      expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "across_seg_boundary"}},
+                      code.snippet("scan_expr"));
   reading = effects_of(code, spec.neutral, {});
   reading |= effects_of(code, spec.scan_expr, combine.operand_names());
 
@@ -85,6 +94,7 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
   for (const Fetch& fetch : fetches) {
     input.body.emplace_back(fetch_declaration(code, fetch));
     reading.arrays[fetch.parameter].is_used = true;
+    reading.arrays[fetch.parameter].seems_at_i = true;
     reading.arrays[fetch.parameter].may_stray |= fetch.offset != 0;
   }
   input.evaluate("const cls_value cls_result =", code.snippet("input_expr"));
@@ -98,13 +108,23 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
   input.body.emplace_back("  return cls_result;");
 
   // Where it is not provided, `last_item` is left undeclared, so that using it cannot go unnoticed.
-  Hook emit{"void", "cls_output", {{"long", "i"}, {"cls_value", "item"}, {"cls_value", "prev_item"}, {"cls_value", uses_last_item ? "last_item" : "cls_unused"}}};
+  Hook emit{"void",
+            "cls_output",
+            {{"long", "i"},
+             {"cls_value", "item"},
+             {"cls_value", "prev_item"},
+             {"cls_value", uses_last_item ? "last_item" : "cls_unused"}}};
   emit.execute(code.snippet("output_statement"));
   output = effects_of(code, spec.output_statement, emit.operand_names());
-  if (is_segmented && std::ranges::count(lex(spec.output_statement).code, "last_item", &Token::text) != 0 && !code.parameter_index("last_item")) {
+  if (is_segmented && std::ranges::count(lex(spec.output_statement).code, "last_item", &Token::text) != 0 &&
+      !code.parameter_index("last_item")) {
     refuse("{}: output_statement: a segmented scan has no last_item", code.name);
   }
   hooks = {neutral, combine, input, emit};
+
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    if (reading.arrays[index].seems_at_i && !code.parameters[index].in_constant_memory) streams.push_back(index);
+  }
 }
 
 }  // namespace clsplice::detail
