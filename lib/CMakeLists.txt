@@ -16,9 +16,10 @@ add_custom_command(
 add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning.cpp)
 
 # Each layer is compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
+# Clang's static analyser looks into the files that a unit includes only if "UnifiedSource" is in its name.
 function(clsplice_add_layer name)
   target_sources(clsplice PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${name})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP UnifiedSource_${name})
 endfunction()
 
 clsplice_add_layer(codegen
@@ -45,6 +46,7 @@ clsplice_add_layer(runtime
   runtime/device.cpp
   runtime/history.cpp
   runtime/indices.cpp
+  runtime/kernel.cpp
   runtime/kernel_set.cpp
   runtime/memory_pool.cpp
   runtime/program_cache.cpp

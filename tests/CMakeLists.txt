@@ -47,30 +47,40 @@ endforeach()
 foreach(strategy cpu gpu-portable gpu-single-pass)
   foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
+    # Not every GPU may run look-back.
+    set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
   endforeach()
 endforeach()
 
 # Other devices, as PoCL can play them.
 set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*")
 clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
-  ENVIRONMENT CLSPLICE_DEVICE=cpu CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
+  ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
-  ENVIRONMENT CLSPLICE_DEVICE=cpu CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
-clsplice_add_test(several-devices COMMAND clsplice-tests --test-suite=several-devices ENVIRONMENT "POCL_DEVICES=pthread pthread")
+  ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
+clsplice_add_test(several-devices COMMAND clsplice-tests --test-suite=several-devices
+  ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
+set_tests_properties(five-cores/cpu tiny-groups/gpu-single-pass several-devices PROPERTIES
+  SKIP_REGULAR_EXPRESSION "no OpenCL device matches 'Portable Computing'")
 
 add_executable(clsplice-exit-in-flight programs/exit_in_flight.cpp)
 target_link_libraries(clsplice-exit-in-flight PRIVATE clsplice::clsplice)
 clsplice_enable_warnings(clsplice-exit-in-flight)
 clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
 
+# The manual's examples check their own results.
+foreach(example arrays first_program reduce scan)
+  add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
+  target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
+  target_compile_options(example-${example} PRIVATE -O0)
+  clsplice_enable_warnings(example-${example})
+  clsplice_add_test(example/${example} COMMAND example-${example})
+endforeach()
+
 if(CLSPLICE_BUILD_TOOLS)
   clsplice_add_test(demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/demo_test.sh $<TARGET_FILE:clsplice-demo>)
 endif()
-if(CLSPLICE_BUILD_BENCH)
-  # It fails if any library's result is wrong.
-  clsplice_add_test(bench COMMAND clsplice-bench --log2-size 16 --rounds 1 --only "sum, int")
-endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
-    ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")
+    ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}" CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()

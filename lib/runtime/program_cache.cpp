@@ -30,8 +30,7 @@ Program build(cl_context context, const UserCode& code, const Recipe& recipe, co
 
   Program built;
   for (const Stage& stage : recipe.stages) {
-    built.kernels.push_back(
-        {stage, cl::Kernel(create(CLSPLICE_NAMED(clCreateKernel), program(), kernel_name(code, stage).c_str()))});
+    built.kernels.emplace_back(program(), kernel_name(code, stage), stage);
   }
   return built;
 }
@@ -39,7 +38,7 @@ Program build(cl_context context, const UserCode& code, const Recipe& recipe, co
 }  // namespace
 
 const Kernel& Program::operator[](std::string_view stage) const {
-  const auto found = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return kernel.stage.name == stage; });
+  const auto found = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return kernel.stage().name == stage; });
   if (found == kernels.end()) throw std::logic_error(fmt::format("the recipe has no stage '{}'", stage));
   return *found;
 }

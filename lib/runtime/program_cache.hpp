@@ -12,15 +12,10 @@
 #include <vector>
 
 #include "codegen/prelude.hpp"
+#include "runtime/kernel.hpp"
 #include "runtime/settings.hpp"
 
 namespace clsplice::detail {
-
-/// Its arguments are shared state: the context's ordering mutex guards them.
-struct Kernel {
-  Stage stage;
-  cl::Kernel handle;
-};
 
 struct Program {
   std::vector<Kernel> kernels;

@@ -6,7 +6,7 @@
 
 #include "clsplice/argument.hpp"
 #include "codegen/parameters.hpp"
-#include "runtime/submission.hpp"
+#include "runtime/kernel.hpp"
 
 namespace clsplice::detail {
 

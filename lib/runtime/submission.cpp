@@ -66,18 +66,10 @@ void Submission::advance(cl_int status, const char* call, cl_event event) {
   if (!queue_->is_in_order) waits_.push_back(event);
 }
 
-void Submission::set_argument(const Kernel& kernel, cl_uint& index, const RawArgument& argument) {
-  check(clSetKernelArg(kernel.handle(), index++, argument.size(), argument.data()), "clSetKernelArg");
-}
-
-void Submission::set_argument(const Kernel& kernel, cl_uint& index, const RawArguments& arguments) {
-  for (const RawArgument& argument : arguments) set_argument(kernel, index, argument);
-}
-
 void Submission::launch_with_arguments_set(const Kernel& kernel, std::size_t groups) {
-  const std::size_t work_items = groups * kernel.stage.group_size;
+  const std::size_t work_items = groups * kernel.stage().group_size;
   enqueue(CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr, &work_items,
-          &kernel.stage.group_size);
+          &kernel.stage().group_size);
   ++state_.launches;
 }
 

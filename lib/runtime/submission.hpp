@@ -1,42 +1,14 @@
 // The launcher: the commands of one call, ordered after the earlier uses of its arrays.
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstring>
 #include <mutex>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "runtime/storage.hpp"
 
 namespace clsplice::detail {
-
-/// The bytes of one kernel argument: a copy if they are few, else borrowed.
-class RawArgument {
- public:
-  template <class T>
-  static RawArgument of(const T& value) {
-    constexpr std::size_t size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a handle.
-    static_assert(std::is_trivially_copyable_v<T> && size <= sizeof(copy_));
-    RawArgument argument(nullptr, size);
-    std::memcpy(argument.copy_.data(), &value, size);
-    return argument;
-  }
-
-  RawArgument(const void* borrowed, std::size_t size) : borrowed_(borrowed), size_(size) {}
-
-  const void* data() const { return borrowed_ != nullptr ? borrowed_ : copy_.data(); }
-  std::size_t size() const { return size_; }
-
- private:
-  std::array<std::byte, 16> copy_{};
-  const void* borrowed_;
-  std::size_t size_;
-};
-
-using RawArguments = std::vector<RawArgument>;
 
 /// Declare every array and allocate all scratch memory first. Then enqueue; each command runs after the one before.
 class Submission {
@@ -63,7 +35,7 @@ class Submission {
   void launch(const Kernel& kernel, std::size_t groups, const Args&... args) {
     begin();
     cl_uint index = 0;
-    (set_argument(kernel, index, args), ...);
+    (kernel.set(index, args), ...);
     launch_with_arguments_set(kernel, groups);
   }
 
@@ -93,13 +65,6 @@ class Submission {
   void advance(cl_int status, const char* call, cl_event event);
   void record();
   void launch_with_arguments_set(const Kernel& kernel, std::size_t groups);
-
-  static void set_argument(const Kernel& kernel, cl_uint& index, const RawArgument& argument);
-  static void set_argument(const Kernel& kernel, cl_uint& index, const RawArguments& arguments);
-  template <class T>
-  static void set_argument(const Kernel& kernel, cl_uint& index, const T& value) {
-    set_argument(kernel, index, RawArgument::of(value));
-  }
 
   ContextState& state_;
   QueuePtr queue_;

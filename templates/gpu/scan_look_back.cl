@@ -1,5 +1,6 @@
 // Scan in one pass, by decoupled look-back (Merrill and Garland, 2016). Each tile posts its total at once and its last
 // item as soon as it knows it. Tiles are handed out by ticket, so a group only ever waits for groups that are running.
+// The prelude supplies CLS_FOR_EACH_STREAM(f), which applies f to each array that the input reads at [i].
 #define CLS_WINDOW (CLS_GROUP_SIZE < 128 ? CLS_GROUP_SIZE : 128)
 
 // A tile's state is its value in pieces of 32 bits, each in a word with the same status. A reader that finds one status
@@ -67,9 +68,8 @@ CLS_INLINE void cls_prefetch_bytes(global const char* first, uint count) {
 
 // A group that waits has no loads in flight, and waits for the slowest load of all before it. Prefetching a later tile
 // keeps the memory busy meanwhile, and makes that tile's loads quick and even.
-CLS_INLINE void cls_prefetch_tile(long base, CLS_PARAMS){
 #define CLS_PREFETCH(array) cls_prefetch_bytes((global const char*)(array + base), CLS_TILE * sizeof *array)
-    CLS_FOR_EACH_STREAM(CLS_PREFETCH)}
+CLS_INLINE void cls_prefetch_tile(long base, CLS_PARAMS) { CLS_FOR_EACH_STREAM(CLS_PREFETCH); }
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(reset)(global ulong* states, long words) {
   if ((long)get_global_id(0) < words) states[get_global_id(0)] = CLS_NOTHING_YET;

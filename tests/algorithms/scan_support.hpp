@@ -25,8 +25,8 @@ struct ScanFixture : DeviceFixture {
     const detail::Shape shape = scan_shape(target, dtype, is_segmented);
     const std::size_t tile = shape.tile_size();
     const std::size_t most = target.strategy == Strategy::cpu ? 7 * tile : (tile <= 400 ? tile : 130) * tile;
-    return lengths_around(
-        {shape.unroll, shape.items, shape.group_size, tile, 2 * tile, 3 * tile, 4 * tile, most, most + tile / 2});
+    return lengths_around({shape.unroll, 2 * shape.unroll, shape.items, shape.group_size, tile, 2 * tile, 3 * tile,
+                           4 * tile, most, most + tile / 2});
   }
 
   /// Enough for several tiles and several workers.

@@ -5,7 +5,7 @@ TEST_SUITE_BEGIN("several-devices");
 
 TEST_CASE("a kernel object serves each device of its context, or those that its spec lists") {
   std::vector<cl::Device> devices;
-  cl::Platform(find_device("cpu").getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  cl::Platform(device_of(default_queue()).getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
   REQUIRE_MESSAGE(devices.size() == 2, "needs POCL_DEVICES=\"pthread pthread\"");
   const cl::Context context(devices);
   const cl::CommandQueue first(context, devices[0]);

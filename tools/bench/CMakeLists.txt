@@ -2,9 +2,9 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-file(READ raw_axpy.cl raw_axpy_source)
+file(READ raw.cl raw_source)
 file(READ pyopencl_peer.py pyopencl_peer_source)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw_axpy.cl pyopencl_peer.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw.cl pyopencl_peer.py)
 configure_file(bench_sources.hpp.in bench_sources.hpp @ONLY)
 
 set(harness clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp problem.cpp pyopencl_trial.cpp raw_trial.cpp report.cpp)

@@ -14,7 +14,7 @@ namespace {
 using clsplice::Strategy;
 
 constexpr std::size_t small_size = 1024;
-constexpr const char* raw_name = "raw axpy launch";
+constexpr const char* raw_name = "raw OpenCL";
 
 struct Row {
   std::string work;
@@ -48,12 +48,10 @@ struct Peer {
   std::function<std::unique_ptr<Trial>(const Problem&)> prepare;
 };
 
-bool is_cpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
-
 /// The peers that can run on the queue's device. The report is told of the others.
 std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   std::vector<Peer> peers;
-  if (is_cpu(clsplice::device_of(queue))) {
+  if (is_cpu(queue)) {
 #ifdef CLSPLICE_BENCH_TBB
     peers.push_back({"native C++", native_trial});
 #else
@@ -90,20 +88,15 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 RowResult run_row(const Row& row, const Inputs& inputs, std::size_t size, const std::vector<Peer>& peers, int rounds) {
   const cl::CommandQueue queue = clsplice::default_queue();
   Problem problem = inputs.problem(row.operation, row.is_float, size);
-  const auto expected = std::make_shared<const Words>(solve(problem));
   std::vector<Contender> contenders;
-  contenders.push_back({"clsplice", clsplice_trial(problem, queue, row.strategy), expected});
+  contenders.push_back({"clsplice", clsplice_trial(problem, queue, row.strategy)});
   // No peer promises a scan onto its own shifted input, so they scan into another array.
   if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
   for (const Peer& peer : peers) {
-    if (std::unique_ptr<Trial> trial = peer.prepare(problem))
-      contenders.push_back({peer.name, std::move(trial), expected});
+    if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial)});
   }
-  if (row.is_small) {
-    const Problem axpy = inputs.problem(Operation::axpy, true, size);
-    contenders.push_back({raw_name, raw_axpy_trial(axpy, queue), std::make_shared<const Words>(solve(axpy))});
-  }
-  return {row.work, size, measure(contenders, rounds, row.is_small ? 200 : 3)};
+  if (row.is_small) contenders.push_back({raw_name, raw_trial(problem, queue)});
+  return {row.work, size, measure(contenders, solve(problem), rounds, row.is_small ? 200 : 3)};
 }
 
 struct Options {
@@ -124,7 +117,7 @@ bool run(const Options& options) {
   const clsplice::Runtime runtime(clsplice::context_of(queue));
   Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
   const std::vector<Peer> peers = find_peers(queue, report);
-  const int usual_log2_size = is_cpu(clsplice::device_of(queue)) ? 24 : 28;
+  const int usual_log2_size = is_cpu(queue) ? 24 : 28;
   const std::size_t size = std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size);
   const Inputs inputs(size);
 

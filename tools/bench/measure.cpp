@@ -4,7 +4,7 @@
 
 namespace bench {
 
-std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds, int runs) {
+std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds, int runs) {
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t index = 0; index < contenders.size(); ++index) {
@@ -16,9 +16,9 @@ std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     std::vector<double>& times = samples[index];
     std::ranges::sort(times);
-    const auto& [name, trial, expected] = contenders[index];
+    const auto& [name, trial] = contenders[index];
     timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4],
-                       trial->result() == *expected});
+                       trial->result() == expected});
   }
   return timings;
 }

@@ -12,7 +12,6 @@ namespace bench {
 struct Contender {
   std::string name;
   std::unique_ptr<Trial> trial;
-  std::shared_ptr<const Words> expected;
 };
 
 /// In milliseconds.
@@ -25,6 +24,6 @@ struct Timing {
 };
 
 /// In each round, each contender runs once untimed, which pays for the switch between drivers, then `runs` times.
-std::vector<Timing> measure(const std::vector<Contender>& contenders, int rounds, int runs);
+std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds, int runs);
 
 }  // namespace bench

@@ -9,11 +9,15 @@
 
 namespace bench {
 
+inline bool is_cpu(const cl::CommandQueue& queue) {
+  return (clsplice::device_of(queue).getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+}
+
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue,
                                       std::optional<clsplice::Strategy> strategy);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
-/// A hand-written axpy through the C API: the least that any launch costs.
-std::unique_ptr<Trial> raw_axpy_trial(const Problem& problem, const cl::CommandQueue& queue);
+/// A hand-written axpy, sum or scan of a few floats, launched through the C API with no event.
+std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue);
 
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
                                       const std::string& device_name);

@@ -1,5 +1,6 @@
 #include "problem.hpp"
 
+#include <array>
 #include <bit>
 #include <random>
 
@@ -26,6 +27,11 @@ Words solve_as(const Problem& problem) {
 }
 
 }  // namespace
+
+const char* name_of(Operation operation) {
+  constexpr std::array names{"copy", "axpy", "sum", "scan", "scan_in_place", "scan_shifted", "segmented_scan"};
+  return names.at(static_cast<std::size_t>(operation));
+}
 
 std::span<const std::uint32_t> Problem::initial_result() const {
   if (operation == Operation::axpy) return y;

@@ -11,6 +11,8 @@ namespace bench {
 
 enum class Operation { copy, axpy, sum, scan, scan_in_place, scan_shifted, segmented_scan };
 
+const char* name_of(Operation operation);
+
 /// Elements of four bytes, int or float, by their bits.
 using Words = std::vector<std::uint32_t>;
 

@@ -74,11 +74,6 @@ class PyOpenclTrial : public Trial {
   }
 
  private:
-  static std::string name_of(Operation operation) {
-    constexpr std::array names{"copy", "axpy", "sum", "scan", "scan_in_place", "scan_shifted", "segmented_scan"};
-    return names.at(static_cast<std::size_t>(operation));
-  }
-
   static void require(bool is_alive) {
     if (!is_alive) throw std::runtime_error("the PyOpenCL process has ended");
   }

@@ -6,24 +6,28 @@
 namespace bench {
 namespace {
 
-class RawAxpyTrial : public Trial {
+class RawTrial : public Trial {
  public:
-  RawAxpyTrial(const Problem& problem, const cl::CommandQueue& queue) : queue_(queue), arrays_(problem, queue) {
-    const cl::Program program(clsplice::context_of(queue), std::string(raw_axpy_source));
-    if (program.build() != CL_SUCCESS) throw std::runtime_error("the hand-written kernel does not build");
-    kernel_ = cl::Kernel(program, "axpy");
+  RawTrial(const Problem& problem, const cl::CommandQueue& queue)
+      : queue_(queue), arrays_(problem, queue), is_axpy_(problem.operation == Operation::axpy) {
+    const std::size_t group = is_cpu(queue) ? 1 : 256;
+    const std::string options = "-DN=" + std::to_string(problem.size()) + " -DGROUP=" + std::to_string(group);
+    const cl::Program program(clsplice::context_of(queue), std::string(raw_source));
+    if (program.build(options.c_str()) != CL_SUCCESS) throw std::runtime_error("the hand-written kernels do not build");
+    kernel_ = cl::Kernel(program, name_of(problem.operation));
+    work_items_ = is_axpy_ ? problem.size() : group;
   }
 
   double time() override {
     arrays_.reset();
     const cl::Buffer x = arrays_.x.buffer();
-    const cl::Buffer y = arrays_.result.buffer();
-    const std::size_t size = arrays_.x.size();
+    const cl::Buffer out = arrays_.result.buffer();
     return milliseconds_of([&] {
-      kernel_.setArg(0, axpy_factor);
-      kernel_.setArg(1, x);
-      kernel_.setArg(2, y);
-      clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &size, nullptr, 0, nullptr, nullptr);
+      kernel_.setArg(0, x);
+      kernel_.setArg(1, out);
+      if (is_axpy_) kernel_.setArg(2, axpy_factor);
+      const std::size_t* group = is_axpy_ ? nullptr : &work_items_;
+      clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &work_items_, group, 0, nullptr, nullptr);
       queue_.finish();
     });
   }
@@ -33,13 +37,15 @@ class RawAxpyTrial : public Trial {
  private:
   cl::CommandQueue queue_;
   DeviceArrays arrays_;
+  bool is_axpy_;
   cl::Kernel kernel_;
+  std::size_t work_items_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Trial> raw_axpy_trial(const Problem& problem, const cl::CommandQueue& queue) {
-  return std::make_unique<RawAxpyTrial>(problem, queue);
+std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue) {
+  return std::make_unique<RawTrial>(problem, queue);
 }
 
 }  // namespace bench
