@@ -56,7 +56,8 @@ clsplice_add_layer(runtime
   runtime/settings.cpp
   runtime/storage.cpp
   runtime/submission.cpp
-  runtime/type_probe.cpp)
+  runtime/type_probe.cpp
+  runtime/user_buffers.cpp)
 clsplice_add_layer(algorithms
   algorithms/elementwise.cpp
   algorithms/map_stage.cpp

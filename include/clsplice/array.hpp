@@ -84,6 +84,7 @@ class Array {
   }
 
   /// The buffer, for the user's own commands. It never returns to the pool after this.
+  /// Wait for `dependencies` even if the array is new: its memory's last owner may still have work in flight.
   cl::Buffer buffer() const;
   /// Where the view starts in `buffer()`, in elements.
   std::size_t offset() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "codegen/templates.hpp"
 #include "core/types.hpp"
 
@@ -26,24 +28,32 @@ void declare_struct(Source& source, const DType& dtype) {
   source.add_verbatim({"struct " + dtype.name(), text});
 }
 
+bool needs_preamble(const DType& dtype, const UserCode& code) {
+  const auto member_needs_it = [&](const StructMember& member) { return needs_preamble(member.dtype, code); };
+  return dtype.kind() == Kind::structure &&
+         (code.survey.declares(dtype.name()) || std::ranges::any_of(dtype.members(), member_needs_it));
+}
+
 }  // namespace
 
 void add_template(Source& source, std::string_view path) {
   source.add_verbatim({std::string(path), std::string(template_text(path))});
 }
 
-void declare_types(Source& source, const UserCode& code) {
+void declare_types(Source& source, const UserCode& code, bool after_preamble) {
   for (const DType& record : code.records) {
     if (record.kind() == Kind::complex) {
-      declare_complex(source, record);
-    } else if (!code.survey.declared_structs.contains(record.name())) {
-      declare_struct(source, record);
-    } else if (!code.survey.typedef_names.contains(record.name())) {
+      if (!after_preamble) declare_complex(source, record);
+    } else if (!code.survey.declares(record.name())) {
+      if (needs_preamble(record, code) == after_preamble) declare_struct(source, record);
+    } else if (!after_preamble && !code.survey.declared_names.contains(record.name())) {
       source.add(fmt::format("typedef struct {0} {0};", record.name()));
     }
   }
   for (const auto& [name, dtype] : code.type_aliases) {
-    if (name != dtype.name()) source.add(fmt::format("typedef {} {};", dtype.name(), name));
+    if (name == dtype.name() || needs_preamble(dtype, code) != after_preamble) continue;
+    const std::string declaration = fmt::format("typedef {} {};", dtype.name(), name);
+    source.add_verbatim({"type_aliases", declaration});
   }
 }
 
@@ -60,6 +70,11 @@ void check_layouts(Source& source, const UserCode& code) {
     for (const StructMember& member : record.members()) {
       require(fmt::format("CLS_IS_AT({}, {}, {})", record.name(), member.name, member.offset),
               fmt::format("'{}' is at byte {}", member.name, member.offset));
+      // Not the others, which have several spellings: a bool is a uchar here, and a float3 a float4.
+      if (is_real_scalar(member.dtype) && member.dtype.size() > 1 && member.extents.empty()) {
+        require(fmt::format("CLS_IS_LIKE({}, {}, {})", record.name(), member.name, member.dtype.name()),
+                fmt::format("'{}' is of type {}", member.name, member.dtype.name()));
+      }
     }
   }
 }

@@ -10,10 +10,10 @@ namespace clsplice::detail {
 
 void add_template(Source& source, std::string_view path);
 
-/// Goes before the preamble. Leaves out the structs that the preamble declares itself.
-void declare_types(Source& source, const UserCode& code);
+/// Most types go before the preamble, which may use them. Those built on a struct that it declares itself go after it.
+void declare_types(Source& source, const UserCode& code, bool after_preamble);
 
-/// Goes after the preamble. The build fails there if the device lays a struct out differently from the host.
+/// The build fails here if the device lays a struct out differently from the host.
 void check_layouts(Source& source, const UserCode& code);
 
 }  // namespace clsplice::detail

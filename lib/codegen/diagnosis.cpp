@@ -116,8 +116,10 @@ std::optional<Place> find_missing_function(const Source& source, std::string_vie
   return std::nullopt;
 }
 
-std::string missing_arithmetic(std::string_view log, const DeviceFacts& device) {
+std::string hints_for(std::string_view log, const DeviceFacts& device) {
   std::string hint;
+  if (log.find("is ambiguous") != npos)
+    hint += "\nA built-in function's operands need one type, and i, n and N are long.";
   if (!device.has_double && (log.find("double") != npos || log.find("fp64") != npos)) {
     hint += fmt::format("\n{} has no double arithmetic (cl_khr_fp64).", device.name);
   }
@@ -154,7 +156,7 @@ BuildError diagnose(const UserCode& code, const Source& source, std::string_view
       reading.place ? details_at(*reading.place->origin, reading.place->line) : BuildError::Details{};
   const std::string message = fmt::format("{}: {}{}\nThe log of {}:\n{}", code.name,
                                           reading.place ? headline(details, reading.complaint) : "the build failed",
-                                          missing_arithmetic(reading.complaint, device), device.name, reading.log);
+                                          hints_for(reading.complaint, device), device.name, reading.log);
   details.log = std::move(reading.log);
   details.source = source.text();
   return {message, std::move(details)};

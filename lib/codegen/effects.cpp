@@ -21,7 +21,14 @@ bool is_branch(const Token& token) {
 /// Compiler extensions, and the names under which generated code holds the arguments.
 bool is_beyond_plain_c(const Token& token) {
   if (!token.is_identifier() || token.is_any({"__global", "__constant", "__private"})) return false;
-  return token.text.starts_with('_') || token.is_any({"asm", "typeof"}) || is_generated_name(token.text);
+  const std::string& word = token.text;
+  const bool is_reserved = word.size() > 1 && word[0] == '_' && (word[1] == '_' || (word[1] >= 'A' && word[1] <= 'Z'));
+  return is_reserved || token.is_any({"asm", "typeof"}) || is_generated_name(word);
+}
+/// The built-in functions that store through a pointer. C lets them take a `const` one, with a mere warning.
+bool is_storing_function(const Token& token) {
+  return token.text.starts_with("vstore") || token.text.starts_with("atom_") || token.text.starts_with("atomic_") ||
+         token.is_any({"fract", "modf", "sincos", "frexp", "remquo", "lgamma_r"});
 }
 
 /// An array within an element decays to a pointer with no `&` in sight.
@@ -47,10 +54,11 @@ class Code {
 
   bool is_member(Position at) const { return (*this)[at - 1].is_any({".", "->"}); }
 
-  /// After `)` a `&` may follow a cast, so only a number after it proves it binary.
+  /// Whether this is a `&` that is not plainly the binary one.
   bool may_take_address(Position at) const {
     if (!(*this)[at].is("&") || (*this)[at + 1].kind == Token::Kind::literal) return false;
     const Token& before = (*this)[at - 1];
+    if (before.is(")")) return may_end_cast(at - 1);
     const bool ends_operand = before.is("]") || before.kind == Token::Kind::literal ||
                               (before.is_identifier() && !is_keyword(before.text) && !before.is("0"));
     return !ends_operand;
@@ -67,6 +75,13 @@ class Code {
   bool is_only_overwritten(Position at) const { return (*this)[suffix_of(at)].is("="); }
 
  private:
+  /// A type name begins with a word, which no operator but `*` follows.
+  bool may_end_cast(Position at) const {
+    for (int depth = -1; depth < 0 && at > 0;) depth += (*this)[--at].nesting();
+    const Token& second = (*this)[at + 2];
+    return (*this)[at + 1].is_identifier() && (second.is_identifier() || second.is_any({"*", "(", ")"}));
+  }
+
   Position prefix_of(Position at) const {
     for (--at; (*this)[at].is("(");) --at;
     return at;
@@ -93,7 +108,11 @@ class Code {
 class Analysis {
  public:
   Analysis(const UserCode& user, std::string_view snippet, const NameSet& operands)
-      : user_(user), operands_(operands), lexed_(lex(snippet)), code_(lexed_.code) {}
+      : user_(user),
+        operands_(operands),
+        lexed_(lex(snippet)),
+        code_(lexed_.code),
+        may_drop_const_(user.survey.may_drop_const || std::ranges::any_of(lexed_.code, is_storing_function)) {}
 
   Effects run() {
     Effects effects{.arrays = std::vector<ArrayUse>(user_.parameters.size()),
@@ -109,9 +128,9 @@ class Analysis {
     note_overall_shape();
     for (Code::Position at = 0; at < code_.size(); ++at) {
       const auto index = code_.is_member(at) ? std::nullopt : array_named(code_[at]);
-      if (index) note_use(at, user_.parameters[*index], effects.arrays[*index]);
+      if (index) note_use(at, *index, effects.arrays[*index]);
     }
-    for (const std::size_t index : escaped_) effects.arrays[index].surely_at_i = false;
+    for (const std::size_t index : moved_) effects.arrays[index].surely_at_i = false;
     return effects;
   }
 
@@ -131,7 +150,7 @@ class Analysis {
     for (Code::Position at = 0; at < body.size(); ++at) {
       const Token& token = body[at];
       if (array_named(token) || token.is_any({"i", "##"}) || is_mutation(token) || body.may_take_address(at) ||
-          is_beyond_plain_c(token) || may_be_unseen_macro(token) ||
+          is_storing_function(token) || is_beyond_plain_c(token) || may_be_unseen_macro(token) ||
           (is_macro(token) && !is_harmless_macro(token.text, seen))) {
         return false;
       }
@@ -177,26 +196,28 @@ class Analysis {
   }
 
   ArrayUse escaped(const Parameter& parameter) const {
-    const bool is_writable = !parameter.is_const || (user_.survey.may_drop_const && !parameter.in_constant_memory);
+    const bool is_writable = !parameter.is_const || (may_drop_const_ && !parameter.in_constant_memory);
     return {.is_used = true, .may_write = is_writable, .may_stray = true, .seems_to_load = true};
   }
 
-  void note_use(Code::Position at, const Parameter& parameter, ArrayUse& use) {
-    if (!code_[at + 1].is("[") || code_.is_address_taken(at) || code_.may_be_declared(at) || macro_may_take_address_) {
-      use = escaped(parameter);
-      escaped_.push_back(*user_.parameter_index(parameter.name));
-      return;
+  void note_use(Code::Position at, std::size_t index, ArrayUse& use) {
+    const Parameter& parameter = user_.parameters[index];
+    const bool is_subscripted = code_[at + 1].is("[");
+    const bool is_at_i = is_subscripted && i_is_the_index_ && code_[at + 2].is("i") && code_[at + 3].is("]");
+    if (code_.may_be_declared(at) || (!is_subscripted && (code_.is_modified(at) || code_.is_address_taken(at)))) {
+      moved_.push_back(index);
     }
-    const bool is_at_i = i_is_the_index_ && code_[at + 2].is("i") && code_[at + 3].is("]");
+    // An array within an element can only be reached by a `.`, perhaps outside parentheses or a macro.
+    const bool may_decay =
+        may_hold_arrays(parameter.dtype) && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}));
+    if (!is_subscripted || may_decay || code_.is_address_taken(at) || code_.may_be_declared(at) ||
+        macro_may_take_address_) {
+      use |= escaped(parameter);
+    }
     use.is_used = true;
     use.seems_to_load |= !code_.is_only_overwritten(at);
     use.may_write |= !parameter.is_const && (code_.is_modified(at) || macro_may_modify_);
     use.may_stray |= !is_at_i;
-    // Such a member can only be reached by a `.` after the subscript, perhaps outside parentheses or a macro.
-    if (may_hold_arrays(parameter.dtype) && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}))) {
-      use.may_write |= escaped(parameter).may_write;
-      use.may_stray = true;
-    }
     use.seems_at_i |= is_at_i;
     use.surely_at_i |= is_at_i && runs_straight_;
   }
@@ -205,7 +226,8 @@ class Analysis {
   const NameSet& operands_;
   const LexedText lexed_;
   const Code code_;
-  std::vector<std::size_t> escaped_;
+  const bool may_drop_const_;
+  std::vector<std::size_t> moved_;  // The arrays whose names may come to mean something else.
   bool macro_may_modify_ = false;
   bool macro_may_take_address_ = false;
   bool runs_straight_ = false;
@@ -214,16 +236,19 @@ class Analysis {
 
 }  // namespace
 
+ArrayUse& ArrayUse::operator|=(const ArrayUse& other) {
+  is_used |= other.is_used;
+  may_write |= other.may_write;
+  may_stray |= other.may_stray;
+  surely_at_i |= other.surely_at_i;
+  seems_to_load |= other.seems_to_load;
+  seems_at_i |= other.seems_at_i;
+  return *this;
+}
+
 Effects& Effects::operator|=(const Effects& other) {
   arrays.resize(other.arrays.size());
-  for (std::size_t index = 0; index < arrays.size(); ++index) {
-    arrays[index].is_used |= other.arrays[index].is_used;
-    arrays[index].seems_to_load |= other.arrays[index].seems_to_load;
-    arrays[index].seems_at_i |= other.arrays[index].seems_at_i;
-    arrays[index].may_write |= other.arrays[index].may_write;
-    arrays[index].may_stray |= other.arrays[index].may_stray;
-    arrays[index].surely_at_i |= other.arrays[index].surely_at_i;
-  }
+  for (std::size_t index = 0; index < arrays.size(); ++index) arrays[index] |= other.arrays[index];
   if (doubt.empty()) doubt = other.doubt;
   may_print |= other.may_print;
   return *this;

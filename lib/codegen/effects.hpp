@@ -18,6 +18,8 @@ struct ArrayUse {
   // Hints for speed, which may be wrong either way.
   bool seems_to_load = false;
   bool seems_at_i = false;
+
+  ArrayUse& operator|=(const ArrayUse& other);
 };
 
 struct Effects {

@@ -89,13 +89,22 @@ void add_parameter_lists(Source& source, const UserCode& code, const Recipe& rec
   for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
 }
 
+/// A value of the wrong type is noticed on the line before the snippet, and one that stops short on the line after.
+void add_piece(Source& source, const Hook::Piece& piece) {
+  if (!piece.snippet) return source.add(piece.opening);
+  const Tokens tokens = lex(piece.snippet->text).code;
+  source.add_on_behalf_of(*piece.snippet, tokens.empty() ? 1 : tokens.front().line, piece.opening);
+  source.add_verbatim(*piece.snippet);
+  source.add_on_behalf_of(*piece.snippet, tokens.empty() ? 1 : tokens.back().line, piece.closing);
+}
+
 void add_hook(Source& source, const UserCode& code, const Hook& hook, std::string_view length_name) {
   std::string operands;
   for (const auto& [type, name] : hook.operands) operands += fmt::format("{} {}, ", type, name);
   source.add(fmt::format("\nCLS_INLINE {} {}({}CLS_PARAMS) {{", hook.result, hook.name, operands));
 
-  if (!code.parameter_index(length_name) && !code.survey.macros.contains(length_name)) {
-    source.add(fmt::format("  const long {} = cls_n;", length_name));
+  if (!code.parameter_index(length_name)) {
+    source.add(fmt::format("#ifndef {0}\n  const long {0} = cls_n;\n#endif", length_name));
   }
   const NameSet hidden = hook.operand_names();
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
@@ -108,33 +117,26 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
             : fmt::format("  {} {} = cls_arg{};", parameter_type(code, index), parameter.name, index));
   }
 
-  const NamedText* unfinished = nullptr;  // A snippet that stops short is noticed on the line after it.
-  for (const Hook::Piece& piece : hook.body) {
-    if (const auto* snippet = std::get_if<NamedText>(&piece)) {
-      source.add_verbatim(*snippet);
-      unfinished = snippet;
-    } else if (unfinished != nullptr) {
-      const Tokens tokens = lex(unfinished->text).code;
-      source.add_on_behalf_of(*unfinished, tokens.empty() ? 1 : tokens.back().line, std::get<std::string>(piece));
-      unfinished = nullptr;
-    } else {
-      source.add(std::get<std::string>(piece));
-    }
-  }
+  for (const Hook::Piece& piece : hook.body) add_piece(source, piece);
   source.add("}");
 }
 
 }  // namespace
 
+Hook& Hook::write(std::string line) {
+  body.push_back({std::move(line)});
+  return *this;
+}
+
 Hook& Hook::evaluate(std::string_view lead, const NamedText& snippet) {
   const Tokens tokens = lex(snippet.text).code;
   const bool is_braced = !tokens.empty() && tokens.front().is("{");
-  body.insert(body.end(), {fmt::format("  {} ({}", lead, is_braced ? "(" + result + ")" : ""), snippet, "  );"});
+  body.push_back({fmt::format("  {} ({}", lead, is_braced ? "(" + result + ")" : ""), snippet, "  );"});
   return *this;
 }
 
 Hook& Hook::execute(const NamedText& snippet) {
-  body.insert(body.end(), {"  do {", snippet, "  ; } while (0);"});
+  body.push_back({"  do {", snippet, "  ; } while (0);"});
   return *this;
 }
 
@@ -150,19 +152,24 @@ Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, cons
 
 Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
   require_arithmetic(code, device);
+  for (const Stage& stage : recipe.stages) {
+    if (code.survey.declared_names.contains(kernel_name(code, stage))) {
+      refuse("name: a kernel would be called '{}', which the preamble declares", kernel_name(code, stage));
+    }
+  }
   Source source;
   add_header_digests(source, code.survey);
   add_template(source, "common/base.cl");
   source.add(fmt::format("#define CLS_NAME(stage) {}_##stage", code.name));
   for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
-  declare_types(source, code);
+  declare_types(source, code, /*after_preamble=*/false);
 
   // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.
   const NameSet restored = names_to_restore(code.survey, recipe);
   for (const std::string& name : restored) source.add(fmt::format("#pragma push_macro(\"{}\")", name));
   if (!code.options.definitions.empty()) source.add_verbatim({"options", code.options.definitions});
   if (!code.preamble.empty()) source.add_verbatim({"preamble", code.preamble});
-  check_layouts(source, code);
+  declare_types(source, code, /*after_preamble=*/true);
   if (code.dtype.kind() != Kind::none) {
     source.add_on_behalf_of({"dtype", code.dtype.name()}, 1, fmt::format("typedef {} cls_value;", code.dtype.name()));
   }
@@ -172,6 +179,8 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
     if (code.survey.macros.contains(name)) source.add(fmt::format("#undef {}", name));
     source.add(fmt::format("#pragma pop_macro(\"{}\")", name));
   }
+
+  check_layouts(source, code);
 
   source.add("");
   for (const std::string_view path : recipe.templates) add_template(source, path);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "codegen/source.hpp"
@@ -20,14 +20,19 @@ struct Hook {
     std::string type;
     std::string name;  ///< Hides an argument of the same name.
   };
-  /// Generated text, or a snippet.
-  using Piece = std::variant<std::string, NamedText>;
+  /// A generated line, or a snippet between two.
+  struct Piece {
+    std::string opening{};
+    std::optional<NamedText> snippet{};
+    std::string closing{};
+  };
 
   std::string result{};
   std::string name{};
   std::vector<Operand> operands{};
   std::vector<Piece> body{};
 
+  Hook& write(std::string line);
   /// Appends `lead (snippet);`. A snippet in braces initialises a value of the hook's result type.
   Hook& evaluate(std::string_view lead, const NamedText& snippet);
   Hook& execute(const NamedText& snippet);

@@ -24,12 +24,12 @@ class Surveyor {
  public:
   explicit Surveyor(const std::vector<fs::path>& include_dirs) : include_dirs_(include_dirs) {}
 
-  void read(const NamedText& text, const fs::path& directory) {
+  void read(const NamedText& text, const fs::path& directory, bool is_file_scope) {
     const LexedText lexed = lex(text.text);
     if (lexed.open_comment_line != 0) throw error_in(text, lexed.open_comment_line, "the comment never ends");
     result_.is_incomplete |= lexed.has_odd_spellings;
     note_words(lexed.code);
-    note_structs(lexed.code);
+    if (is_file_scope) note_declarations(lexed.code);
     for (const Tokens& directive : lexed.directives) {
       if (directive.size() < 2) continue;
       if (directive[0].is_any({"define", "undef"})) {
@@ -54,14 +54,15 @@ class Surveyor {
     }
   }
 
-  /// `struct Name {`, and `typedef struct { ... } Name;` with any attributes.
-  void note_structs(const Tokens& tokens) {
-    for (std::size_t at = 1; at + 1 < tokens.size(); ++at) {
-      if (!tokens[at].is_identifier()) continue;
-      const bool is_tag = tokens[at - 1].is("struct") && tokens[at + 1].is("{");
-      const bool is_typedef = tokens[at - 1].is_any({"}", ")"}) && tokens[at + 1].is(";");
-      if (is_tag || is_typedef) result_.declared_structs.insert(tokens[at].text);
-      if (is_typedef) result_.typedef_names.insert(tokens[at].text);
+  void note_declarations(const Tokens& tokens) {
+    int depth = tokens.empty() ? 0 : tokens[0].nesting();
+    for (std::size_t at = 1; at + 1 < tokens.size(); depth += tokens[at++].nesting()) {
+      const Token& before = tokens[at - 1];
+      if (depth != 0 || !tokens[at].is_identifier() || !(before.is_identifier() || before.is_any({"*", "}", ")", ","})))
+        continue;
+      if (!before.is("struct") && tokens[at + 1].is_any({"(", "[", "=", ",", ";"}))
+        result_.declared_names.insert(tokens[at].text);
+      if (before.is("struct") && tokens[at + 1].is("{")) result_.declared_tags.insert(tokens[at].text);
     }
   }
 
@@ -106,7 +107,7 @@ class Surveyor {
     contents << file.rdbuf();
     const NamedText header{path.string(), contents.str()};
     result_.headers.push_back(header);
-    read(header, candidate.parent_path());
+    read(header, candidate.parent_path(), /*is_file_scope=*/true);
     return true;
   }
 
@@ -118,7 +119,7 @@ class Surveyor {
 
 Survey survey(const std::vector<NamedText>& texts, const std::vector<fs::path>& include_dirs) {
   Surveyor surveyor(include_dirs);
-  for (const NamedText& text : texts) surveyor.read(text, ".");
+  for (const NamedText& text : texts) surveyor.read(text, ".", /*is_file_scope=*/text.name == "preamble");
   return surveyor.finish();
 }
 

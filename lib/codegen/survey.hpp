@@ -25,10 +25,9 @@ struct Survey {
   /// Each name that is defined or undefined, with the bodies of all its definitions run together.
   /// A macro's own parameters appear there as `0`.
   std::map<std::string, Tokens, std::less<>> macros{};
-  /// The structs, by tag or by typedef, whose declaration the user wrote.
-  NameSet declared_structs{};
-  /// Those of them that are known by a typedef.
-  NameSet typedef_names{};
+  /// The functions, constants and typedefs that the user's code declares.
+  NameSet declared_names{};
+  NameSet declared_tags{};  ///< Each `struct Tag { ... }`.
   std::vector<NamedText> headers{};
   /// Some code escapes this survey: a header that was not found, or digraphs.
   bool is_incomplete = false;
@@ -36,6 +35,8 @@ struct Survey {
   bool has_computed_include = false;
   /// A pointer to writable global memory is spelled somewhere, so a `const` could be cast away.
   bool may_drop_const = false;
+
+  bool declares(const std::string& name) const { return declared_names.contains(name) || declared_tags.contains(name); }
 };
 
 /// Looks for headers beside the one that includes them, in the working directory, then in `include_dirs`.

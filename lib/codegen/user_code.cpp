@@ -12,9 +12,10 @@ namespace {
 /// PyOpenCL's snippets include its header for the complex helpers. Ours come unasked, so that line is left blank.
 std::string without_pyopencl_header(std::string preamble) {
   for (const std::string_view line : split_lines(preamble)) {
-    const std::size_t start = line.find_first_not_of(" \t");
     const std::size_t name = line.find("pyopencl-complex.h");
-    if (name == std::string_view::npos || !line.substr(start).starts_with("#include")) continue;
+    if (name == npos) continue;
+    const std::vector<Tokens> directives = lex(line).directives;
+    if (directives.empty() || directives[0].size() < 2 || !directives[0][0].is("include")) continue;
     const std::size_t end = std::min(line.find_first_of(">\"", name), line.size() - 1) + 1;
     std::fill_n(preamble.begin() + (line.data() - preamble.data()), end, ' ');
   }
@@ -33,12 +34,16 @@ void add_record(std::vector<DType>& records, const DType& dtype) {
 
 /// Declares the types that snippets merely mention, as in `Hit best = ...` or `cfloat_mul(...)`.
 void add_mentioned_records(UserCode& code) {
+  for (const std::string prefix : {"cfloat_", "cdouble_"}) {
+    const auto has_prefix = [&](const std::string& word) { return word.starts_with(prefix); };
+    if (std::ranges::any_of(code.survey.identifiers, has_prefix) &&
+        std::ranges::none_of(code.survey.declared_names, has_prefix)) {
+      add_record(code.records, prefix + "t");
+    }
+  }
   for (const std::string& word : code.survey.identifiers) {
-    if (word.starts_with("cfloat_")) add_record(code.records, "cfloat_t");
-    if (word.starts_with("cdouble_")) add_record(code.records, "cdouble_t");
     const bool is_taken = code.type_aliases.contains(word) || code.survey.macros.contains(word) ||
-                          code.survey.declared_structs.contains(word) ||
-                          std::ranges::count(code.records, word, &DType::name) != 0;
+                          code.survey.declares(word) || std::ranges::count(code.records, word, &DType::name) != 0;
     if (is_taken) continue;
     if (const std::vector<DType> structs = registered_structs(word); structs.size() == 1) {
       add_record(code.records, structs.front());

@@ -96,7 +96,7 @@ void Binding::require_match(const ArrayView& array, const DType& dtype, std::str
 bool Binding::arrays_are_disjoint() const {
   for (std::size_t written = 0; written < args_.size(); ++written) {
     const ArrayView* view = array(written);
-    if (view == nullptr || (code_.parameters[written].is_const && !code_.survey.may_drop_const)) continue;
+    if (view == nullptr || kernels_.access(written) == Access::read) continue;
     for (std::size_t other = 0; other < args_.size(); ++other) {
       const ArrayView* other_view = array(other);
       if (other != written && other_view != nullptr && view->overlaps(*other_view)) return false;
@@ -107,8 +107,7 @@ bool Binding::arrays_are_disjoint() const {
 
 void Binding::declare_arrays(Submission& submission) const {
   for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (const ArrayView* view = array(index))
-      submission.use(*view, code_.parameters[index].is_const ? Access::read : Access::write);
+    if (const ArrayView* view = array(index)) submission.use(*view, kernels_.access(index));
   }
 }
 

@@ -14,10 +14,9 @@
 #include "runtime/memory_pool.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/user_buffers.hpp"
 
 namespace clsplice::detail {
-
-class Storage;
 
 class ContextState : public std::enable_shared_from_this<ContextState> {
  public:
@@ -54,14 +53,11 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   Settings settings;
   ProgramCache programs;
   MemoryPool pool;
+  UserBuffers user_buffers;
   std::atomic<std::uint64_t> launches = 0;
 
   /// Held from reading the arrays' histories, through the enqueues, to recording the event.
   std::mutex ordering;
-
-  /// The storage of each root buffer that the user has seen, so that wrapping it again shares one history.
-  std::map<cl_mem, std::weak_ptr<Storage>> exposed;
-  std::mutex exposed_mutex;
 
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>>;

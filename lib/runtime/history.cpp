@@ -12,9 +12,9 @@ cl_int status_of(const cl::Event& event) {
   return query<cl_int>(CLSPLICE_NAMED(clGetEventInfo), event(), cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS});
 }
 
-/// A read that has failed has done the memory no harm.
-void drop_ended(std::vector<Command>& reads) {
-  std::erase_if(reads, [](const Command& read) { return status_of(read.event) <= CL_COMPLETE; });
+/// Failed ones too: right for reads, which have done the memory no harm.
+void drop_ended(std::vector<Command>& commands) {
+  std::erase_if(commands, [](const Command& command) { return status_of(command.event) <= CL_COMPLETE; });
 }
 
 void drop_completed(std::vector<Command>& writes) {
@@ -67,6 +67,12 @@ void History::note(const Command& command, Access access) {
     drop_ended(reads_);
   }
   commands.push_back(command);
+}
+
+bool History::forget_ended() {
+  drop_ended(writes_);
+  drop_ended(reads_);
+  return writes_.empty() && reads_.empty();
 }
 
 History::Outlook History::outlook(const Queue& queue) {

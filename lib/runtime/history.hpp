@@ -36,6 +36,9 @@ class History {
   /// Notes a command of the user's, which may have waited for nothing.
   void note(const Command& command, Access access);
 
+  /// Forgets failures too. Returns whether nothing is left.
+  bool forget_ended();
+
   enum class Outlook { ready, busy, failed };
   /// Whether a new owner could use the memory on `queue` without waiting for anything extra.
   Outlook outlook(const Queue& queue);

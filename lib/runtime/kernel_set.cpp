@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/effects.hpp"
 #include "core/check.hpp"
 #include "runtime/type_probe.hpp"
 
@@ -18,6 +19,16 @@ std::vector<Target> targets_for(const ContextState& state, const std::vector<cl:
   return targets;
 }
 
+std::vector<Access> accesses_of(const UserCode& code) {
+  Effects effects;
+  for (const NamedText& snippet : code.snippets) effects |= effects_of(code, snippet.text, {});
+  std::vector<Access> accesses(code.parameters.size(), Access::write);
+  for (std::size_t index = 0; index < accesses.size(); ++index) {
+    if (code.parameters[index].is_const && !effects.arrays[index].may_write) accesses[index] = Access::read;
+  }
+  return accesses;
+}
+
 }  // namespace
 
 KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
@@ -25,6 +36,7 @@ KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vecto
       targets_(targets_for(state, devices)),
       code_(read_spec(spec, [&](const UserCode& code,
                                 const std::string& name) { return probe_type(state, targets_, code, name); })),
+      accesses_(accesses_of(code_)),
       programs_(targets_.size()) {}
 
 const Target& KernelSet::target_for(const Queue& queue) const {

@@ -19,6 +19,8 @@ class KernelSet {
 
   ContextState& state() const { return state_; }
   const UserCode& code() const { return code_; }
+  /// A write for any array that is not `const`, or whose `const` a snippet may get around.
+  Access access(std::size_t parameter) const { return accesses_[parameter]; }
   const std::vector<Target>& targets() const { return targets_; }
   /// @throws ArgumentError if the queue's device is not among the spec's.
   const Target& target_for(const Queue& queue) const;
@@ -35,6 +37,7 @@ class KernelSet {
   ContextState& state_;
   std::vector<Target> targets_;
   UserCode code_;
+  std::vector<Access> accesses_;
   mutable std::vector<std::array<std::atomic<const Program*>, max_variants>> programs_;
 };
 

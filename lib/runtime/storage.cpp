@@ -17,29 +17,17 @@ T buffer_info(cl_mem buffer, cl_mem_info what) {
 }  // namespace
 
 Storage::~Storage() {
-  if (!is_exposed_) {
+  if (is_exposed_) {
+    state_->user_buffers.retire(block_.buffer(), std::move(block_.history));
+  } else {
     state_->pool.give_back(std::move(block_));
-    return;
   }
-  const std::scoped_lock lock(state_->exposed_mutex);
-  const auto entry = state_->exposed.find(block_.buffer());
-  if (entry != state_->exposed.end() && entry->second.expired()) state_->exposed.erase(entry);
-}
-
-std::shared_ptr<Storage> Storage::of(ContextState& state, cl_mem root) {
-  const std::scoped_lock lock(state.exposed_mutex);
-  std::weak_ptr<Storage>& entry = state.exposed[root];
-  std::shared_ptr<Storage> storage = entry.lock();
-  if (!storage) {
-    entry = storage =
-        std::make_shared<Storage>(state.shared_from_this(), Block{cl::Buffer(root, /*retainObject=*/true)}, true);
-  }
-  return storage;
 }
 
 void Storage::expose() {
-  const std::scoped_lock lock(state_->exposed_mutex);
-  if (!is_exposed_.exchange(true)) state_->exposed[block_.buffer()] = weak_from_this();
+  if (is_exposed_) return;
+  state_->user_buffers.add(block_.buffer(), weak_from_this());
+  is_exposed_ = true;
 }
 
 bool ArrayView::overlaps(const ArrayView& other) const {
@@ -82,7 +70,7 @@ Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, cons
   if (count > bytes / dtype.size())
     refuse("a buffer of {} bytes is too small for {} elements of {}", bytes, count, describe(dtype));
   auto* const parent = buffer_info<cl_mem>(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT);
-  return Array({.storage = Storage::of(state, parent != nullptr ? parent : buffer()),
+  return Array({.storage = state.user_buffers.storage_of(state, parent != nullptr ? parent : buffer()),
                 .buffer = buffer,
                 .origin = buffer_info<std::size_t>(buffer(), CL_MEM_OFFSET),
                 .size = count,

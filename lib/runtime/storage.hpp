@@ -20,8 +20,6 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Storage& operator=(const Storage&) = delete;
   ~Storage();
 
-  /// The storage of a root buffer that the user holds.
-  static std::shared_ptr<Storage> of(ContextState& state, cl_mem root);
   /// Keeps the buffer out of the pool from now on: the user may use it in ways that its history does not show.
   void expose();
 

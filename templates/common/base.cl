@@ -23,9 +23,13 @@
 
 #ifdef __clang__
 #define CLS_IS_AT(type, member, offset) (__builtin_offsetof(type, member) == (offset))
+#define CLS_IS_LIKE(type, member, like)          \
+  (sizeof(((type*)0)->member) == sizeof(like) && \
+   __builtin_classify_type(((type*)0)->member) == __builtin_classify_type((like)0))
 #define CLS_ASSUME(condition) __builtin_assume(condition)
 #else
 #define CLS_IS_AT(type, member, offset) 1
+#define CLS_IS_LIKE(type, member, like) 1
 #define CLS_ASSUME(condition)
 #endif
 

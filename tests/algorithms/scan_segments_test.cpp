@@ -60,7 +60,8 @@ TEST_CASE_FIXTURE(ScanFixture, "segments of any density match the host at every 
 TEST_CASE_FIXTURE(ScanFixture, "the start expression sees the fetches, and an array called a") {
   ScanSpec spec = int_sum("const long* a, int* out", "1", "out[i] = item");
   spec.scan_expr = "across_seg_boundary ? b : a + b";
-  spec.is_segment_start_expr = "a[i] - before";  // True also where only its upper half is not zero.
+  spec.is_segment_start_expr = "HERE - before";  // True also where only its upper half is not zero.
+  spec.preamble = "#define HERE a[i]";
   spec.input_fetch_exprs = {{"before", "a", -1}};
   const Array out = zeros<int>(queue, 5);
   GenericScanKernel(context, spec)(to_device(queue, std::vector<cl_long>{0, 0, 1L << 32, 1L << 32, 1L << 32}), out);

@@ -30,6 +30,9 @@ TEST_CASE("plain uses of an array are told apart") {
   CHECK(use_of_x("y[i] = v.x + 'x'") == "unused");
   CHECK(use_of_x("y[i] = x[i] == 3") == "read sure");
   CHECK(use_of_x("y[i] = k & x[i]") == "read sure");
+  CHECK(use_of_x("y[i] = (k + 1) & x[i]") == "read sure");
+  CHECK(use_of_x("y[i] = (x[i] + 1) & i") == "read sure");
+  CHECK(use_of_x("int _t = x[i]") == "read sure");
   CHECK(use_of_x("y[i] = k ? x[i] : 0") == "read");
   CHECK(use_of_x("y[x[i]] = 1") == "read sure");
   CHECK(use_of_x("y[i] = x[i - 1]") == "read stray");
@@ -43,10 +46,14 @@ TEST_CASE("plain uses of an array are told apart") {
 }
 
 TEST_CASE("a pointer that gets away may reach any element") {
-  for (const char* snippet : {"f(x, i)", "*(x + i)", "i[x]", "atomic_inc(&x[i])", "f(&(x[i]))", "f((global int*)&x[i])",
-                              "x += 1; x[i]", "int x[4]; x[i]"}) {
+  for (const char* snippet : {"f(x, i)", "*(x + i)", "i[x]", "x += 1; x[i]", "f(&x); x[i]", "int x[4]; x[i]"}) {
     CAPTURE(snippet);
     CHECK(use_of_x(snippet) == "write stray");
+  }
+  for (const char* snippet :
+       {"atomic_inc(&x[i])", "f(&(x[i]))", "f((global int*)&x[i])", "(size_t)&x[i]", "x[i] = f(x)"}) {
+    CAPTURE(snippet);
+    CHECK(use_of_x(snippet) == "write stray sure");
   }
   CHECK(use_of_x("f(x[i].values)", "", "WithArray* x") == "write stray sure");
 }
@@ -54,6 +61,7 @@ TEST_CASE("a pointer that gets away may reach any element") {
 TEST_CASE("const is trusted unless something could cast it away") {
   CHECK(use_of_x("f(x, i)", "int f(global const int* p, long j);", "const int* x") == "read stray");
   CHECK(use_of_x("f(x, i)", "int f(global int* p, long j);", "const int* x") == "write stray");
+  CHECK(use_of_x("fract(1.5f, x + i)", "", "const float* x") == "write stray");
   CHECK(use_of_x("((global int*)x)[i] = 1", "", "const int* x") == "write stray");
   CHECK(use_of_x("((global int* const)x)[i] = 1", "", "const int* x") == "write stray");
 }

@@ -39,6 +39,11 @@ TEST_CASE_FIXTURE(DeviceFixture, "a typo names the field, its line and the text"
   CHECK(place(in_map("x[i] = f()", "float f() {\n  return 1;")) == "preamble:1: float f() {");
   CHECK(place(build_error<ReductionKernel>(
             context, ReductionSpec{.dtype = "int", .reduce_expr = "a +\n", .neutral = "0"})) == "reduce_expr:1: a +");
+  CHECK(place(build_error<ReductionKernel>(
+            context, ReductionSpec{.dtype = "Hit", .reduce_expr = "a", .neutral = "\n0"})) == "neutral:2: 0");
+  CHECK(contains(in_map("x[i] = max(i, 0)", "").what(), "i, n and N are long"));
+  CHECK_REFUSED("'hue_map', which the preamble declares",
+                ElementwiseKernel(context, {.operation = ";", .preamble = "int hue_map();", .name = "hue"}));
   const ScanSpec scan{.arguments = "int* x",
                       .dtype = "int",
                       .input_expr = "x[i]",

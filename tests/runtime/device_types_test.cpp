@@ -95,12 +95,18 @@ TEST_CASE_FIXTURE(DeviceFixture, "structs keep their fields, in arrays and by va
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "a preamble may declare a described struct, but only with the host's layout") {
-  ElementwiseSpec spec{.arguments = "Affine* f",
-                       .operation = "f[i].shift = 9",
-                       .preamble = "typedef struct { uint scale, shift; } Affine;"};
+  ElementwiseSpec spec{.arguments = "T* f",
+                       .operation = "f[i].shift = Hit[0] + cfloat_mul(2)",  // The preamble's own, not ours.
+                       .preamble = R"(typedef struct { uint scale, shift; } Affine;
+                                      constant int Hit[] = {5};
+                                      int cfloat_mul(int k) { return 2 * k; })",
+                       .type_aliases = {{"T", "Affine"}}};
   const Array maps = zeros<Affine>(queue, 1);
   ElementwiseKernel(context, spec)(maps);
   CHECK(maps.item<Affine>() == Affine{0, 9});
+  spec.operation = ";";
+  spec.preamble = "struct Affine { uint scale; float shift; };";
+  CHECK_FAILS(BuildError, "on the host, 'shift' is of type uint", ElementwiseKernel(context, spec));
   spec.preamble = "struct Affine { uint shift, scale; };";
   CHECK_FAILS(BuildError, "on the host, 'scale' is at byte 0", ElementwiseKernel(context, spec));
 }

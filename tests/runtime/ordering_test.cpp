@@ -88,6 +88,26 @@ TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also throug
   CHECK(z.item<int>() == 211);
 }
 
+TEST_CASE_FIXTURE(OrderingFixture, "a buffer that is wrapped anew for each call stays in order") {
+  const cl::Buffer buffer = one(2).buffer();
+  const Array x = one(1);
+  shift_in({.wait_for = new_gate()}, wrap<int>(unordered, buffer, 1), x);
+  const Array copy = wrap<int>(queue, buffer, 1).copy();
+  open_gate();
+  CHECK(copy.item<int>() == 21);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture, "a const array that a snippet may write counts as written") {
+  const ElementwiseKernel sneak(context, {.arguments = "const int* y",
+                                          .operation = "put(y, i)",
+                                          .preamble = "void put(global int* p, long k) { p[k] = 7; }"});
+  const Array y = one(1);
+  sneak({.wait_for = new_gate()}, y);
+  const Array copy = y.copy({.queue = queue});
+  open_gate();
+  CHECK(copy.item<int>() == 7);
+}
+
 TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never a wait") {
   const Array x = one(1);
   const Array y = one(2);

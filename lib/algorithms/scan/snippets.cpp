@@ -15,11 +15,13 @@ bool has_segments(const ScanSpec& spec) {
   return !lexed.code.empty() || !lexed.directives.empty() || lexed.open_comment_line != 0;
 }
 
-/// Whether the output statement names `last_item`, itself or perhaps through a macro.
-bool may_use_last_item(const UserCode& code) {
-  const auto names_it = [](const Tokens& tokens) { return std::ranges::count(tokens, "last_item", &Token::text) != 0; };
-  return names_it(lex(code.snippet("output_statement").text).code) ||
-         std::ranges::any_of(code.survey.macros, [&](const auto& macro) { return names_it(macro.second); });
+/// Whether these tokens stand in a row in a snippet, or in a macro that it might use.
+bool may_contain(const UserCode& code, std::string_view field, std::initializer_list<std::string_view> words) {
+  const auto has_them = [&](const Tokens& tokens) {
+    return !std::ranges::search(tokens, words, {}, &Token::text).empty();
+  };
+  return has_them(lex(code.snippet(field).text).code) ||
+         std::ranges::any_of(code.survey.macros, [&](const auto& macro) { return has_them(macro.second); });
 }
 
 std::vector<Fetch> resolve_fetches(const UserCode& code, const std::vector<InputFetch>& requests) {
@@ -54,9 +56,7 @@ bool start_expr_sees_input(const UserCode& code, const std::vector<Fetch>& fetch
   if (std::ranges::count(fetches, "a", &Fetch::name) != 0) return false;
   const std::optional<std::size_t> argument = code.parameter_index("a");
   if (!argument) return true;
-  const Tokens tokens = lex(code.snippet("is_segment_start_expr").text).code;
-  const auto is_subscript = [](const Token& name, const Token& next) { return name.is("a") && next.is("["); };
-  return code.parameters[*argument].is_array && std::ranges::adjacent_find(tokens, is_subscript) == tokens.end();
+  return code.parameters[*argument].is_array && !may_contain(code, "is_segment_start_expr", {"a", "["});
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ SpecText scan_text(const ScanSpec& spec) {
 
 ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
     : is_segmented(has_segments(spec)),
-      uses_last_item(!is_segmented && may_use_last_item(code)),
+      uses_last_item(!is_segmented && may_contain(code, "output_statement", {"last_item"})),
       fetches(resolve_fetches(code, spec.input_fetch_exprs)) {
   const Hook neutral = expression_hook("cls_neutral", {}, code.snippet("neutral"));
   const Hook combine =
@@ -90,9 +90,9 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
   reading |= effects_of(code, spec.scan_expr, combine.operand_names());
 
   // The fetches, the input and the start expression share their variables, and so one function.
-  Hook input{"cls_value", "cls_input", {{"long", "i"}, {"bool*", "cls_starts"}}};
+  Hook input{"cls_value", "cls_input", {{"const long", "i"}, {"bool*", "cls_starts"}}};
   for (const Fetch& fetch : fetches) {
-    input.body.emplace_back(fetch_declaration(code, fetch));
+    input.write(fetch_declaration(code, fetch));
     reading.arrays[fetch.parameter].is_used = true;
     reading.arrays[fetch.parameter].seems_at_i = true;
     reading.arrays[fetch.parameter].may_stray |= fetch.offset != 0;
@@ -101,11 +101,11 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
   reading |= effects_of(code, spec.input_expr, {"i"});
   if (is_segmented) {
     const bool sees_input = start_expr_sees_input(code, fetches);
-    input.body.emplace_back(sees_input ? "  { cls_value a = cls_result;" : "  {");
-    input.evaluate("*cls_starts =", code.snippet("is_segment_start_expr")).body.emplace_back("  }");
+    input.write(sees_input ? "  { cls_value a = cls_result;" : "  {");
+    input.evaluate("*cls_starts =", code.snippet("is_segment_start_expr")).write("  }");
     reading |= effects_of(code, spec.is_segment_start_expr, sees_input ? NameSet{"i", "a"} : NameSet{"i"});
   }
-  input.body.emplace_back("  return cls_result;");
+  input.write("  return cls_result;");
 
   // Where it is not provided, `last_item` is left undeclared, so that using it cannot go unnoticed.
   Hook emit{"void",
