@@ -41,6 +41,7 @@ clsplice_add_layer(codegen
 clsplice_add_layer(runtime
   runtime/array.cpp
   runtime/binding.cpp
+  runtime/command.cpp
   runtime/context_state.cpp
   runtime/default_queue.cpp
   runtime/device.cpp

@@ -24,7 +24,7 @@ constexpr Tuning cpu_tuning{.map = {.items = 256, .groups_per_unit = 16},
 
 // Swept on an H200.
 constexpr Tuning nvidia_tuning{.map = {.group_size = 128, .items = 4},
-                               .reduce = {.group_size = 256, .items = 8, .groups_per_unit = 64},
+                               .reduce = {.group_size = 512, .items = 8, .groups_per_unit = 64},
                                .scan = {.group_size = 256, .items = 31, .prefetch_per_unit = 24576},
                                .segmented_scan = {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}};
 

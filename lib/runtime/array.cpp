@@ -127,12 +127,12 @@ cl::Buffer Array::buffer() const {
 std::vector<cl::Event> Array::dependencies(Access access) const {
   detail::Storage& storage = *view_of(*this).storage;
   const std::scoped_lock lock(storage.state().ordering);
-  std::vector<const detail::Command*> commands;
+  std::vector<detail::CommandPtr> commands;
   storage.history().collect(access, commands);
   std::vector<cl::Event> events;
-  for (const detail::Command* command : commands) {
-    if (command->queue) detail::check(clFlush(command->queue->handle()), "clFlush");
-    events.push_back(command->event);
+  for (const detail::CommandPtr& command : commands) {
+    command->flush();
+    events.push_back(command->event());
   }
   return events;
 }
@@ -140,7 +140,7 @@ std::vector<cl::Event> Array::dependencies(Access access) const {
 void Array::record(const cl::Event& event, Access access) const {
   detail::Storage& storage = *view_of(*this).storage;
   if (event() == nullptr) return;
-  const detail::Command command = detail::inspect_event(event, storage.state().context());
+  const detail::CommandPtr command = detail::inspect_event(event, storage.state().context());
   const std::scoped_lock lock(storage.state().ordering);
   storage.history().note(command, access);
 }

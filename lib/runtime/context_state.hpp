@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/device_facts.hpp"
+#include "runtime/gates.hpp"
 #include "runtime/memory_pool.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
@@ -58,6 +59,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
   /// Held from reading the arrays' histories, through the enqueues, to recording the event.
   std::mutex ordering;
+  Gates gates;
 
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>>;

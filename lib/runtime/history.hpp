@@ -4,37 +4,23 @@
 #include <vector>
 
 #include "clsplice/array.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/command.hpp"
 
 namespace clsplice::detail {
 
-/// A command in flight. A user event has no queue.
-struct Command {
-  cl::Event event;
-  QueuePtr queue;
-
-  /// Whether whatever is enqueued on `next` from now on runs after it anyway.
-  bool precedes_all_on(const Queue& next) const {
-    return queue && next.is_in_order && queue->handle() == next.handle();
-  }
-};
-
-/// @throws ArgumentError if the event is of another context.
-Command inspect_event(const cl::Event& event, cl_context context);
-
-/// Whether the event has yet to end. @throws DeviceError if it has failed: a wait for it can hang PoCL.
-bool is_pending(const cl::Event& event, const char* description);
+inline constexpr const char* earlier_write = "a command that was to write the array";
 
 /// Not safe between threads: the context's ordering mutex guards it.
 class History {
  public:
   /// Appends what a command with this access must wait for. @throws DeviceError if a write has failed.
-  void collect(Access access, std::vector<const Command*>& commands);
+  /// For a command on `next`, it leaves that check to the caller where `can_be_checked_late`.
+  void collect(Access access, std::vector<CommandPtr>& commands, const Queue* next = nullptr);
 
-  /// Notes a command that is known to wait for all that `collect` gave.
-  void note_ordered(const Command& command, Access access);
+  /// Notes a command on `queue` that is known to wait for all that `collect` gave.
+  void note_ordered(const CommandPtr& command, const Queue& queue, Access access);
   /// Notes a command of the user's, which may have waited for nothing.
-  void note(const Command& command, Access access);
+  void note(const CommandPtr& command, Access access);
 
   /// Forgets failures too. Returns whether nothing is left.
   bool forget_ended();
@@ -44,8 +30,8 @@ class History {
   Outlook outlook(const Queue& queue);
 
  private:
-  std::vector<Command> writes_;
-  std::vector<Command> reads_;
+  std::vector<CommandPtr> writes_;
+  std::vector<CommandPtr> reads_;
 };
 
 }  // namespace clsplice::detail

@@ -9,7 +9,8 @@ namespace clsplice::detail {
 
 Submission::~Submission() {
   try {
-    if (lock_ && last_() != nullptr) record();
+    held_ = {};
+    if (lock_ && has_sent_) finish();
   } catch (const std::exception&) {
     clFinish(queue_->handle());  // With no record, only waiting keeps the memory safe.
   }
@@ -36,58 +37,77 @@ cl_mem Submission::scratch(const DType& dtype, std::size_t size) {
 }
 
 void Submission::begin() {
-  if (lock_) return;
-  std::vector<Command> requested;
   for (const cl::Event& event : wait_for_) {
     if (event() == nullptr) continue;
-    Command command = inspect_event(event, queue_->context);
-    if (is_pending(event, "an event in wait_for")) requested.push_back(std::move(command));
+    CommandPtr command = inspect_event(event, queue_->context);
+    if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
-
   lock_ = std::unique_lock(state_.ordering);
-  std::vector<const Command*> earlier;
-  earlier.reserve(requested.size());
-  for (const Command& command : requested) earlier.push_back(&command);
-  for (const auto& [storage, access] : uses_) storage->history().collect(access, earlier);
-  for (const Command* command : earlier) {
+  for (const auto& [storage, access] : uses_) storage->history().collect(access, earlier_, queue_.get());
+  for (const CommandPtr& command : earlier_) {
     if (command->precedes_all_on(*queue_)) continue;
-    if (command->queue && command->queue->handle() != queue_->handle())
-      check(clFlush(command->queue->handle()), "clFlush");
-    waits_.push_back(command->event());  // `wait_for` or a history keeps it alive.
+    if (!command->is_on(*queue_)) command->flush();
+    if (command->is_user_event()) state_.gates.add(command);
+    waits_.push_back(command->event()());
   }
+  is_gated_ = state_.gates.is_any_unset();
+  is_plain_ = waits_.empty() && !is_gated_;
   std::ranges::sort(waits_);
   waits_.erase(std::unique(waits_.begin(), waits_.end()), waits_.end());
 }
 
+void Submission::make_way() {
+  if (!lock_) begin();
+  send_held(/*needs_event=*/!queue_->is_in_order || is_gated_);
+}
+
+void Submission::send_held(bool needs_event) {
+  const auto [kernel, groups] = std::exchange(held_, {});
+  if (kernel == nullptr) return;
+  const std::size_t& group_size = kernel->stage().group_size;
+  const std::size_t work_items = groups * group_size;
+  send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel->handle(), cl_uint{1}, nullptr, &work_items,
+       &group_size);
+  ++state_.launches;
+}
+
 void Submission::advance(cl_int status, const char* call, cl_event event) {
   check(status, call);
+  has_sent_ = true;
   last_ = cl::Event(event);
+  if (is_gated_) state_.gates.keep(std::make_shared<const Command>(last_, queue_));
   waits_.clear();
   if (!queue_->is_in_order) waits_.push_back(event);
 }
 
-void Submission::launch_with_arguments_set(const Kernel& kernel, std::size_t groups) {
-  const std::size_t work_items = groups * kernel.stage().group_size;
-  enqueue(CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr, &work_items,
-          &kernel.stage().group_size);
-  ++state_.launches;
-}
-
 void Submission::record() {
-  const Command command{last_, queue_};
-  for (const auto& [storage, access] : uses_) storage->history().note_ordered(command, access);
+  const auto command = std::make_shared<const Command>(last_, queue_, is_plain_);
+  const auto failed = std::ranges::find_if(earlier_, [&](const CommandPtr& earlier) {
+    return earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
+  });
+  for (const auto& [storage, access] : uses_) {
+    storage->history().note_ordered(command, *queue_, access);
+    if (failed != earlier_.end() && access == Access::write) storage->history().note(*failed, access);
+  }
   lock_.unlock();
+  if (failed != earlier_.end()) (*failed)->is_pending(earlier_write);  // Throws.
 }
 
 cl::Event Submission::finish() {
+  send_held(/*needs_event=*/true);
   if (last_() == nullptr) enqueue(CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
   record();
   return std::move(last_);
 }
 
 void Submission::finish_and_wait() {
-  const cl::Event event = finish();
-  check(clWaitForEvents(1, &event()), "clWaitForEvents");
+  try {
+    const cl::Event event = finish();
+    check(clWaitForEvents(1, &event()), "clWaitForEvents");
+  } catch (const DeviceError&) {
+    if (last_() != nullptr) clWaitForEvents(1, &last_());  // The command may be using the caller's memory.
+    throw;
+  }
 }
 
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array) {

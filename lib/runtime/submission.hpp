@@ -33,20 +33,37 @@ class Submission {
   /// Each argument is a plain value, or RawArguments.
   template <class... Args>
   void launch(const Kernel& kernel, std::size_t groups, const Args&... args) {
-    begin();
+    make_way();
     cl_uint index = 0;
     (kernel.set(index, args), ...);
-    launch_with_arguments_set(kernel, groups);
+    held_ = {&kernel, groups};
   }
 
   /// Calls a clEnqueue function with the queue, `args`, and the events.
   template <class Function, class... Args>
   void enqueue(Function function, const char* call, Args... args) {
-    begin();
+    make_way();
+    send(/*needs_event=*/true, function, call, args...);
+  }
+
+  /// Returns the event that covers all commands. With none, it still covers what they would have waited for.
+  cl::Event finish();
+  void finish_and_wait();
+
+ private:
+  /// A launch is held until the next command or `finish`, since only the last needs an event. On NVIDIA an event
+  /// between two launches delays the second.
+  struct HeldLaunch {
+    const Kernel* kernel = nullptr;
+    std::size_t groups = 0;
+  };
+
+  template <class Function, class... Args>
+  void send(bool needs_event, Function function, const char* call, Args... args) {
     cl_event event = nullptr;
     const auto attempt = [&] {
       return function(queue_->handle(), args..., static_cast<cl_uint>(waits_.size()),
-                      waits_.empty() ? nullptr : waits_.data(), &event);
+                      waits_.empty() ? nullptr : waits_.data(), needs_event ? &event : nullptr);
     };
     cl_int status = attempt();
     if (is_out_of_memory(status)) {  // Some drivers allocate a buffer only when it is first used.
@@ -56,15 +73,11 @@ class Submission {
     advance(status, call, event);
   }
 
-  /// Returns the event that covers all commands. With none, it still covers what they would have waited for.
-  cl::Event finish();
-  void finish_and_wait();
-
- private:
   void begin();
+  void make_way();
+  void send_held(bool needs_event);
   void advance(cl_int status, const char* call, cl_event event);
   void record();
-  void launch_with_arguments_set(const Kernel& kernel, std::size_t groups);
 
   ContextState& state_;
   QueuePtr queue_;
@@ -72,8 +85,13 @@ class Submission {
   const Allocator& allocator_;
   std::vector<Array> allocated_;
   std::vector<std::pair<Storage*, Access>> uses_;
+  std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
-  cl::Event last_;
+  HeldLaunch held_;
+  bool is_gated_ = false;
+  bool is_plain_ = false;
+  bool has_sent_ = false;
+  cl::Event last_;  // Of the latest command, if it has one.
   std::unique_lock<std::mutex> lock_;
 };
 

@@ -52,7 +52,7 @@ void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls
   local cls_value totals[CLS_GROUP_SIZE];
   if (cls_n < 0) return;
   cls_value total = cls_neutral(CLS_ARGS);
-#pragma unroll 8
+#pragma unroll 16
   for (int k = get_local_id(0); k < (int)count; k += CLS_GROUP_SIZE) total = cls_combine(total, partials[k], CLS_ARGS);
   cls_store_group_total(out + out_offset, total, totals, CLS_ARGS);
 }

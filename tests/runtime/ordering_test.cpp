@@ -1,6 +1,5 @@
 #include <thread>
 
-#include "runtime/history.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -124,6 +123,37 @@ TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never 
   cl::UserEvent foreign(FreshContextFixture().context);
   foreign.setStatus(CL_COMPLETE);
   CHECK_REFUSED("another context", shift_in({.wait_for = foreign}, x, x));
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "an event that fails later fails the whole operation, and the context works on") {
+  const Array x = to_device(queue, Ints(100'000, 1));
+  CHECK(sum(x).value.item<int>() == 100'000);
+  cl::UserEvent gate(context);
+  const auto [value, event] = sum(x, {.wait_for = gate});
+  gate.setStatus(CL_OUT_OF_RESOURCES);
+  CHECK(event.wait() != CL_SUCCESS);
+  const Array& result = value;
+  CHECK_FAILS(DeviceError, "has failed", result.item<int>());
+  CHECK(sum(x, {.queue = cl::CommandQueue(context, device)}).value.item<int>() == 100'000);
+}
+
+TEST_CASE_FIXTURE(OrderingFixture,
+                  "a write that fails with its queue is reported, and so is what is computed from it") {
+  if (!detail::query_facts(device()).is_cpu) return;  // That the rest of the queue fails is PoCL's choice.
+  const Array x = one(1).with_queue(queue);
+  const Array y = one(2).with_queue(queue);
+  const Array z = one(3).with_queue(queue);
+  const std::vector<cl::Event> gates{new_gate()};
+  cl::Event marker;
+  queue.enqueueMarkerWithWaitList(&gates, &marker);
+  const cl::Event doomed = shift_in(y, x);
+  gate.setStatus(CL_OUT_OF_RESOURCES);
+  REQUIRE(doomed.wait() != CL_SUCCESS);
+  CHECK_FAILS(DeviceError, "has failed", shift_in(z, y));
+  CHECK_FAILS(DeviceError, "has failed", z.item<int>());
+  CHECK_FAILS(DeviceError, "has failed", y.item<int>());
+  queue.finish();
 }
 
 TEST_CASE_FIXTURE(FreshContextFixture, "a long run of reads holds no growing list of events") {

@@ -1,6 +1,7 @@
 #include "algorithms/scan/snippets.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -18,7 +19,8 @@ bool has_segments(const ScanSpec& spec) {
 /// Whether these tokens stand in a row in a snippet, or in a macro that it might use.
 bool may_contain(const UserCode& code, std::string_view field, std::initializer_list<std::string_view> words) {
   const auto has_them = [&](const Tokens& tokens) {
-    return !std::ranges::search(tokens, words, {}, &Token::text).empty();
+    return std::search(tokens.begin(), tokens.end(), words.begin(), words.end(), std::mem_fn(&Token::is)) !=
+           tokens.end();
   };
   return has_them(lex(code.snippet(field).text).code) ||
          std::ranges::any_of(code.survey.macros, [&](const auto& macro) { return has_them(macro.second); });
