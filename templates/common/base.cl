@@ -26,10 +26,14 @@
 #define CLS_IS_LIKE(type, member, like)          \
   (sizeof(((type*)0)->member) == sizeof(like) && \
    __builtin_classify_type(((type*)0)->member) == __builtin_classify_type((like)0))
-#define CLS_ASSUME(condition) __builtin_assume(condition)
 #else
 #define CLS_IS_AT(type, member, offset) 1
 #define CLS_IS_LIKE(type, member, like) 1
+#endif
+
+#if defined(__clang__) && !defined(__SPIR__)  // Oclgrind compiles to SPIR, and cannot run an assumption.
+#define CLS_ASSUME(condition) __builtin_assume(condition)
+#else
 #define CLS_ASSUME(condition)
 #endif
 

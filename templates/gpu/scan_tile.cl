@@ -48,11 +48,13 @@ CLS_INLINE void cls_load_tile(local cls_tile* tile, long base, cls_visit visit, 
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) cls_place(tile, row, elements[row], &starts);
   } else {
+    const cls_partial empty = cls_empty(CLS_ARGS);
+#pragma unroll
+    for (int row = 0; row < CLS_ITEMS; ++row) cls_place(tile, row, empty, &starts);
+    const int rows = (cls_filled(base, cls_n) + CLS_GROUP_SIZE - 1 - (int)get_local_id(0)) / CLS_GROUP_SIZE;
 #pragma unroll 4
-    for (int row = 0; row < CLS_ITEMS; ++row) {
-      const long i = first + row * CLS_GROUP_SIZE;
-      cls_place(tile, row, i < cls_n ? cls_element(i, visit, CLS_ARGS) : cls_empty(CLS_ARGS), &starts);
-    }
+    for (int row = 0; row < rows; ++row)
+      cls_place(tile, row, cls_element(first + row * CLS_GROUP_SIZE, visit, CLS_ARGS), &starts);
   }
   cls_finish_placing(tile, starts);
 }
