@@ -3,6 +3,7 @@
 
 # require_packages NAME...: on another system, only lists them.
 require_packages() {
+  (($# > 0)) || return 0
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
     echo "This is not Debian or Ubuntu. If the build fails, install your system's counterparts of: $*" >&2
     return
@@ -25,6 +26,7 @@ require_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
-has_opencl_driver() {
-  [[ -n ${OCL_ICD_FILENAMES-}${OCL_ICD_VENDORS-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+# A registered driver is not enough: its package may be gone, or its hardware absent.
+has_opencl_device() {
+  [[ $(clinfo --list 2>/dev/null) == *'Device #'* ]]
 }
