@@ -92,7 +92,7 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
 std::string find_pyopencl() {
   for (const char* python : {"python3", "/usr/bin/python3"}) {  // Debian's package serves only the second.
     const Child child(
-        {python, "-c", "import importlib.util as u; print('y' if u.find_spec('pyopencl') else 'n', end='')"});
+        {python, "-c", "import importlib.util as u, os; os.write(1, b'y' if u.find_spec('pyopencl') else b'n')"});
     if (char answer = 0; child.read(&answer, 1) && answer == 'y') return python;
   }
   return {};
