@@ -123,6 +123,14 @@ TEST_CASE_FIXTURE(ScanFixture, "an exclusive scan by 'last non-zero' keeps its o
   CHECK_SAME(x, shifted<cl_short>(items, 0));
 }
 
+TEST_CASE_FIXTURE(ScanFixture, "a selection sees only its view, and an argument called N hides the length") {
+  const GenericScanKernel keep(context, int_sum("const int* ary, int* out, int N", "ary[i] > N",
+                                                "if (item != prev_item) out[prev_item] = ary[i]"));
+  const Array out = zeros<int>(queue, 3);
+  keep(ints({9, 8, 3, 1, 4}).slice(2, 5), out, 2);
+  CHECK_SAME(out, Ints{3, 4, 0});
+}
+
 TEST_CASE_FIXTURE(ScanFixture, "a wide type is scanned in smaller tiles") {
   const InclusiveScanKernel scan(context, {.dtype = "long8", .scan_expr = "a + b", .neutral = "0"});
   const std::size_t n = 3 * scan_shape(target, "long8", false).tile_size() + 2;
