@@ -61,6 +61,7 @@ clsplice_add_layer(runtime
   runtime/user_buffers.cpp)
 clsplice_add_layer(algorithms
   algorithms/elementwise.cpp
+  algorithms/index_type.cpp
   algorithms/map_stage.cpp
   algorithms/reduction.cpp
   algorithms/scan/hazards.cpp
@@ -68,7 +69,21 @@ clsplice_add_layer(algorithms
   algorithms/scan/methods.cpp
   algorithms/scan/scan.cpp
   algorithms/scan/snippets.cpp
-  algorithms/shortcuts.cpp)
+  algorithms/shortcuts.cpp
+  algorithms/tiles.cpp)
+clsplice_add_layer(rearranging
+  algorithms/carrier.cpp
+  algorithms/lists/builder.cpp
+  algorithms/lists/declarations.cpp
+  algorithms/lists/positions.cpp
+  algorithms/select/functions.cpp
+  algorithms/select/select.cpp
+  algorithms/sort/bitonic.cpp
+  algorithms/sort/functions.cpp
+  algorithms/sort/gather.cpp
+  algorithms/sort/key_format.cpp
+  algorithms/sort/radix.cpp
+  algorithms/sort/sort.cpp)
 
 add_library(clsplice::clsplice ALIAS clsplice)
 

@@ -4,12 +4,16 @@ find_package(Threads REQUIRED)
 
 add_executable(clsplice-tests
   main.cpp
+  algorithms/bitonic_test.cpp
   algorithms/elementwise_test.cpp
+  algorithms/lists_test.cpp
   algorithms/reduction_test.cpp
   algorithms/scan_segments_test.cpp
   algorithms/scan_staging_test.cpp
   algorithms/scan_test.cpp
+  algorithms/select_test.cpp
   algorithms/shortcuts_test.cpp
+  algorithms/sort_test.cpp
   codegen/effects_test.cpp
   codegen/parameters_test.cpp
   codegen/prelude_test.cpp
@@ -40,12 +44,12 @@ function(clsplice_add_test name)
     TIMEOUT 600)
 endfunction()
 
-foreach(suite host runtime building types)
+foreach(suite host runtime building types calls)
   clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
 endforeach()
 
 foreach(strategy cpu gpu-portable gpu-single-pass)
-  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts)
+  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
     # Not every GPU may run look-back.
     set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
@@ -53,7 +57,7 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
 endforeach()
 
 # Other devices, as PoCL can play them.
-set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*")
+set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*")
 clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}

@@ -30,6 +30,13 @@ struct Options : std::vector<std::string> {
   Options(std::vector<std::string> options) : vector(std::move(options)) {}
 };
 
+/// Names of arrays or lists: `{"key", "id"}`, or a vector of strings.
+struct Names : std::vector<std::string> {
+  Names() = default;
+  Names(std::initializer_list<Snippet> names) : vector(names.begin(), names.end()) {}
+  Names(std::vector<std::string> names) : vector(std::move(names)) {}
+};
+
 /// Type names for the argument list, the `dtype` and the snippets: `{{"T", "float"}}`.
 using TypeAliases = std::map<std::string, DType>;
 

@@ -16,7 +16,7 @@ const Program& Elementwise::program(const Target& target, Variant variant) const
   return kernels_.program(target, variant, [&] {
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
-    add_map_stage(recipe, target);
+    add_map_stage(recipe, target, map_shape(target));
     return recipe;
   });
 }
@@ -32,7 +32,7 @@ cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argu
   binding.declare_arrays(submission);
   if (indices.count > 0) {
     const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
-    launch_map_stage(submission, program(target, variant), target, indices, binding.values());
+    launch_map_stage(submission, program(target, variant), target, map_shape(target), indices, binding.values());
   }
   return submission.finish();
 }

@@ -2,8 +2,7 @@
 
 namespace clsplice::detail {
 
-void add_map_stage(Recipe& recipe, const Target& target) {
-  const Shape shape = map_shape(target);
+void add_map_stage(Recipe& recipe, const Target& target, const Shape& shape) {
   recipe.define("CLS_MAP_GROUP_SIZE", shape.group_size);
   recipe.define("CLS_MAP_ITEMS", shape.items);
   recipe.templates.emplace_back(target.strategy == Strategy::cpu ? "cpu/map.cl" : "gpu/map.cl");

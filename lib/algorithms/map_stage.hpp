@@ -7,13 +7,13 @@
 
 namespace clsplice::detail {
 
-void add_map_stage(Recipe& recipe, const Target& target);
+void add_map_stage(Recipe& recipe, const Target& target, const Shape& shape);
 
 /// `parameters` are CLS_PARAMS after the length.
 template <class... Parameters>
-void launch_map_stage(Submission& submission, const Program& program, const Target& target, const Indices& indices,
-                      const Parameters&... parameters) {
-  submission.launch(program["map"], map_shape(target).groups(indices.count, target.device), indices.start, indices.step,
+void launch_map_stage(Submission& submission, const Program& program, const Target& target, const Shape& shape,
+                      const Indices& indices, const Parameters&... parameters) {
+  submission.launch(program["map"], shape.groups(indices.count, target.device), indices.start, indices.step,
                     static_cast<cl_long>(indices.count), parameters...);
 }
 

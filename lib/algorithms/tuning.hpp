@@ -11,21 +11,32 @@ namespace clsplice::detail {
 
 /// How a kernel divides its indices. Under the `cpu` strategy a group is one work-item, and a tile is its block.
 struct Shape {
-  std::size_t group_size = 1;         ///< A power of two.
+  std::size_t group_size = 1;         ///< A power of two; for a radix sort, any multiple of 32 too.
   std::size_t items = 1;              ///< Elements for each work-item of a tile.
   std::size_t groups_per_unit = 0;    ///< The most groups to launch for each compute unit; 0 for one to each tile.
-  std::size_t unroll = 1;             ///< `cpu` only: the elements that one turn of the inner loop handles.
+  std::size_t unroll = 1;             ///< What one turn of the inner loop handles: elements, states or steps.
   std::size_t prefetch_per_unit = 0;  ///< Look-back only: the bytes to fetch ahead, for each compute unit.
+  std::size_t digit_bits = 0;         ///< Radix sort only.
+  std::size_t portion = 0;            ///< Onesweep only: the most keys for one launch, below 2^30.
 
   std::size_t tile_size() const { return group_size * items; }
   /// At least one.
   std::size_t groups(std::size_t count, const DeviceFacts& device) const;
+  /// How far ahead a tile prefetches, if that is `bytes_per_index` for each of its indices.
+  cl_long tiles_ahead(std::size_t bytes_per_index, const DeviceFacts& device) const;
 };
 
 /// The table's shapes, shrunk to fit the type and the device. @throws ArgumentError if the type is too large for any.
 Shape map_shape(const Target& target);
 Shape reduce_shape(const Target& target, const DType& dtype);
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented);
+Shape select_shape(const Target& target, const DType& dtype);
+/// `payload_size` may be 0. So may `most_digit_bits`, for no limit.
+Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payload_size, std::size_t count_size,
+                  std::size_t most_digit_bits);
+Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payload_size);
+/// For the map that runs `generate`.
+Shape lists_shape(const Target& target, bool is_complex);
 
 /// Gives the templates CLS_GROUP_SIZE, CLS_ITEMS and CLS_UNROLL.
 void define_shape(Recipe& recipe, const Shape& shape);

@@ -24,6 +24,7 @@ void require_arithmetic(const UserCode& code, const DeviceFacts& device) {
     }
   };
   require(code.dtype, true, "dtype");
+  for (const NamedType& other : code.other_types) require(other.dtype, !other.is_only_stored, other.field);
   for (const Parameter& parameter : code.parameters) {
     require(parameter.dtype, !parameter.is_array, fmt::format("argument '{}'", parameter.name));
   }
@@ -85,7 +86,7 @@ void add_parameter_lists(Source& source, const UserCode& code, const Recipe& rec
       add(type == "half" ? "float" : type, name, false);  // The host has no half.
     }
   }
-  for (const auto& [type, name] : recipe.scratch) add(type, name, true);
+  for (const auto& [type, name] : recipe.scratch) add(type, name, type.ends_with('*'));
   for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
 }
 
@@ -110,11 +111,9 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const Parameter& parameter = code.parameters[index];
     if (hidden.contains(parameter.name)) continue;
-    source.add_on_behalf_of(
-        {"arguments", code.arguments}, parameter.line,
-        parameter.is_array
-            ? fmt::format("  {} {} = {};", pointer_type(code, index), parameter.name, array_expression(index))
-            : fmt::format("  {} {} = cls_arg{};", parameter_type(code, index), parameter.name, index));
+    const std::string value = parameter.is_array ? array_expression(index) : fmt::format("cls_arg{}", index);
+    source.add_on_behalf_of({"arguments", code.arguments}, parameter.line,
+                            fmt::format("  {} = {};", parameter_declaration(code, index), value));
   }
 
   for (const Hook::Piece& piece : hook.body) add_piece(source, piece);
@@ -174,6 +173,7 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
     source.add_on_behalf_of({"dtype", code.dtype.name()}, 1, fmt::format("typedef {} cls_value;", code.dtype.name()));
   }
   add_parameter_lists(source, code, recipe);
+  for (const NamedText& declaration : recipe.declarations) source.add_verbatim(declaration);
   for (const Hook& hook : recipe.hooks) add_hook(source, code, hook, recipe.length_name);
   for (const std::string& name : restored) {
     if (code.survey.macros.contains(name)) source.add(fmt::format("#undef {}", name));
@@ -190,6 +190,11 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
 std::string kernel_name(const UserCode& code, const Stage& stage) { return code.name + '_' + stage.name; }
 
 std::string array_expression(std::size_t parameter) { return fmt::format("(cls_arg{0} + cls_offset{0})", parameter); }
+
+std::string parameter_declaration(const UserCode& code, std::size_t index) {
+  const Parameter& parameter = code.parameters[index];
+  return (parameter.is_array ? pointer_type(code, index) : parameter_type(code, index)) + ' ' + parameter.name;
+}
 
 std::string parameter_type(const UserCode& code, std::size_t index) {
   const DType& dtype = code.parameters[index].dtype;

@@ -51,17 +51,24 @@ struct Stage {
 /// An algorithm's half of a program.
 struct Recipe {
   std::vector<Hook> hooks{};
+  /// Code at file scope, between the preamble and the hooks.
+  std::vector<NamedText> declarations{};
   std::vector<std::string_view> templates{};
   std::vector<Stage> stages{};
   /// Macros for the templates.
   std::vector<std::pair<std::string, std::string>> macros{};
   /// What the snippets call the length.
   std::string_view length_name = "n";
-  /// Pointers to the algorithm's own memory, which CLS_PARAMS carries after the user's arguments.
+  /// The algorithm's own memory and values, which CLS_PARAMS carries after the user's arguments.
   std::vector<Hook::Operand> scratch{};
   /// No array that may be written overlaps another, so all are `restrict`.
   bool arrays_are_disjoint = false;
 
+  void add_templates(std::initializer_list<std::string_view> paths) { templates.insert(templates.end(), paths); }
+  void add_stages(std::initializer_list<const char*> names, std::size_t group_size) {
+    for (const char* name : names) stages.push_back({name, group_size});
+  }
+  void define(std::string name, std::string text) { macros.emplace_back(std::move(name), std::move(text)); }
   void define(std::string name, std::size_t value) { macros.emplace_back(std::move(name), std::to_string(value)); }
 };
 
@@ -72,6 +79,9 @@ std::string kernel_name(const UserCode& code, const Stage& stage);
 
 /// How the templates reach the first element of an array argument.
 std::string array_expression(std::size_t parameter);
+
+/// A parameter as the snippets see it: "global const float* x".
+std::string parameter_declaration(const UserCode& code, std::size_t index);
 
 /// How generated code spells a parameter's type, or that of its elements.
 std::string parameter_type(const UserCode& code, std::size_t index);

@@ -114,6 +114,10 @@ std::optional<std::size_t> UserCode::parameter_index(std::string_view parameter)
   return found - parameters.begin();
 }
 
+void pin_struct(TypeAliases& aliases, const DType& dtype) {
+  if (dtype.kind() == Kind::structure) aliases.emplace(dtype.name(), dtype);
+}
+
 UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   if (!is_identifier(spec.name)) refuse("name: '{}' is not a C identifier", spec.name);
   if (spec.dtype && spec.dtype->kind() == Kind::none) refuse("{}: dtype is missing", spec.name);
@@ -136,10 +140,16 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
 
   for (const auto& [name, dtype] : code.type_aliases) add_record(code.records, dtype);
   if (spec.dtype) add_record(code.records, *spec.dtype);
+  for (const NamedType& other : spec.other_types) {
+    if (other.dtype.kind() == Kind::none) refuse("{}: {}: the type is missing", spec.name, other.field);
+    add_record(code.records, other.dtype);
+  }
   add_mentioned_records(code);
 
   TypeResolver resolver(code, probe);
   const DType dtype = spec.dtype ? resolver.resolve(*spec.dtype, "dtype") : DType();
+  std::vector<NamedType> other_types = spec.other_types;
+  for (NamedType& other : other_types) other.dtype = resolver.resolve(other.dtype, other.field);
   for (Parameter& parameter : parameters) {
     parameter.dtype = resolver.resolve(parameter.dtype, fmt::format("argument '{}'", parameter.name));
     if (!parameter.is_array && parameter.dtype.kind() == Kind::boolean) {
@@ -148,6 +158,7 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
     }
   }
   code.dtype = dtype;
+  code.other_types = std::move(other_types);
   code.parameters = std::move(parameters);
   return code;
 }

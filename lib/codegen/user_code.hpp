@@ -14,6 +14,13 @@
 
 namespace clsplice::detail {
 
+/// A type, with what messages call it.
+struct NamedType {
+  std::string field;
+  DType dtype;
+  bool is_only_stored = false;  ///< The device needs no arithmetic for it.
+};
+
 /// What every algorithm's spec comes down to.
 struct SpecText {
   std::string name{};
@@ -21,8 +28,9 @@ struct SpecText {
   std::string preamble{};
   std::vector<std::string> options{};
   TypeAliases type_aliases{};
-  std::optional<DType> dtype{};       ///< Where the algorithm has one.
-  std::vector<NamedText> snippets{};  ///< None may be empty.
+  std::optional<DType> dtype{};          ///< Where the algorithm has one.
+  std::vector<NamedText> snippets{};     ///< None may be empty.
+  std::vector<NamedType> other_types{};  ///< Resolved as `dtype` is.
 };
 
 template <class Spec>
@@ -40,6 +48,7 @@ struct UserCode {
   std::vector<NamedText> snippets{};
   std::vector<Parameter> parameters{};
   DType dtype{};
+  std::vector<NamedType> other_types{};
   /// The complex types and structs that the code needs, each after those it contains.
   std::vector<DType> records{};
   Survey survey{};
@@ -47,6 +56,9 @@ struct UserCode {
   const NamedText& snippet(std::string_view field) const;
   std::optional<std::size_t> parameter_index(std::string_view parameter) const;
 };
+
+/// For a spec made from arrays: makes a struct's name mean this struct, even if the program has another of that name.
+void pin_struct(TypeAliases& aliases, const DType& dtype);
 
 /// Asks a compiler what a name from the preamble or the options stands for. The code has no parameters yet.
 using TypeProbe = std::function<DType(const UserCode& code, const std::string& type_name)>;

@@ -127,6 +127,15 @@ bool is_usable_as(const DType& given, const DType& expected) {
          std::minmax({given.lanes(), expected.lanes()}) == std::pair<std::size_t, std::size_t>(3, 4);
 }
 
+std::string fingerprint(const DType& dtype) {
+  std::string text = fmt::format("{}:{}(", dtype.name(), dtype.size());
+  for (const StructMember& member : dtype.members()) {
+    text += fmt::format("{} {}@{}", fingerprint(member.dtype), member.name, member.offset);
+    for (const std::size_t extent : member.extents) text += fmt::format("[{}]", extent);
+  }
+  return text + ')';
+}
+
 bool is_integer_scalar(const DType& dtype) {
   return dtype.lanes() == 1 && (dtype.kind() == Kind::signed_integer || dtype.kind() == Kind::unsigned_integer);
 }

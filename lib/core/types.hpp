@@ -49,6 +49,9 @@ bool holds_floats_of(const DType& dtype, std::size_t bytes);
 /// The name, with the size too where the name alone may mislead.
 std::string describe(const DType& dtype);
 
+/// A text that differs between any two types.
+std::string fingerprint(const DType& dtype);
+
 constexpr std::size_t ceil_div(std::size_t value, std::size_t divisor) {
   return value / divisor + (value % divisor != 0 ? 1 : 0);
 }

@@ -155,13 +155,10 @@ Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const 
   Array array = empty(queue, dtype, size, allocator);
   const ArrayView& view = view_of(array);
   if (view.size == 0) return array;
-  static constexpr std::array<std::byte, 4> pattern{};
-  const std::size_t pattern_size = view.size_bytes() % pattern.size() == 0 ? pattern.size() : 1;
   const Call call;
   Submission submission(view.storage->state(), view.queue, call);
   submission.use(view, Access::write);
-  submission.enqueue(CLSPLICE_NAMED(clEnqueueFillBuffer), view.buffer(), pattern.data(), pattern_size, std::size_t{0},
-                     view.size_bytes());
+  submission.zero(view);
   submission.finish();
   return array;
 }

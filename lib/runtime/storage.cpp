@@ -57,6 +57,12 @@ Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, s
                 .queue = queue});
 }
 
+Array retyped(const Array& array, const DType& dtype) {
+  ArrayView view = view_of(array);
+  view.dtype = dtype;
+  return Array(std::move(view));
+}
+
 Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,
             std::optional<std::size_t> size) {
   if (buffer() == nullptr) refuse("the buffer is null");

@@ -52,6 +52,9 @@ struct ArrayView {
 Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
                const Allocator& allocator);
 
+/// The same memory, as another type of the same size.
+Array retyped(const Array& array, const DType& dtype);
+
 /// All of a user's buffer, or its first `size` elements.
 Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,
             std::optional<std::size_t> size);

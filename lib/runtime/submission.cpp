@@ -36,6 +36,14 @@ cl_mem Submission::scratch(const DType& dtype, std::size_t size) {
   return size == 0 ? nullptr : view_of(allocate(dtype, size)).buffer();
 }
 
+void Submission::zero(const ArrayView& array) {
+  static constexpr std::array<std::byte, 4> pattern{};
+  const std::size_t pattern_size =
+      (array.offset_bytes() | array.size_bytes()) % pattern.size() == 0 ? pattern.size() : 1;
+  enqueue(CLSPLICE_NAMED(clEnqueueFillBuffer), array.buffer(), pattern.data(), pattern_size, array.offset_bytes(),
+          array.size_bytes());
+}
+
 void Submission::begin() {
   for (const cl::Event& event : wait_for_) {
     if (event() == nullptr) continue;
@@ -109,6 +117,8 @@ void Submission::finish_and_wait() {
     throw;
   }
 }
+
+RawArgument buffer_argument(const Array& array) { return RawArgument::of(array ? view_of(array).buffer() : nullptr); }
 
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array) {
   if (named() == nullptr || named() == array.queue->handle()) return array.queue;

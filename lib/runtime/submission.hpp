@@ -46,6 +46,9 @@ class Submission {
     send(/*needs_event=*/true, function, call, args...);
   }
 
+  /// Sets every byte of an array that has been declared and is not empty.
+  void zero(const ArrayView& array);
+
   /// Returns the event that covers all commands. With none, it still covers what they would have waited for.
   cl::Event finish();
   void finish_and_wait();
@@ -94,6 +97,9 @@ class Submission {
   cl::Event last_;  // Of the latest command, if it has one.
   std::unique_lock<std::mutex> lock_;
 };
+
+/// The buffer of an array that starts at its start; null for a null array.
+RawArgument buffer_argument(const Array& array);
 
 /// The queue that a call names, else that of `array`. @throws ArgumentError if it is of another context.
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array);

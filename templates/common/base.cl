@@ -37,6 +37,13 @@
 #define CLS_ASSUME(condition)
 #endif
 
+// Writes a whole, aligned cache line without first reading it in.
+#if defined(__clang__) && !defined(__SPIR__)
+#define CLS_STORE_LINE(value, address) __builtin_nontemporal_store(value, address)
+#else
+#define CLS_STORE_LINE(value, address) (*(address) = (value))
+#endif
+
 // Ends every kernel that has barriers. If a branch after the last one leads straight to the exit, PoCL may send the
 // whole group the way that its first work-item goes.
 #define CLS_RECONVERGE() barrier(CLK_LOCAL_MEM_FENCE)

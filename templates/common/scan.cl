@@ -1,46 +1,7 @@
-// What all scan kernels share: partial results, and where elements come from and items go.
-// The prelude supplies cls_value, the switches CLS_SEGMENTED, CLS_STAGED and CLS_LAST_ITEM, and these hooks.
-// The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b` along.
-cls_value cls_neutral(CLS_PARAMS);
-cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
+// What all scan kernels share: where elements come from and items go.
+// The prelude supplies the switches CLS_SEGMENTED, CLS_STAGED and CLS_LAST_ITEM, and these hooks.
 cls_value cls_input(long i, bool* starts_segment, CLS_PARAMS);
 void cls_output(long i, cls_value item, cls_value previous, cls_value last, CLS_PARAMS);
-
-// The result for a stretch of indices, and whether a segment starts within it.
-typedef struct {
-  cls_value value;
-#if CLS_SEGMENTED
-  uchar has_start;
-#endif
-} cls_partial;
-
-CLS_INLINE cls_partial cls_make_partial(cls_value value, bool has_start) {
-  cls_partial partial;
-  partial.value = value;
-#if CLS_SEGMENTED
-  partial.has_start = has_start;
-#endif
-  return partial;
-}
-
-CLS_INLINE bool cls_has_start(cls_partial partial) {
-#if CLS_SEGMENTED
-  return partial.has_start;
-#else
-  return false;
-#endif
-}
-
-CLS_INLINE cls_partial cls_empty(CLS_PARAMS) { return cls_make_partial(cls_neutral(CLS_ARGS), false); }
-
-// Carries a finished item across the stretch that follows it.
-CLS_INLINE cls_value cls_extend(cls_value item, cls_partial stretch, CLS_PARAMS) {
-  return cls_combine(item, stretch.value, cls_has_start(stretch), CLS_ARGS);
-}
-
-CLS_INLINE cls_partial cls_join(cls_partial earlier, cls_partial later, CLS_PARAMS) {
-  return cls_make_partial(cls_extend(earlier.value, later, CLS_ARGS), cls_has_start(earlier) | cls_has_start(later));
-}
 
 // Some methods read an element twice. The direct path evaluates the snippets again; the staged path must not.
 typedef enum { CLS_ONLY_VISIT, CLS_FIRST_VISIT, CLS_SECOND_VISIT } cls_visit;

@@ -2,7 +2,6 @@
 // Snippets run by rows, so that neighbouring work-items touch neighbouring elements: a work-item has the slot
 // `row * CLS_GROUP_SIZE + lane` of each. In between, each work-item scans a run of CLS_ITEMS consecutive slots.
 // Branches stay between barriers, never around one: PoCL miscompiles that.
-#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
 
 // A bit for each of a work-item's slots.
 #if CLS_ITEMS <= 32
@@ -19,9 +18,6 @@ typedef struct {
   int first_start;                  // The first such slot, or CLS_TILE.
 #endif
 } cls_tile;
-
-// How many slots are filled in the tile that begins at `base`.
-CLS_INLINE int cls_filled(long base, long count) { return min(count - base, (long)CLS_TILE); }
 
 CLS_INLINE void cls_place(local cls_tile* tile, int row, cls_partial element, cls_bits* starts) {
   tile->values[row * CLS_GROUP_SIZE + get_local_id(0)] = element.value;
@@ -82,11 +78,7 @@ CLS_INLINE cls_partial cls_scan_tile(local cls_tile* tile, CLS_PARAMS) {
   }
 
   cls_scan_teams(tile->partials, run, CLS_ARGS);
-  cls_partial before = cls_empty(CLS_ARGS);
-  for (int team_end = CLS_TEAM - 1; team_end < lane; team_end += CLS_TEAM) {
-    before = cls_join(before, tile->partials[team_end], CLS_ARGS);
-  }
-  if (lane % CLS_TEAM != 0) before = cls_join(before, tile->partials[lane - 1], CLS_ARGS);
+  const cls_partial before = cls_before_lane(tile->partials, lane, CLS_ARGS);
 
 #pragma unroll
   for (int k = 0; k < CLS_ITEMS; ++k) {

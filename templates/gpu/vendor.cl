@@ -2,6 +2,8 @@
 //
 // cls_scan_teams: the work-items form teams of CLS_TEAM neighbours. Leaves in partials[lane] the result from the
 // start of that lane's team up to its `own`, and ends with a barrier.
+// cls_count_in_team: the whole group calls this together, each team with counters of its own that start at zero. Adds
+// one to that of `digit`, as if the team's members took turns, and returns what it held before.
 // cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
 // cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
@@ -32,6 +34,25 @@ CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+CLS_INLINE uint cls_count_in_team(local uint* counters, uint digit, int digit_bits) {
+  uint peers = ~0u;  // The members with this digit. A ballot for each bit is faster than match.any.
+#pragma unroll
+  for (int bit = 0; bit < digit_bits; ++bit) {
+    uint alike;
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; @!p not.b32 %0, %0; }"
+                 : "=r"(alike)
+                 : "r"(digit & 1u << bit));
+    peers &= alike;
+  }
+  const uint before = counters[digit], lower = peers & ((1u << get_local_id(0) % CLS_TEAM) - 1);
+  asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+  if (lower == 0) counters[digit] = before + popcount(peers);
+  asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+  return before + popcount(lower);
+}
+
+CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
+CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
 
@@ -52,6 +73,19 @@ CLS_INLINE void cls_scan_teams(local cls_partial* partials, cls_partial own, CLS
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+CLS_INLINE uint cls_count_in_team(local uint* counters, uint digit, int digit_bits) {
+  const uint member = 1u << get_local_id(0) % CLS_TEAM;
+  atomic_or(counters + digit, member << 16);  // The members with this digit sign in above the count.
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint peers = counters[digit] >> 16, before = counters[digit] & 0xffff, lower = peers & (member - 1);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lower == 0) counters[digit] = before + popcount(peers);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return before + popcount(lower);
+}
+
+CLS_INLINE uint cls_peek32(volatile global uint* word) { return atomic_add(word, 0); }
+CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg(word, value); }
 #ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }

@@ -1,5 +1,6 @@
 #include "algorithms/scan/methods.hpp"
 
+#include "algorithms/tiles.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -8,14 +9,6 @@ namespace {
 /// Room for one partial result a tile.
 cl_mem allocate_totals(const ScanLaunch& scan) {
   return scan.submission.scratch(scan.dtype, scan.tiles() * values_per_partial(scan.is_segmented));
-}
-
-void add_tile_code(Recipe& recipe, const Target& target, const Shape& shape, std::string_view kernels) {
-  constexpr std::size_t warp_size = 32;
-  const bool uses_ptx =
-      target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
-  recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
-  recipe.templates.insert(recipe.templates.end(), {"gpu/vendor.cl", "gpu/scan_tile.cl", kernels});
 }
 
 void add_sequential(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
@@ -27,7 +20,7 @@ void launch_sequential(const ScanLaunch& scan) { scan.run("sequential", 1); }
 
 void add_shares(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
   recipe.templates.emplace_back("cpu/scan.cl");
-  recipe.stages.insert(recipe.stages.end(), {{"lead", 1}, {"rest", 1}});
+  recipe.add_stages({"lead", "rest"}, 1);
 }
 
 void launch_shares(const ScanLaunch& scan) {
@@ -41,9 +34,9 @@ void launch_shares(const ScanLaunch& scan) {
 }
 
 void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
-  add_tile_code(recipe, target, shape, "gpu/scan_tile_totals.cl");
-  recipe.stages.insert(recipe.stages.end(),
-                       {{"totals", shape.group_size}, {"spine", shape.group_size}, {"tiles", shape.group_size}});
+  add_group_code(recipe, target, shape);
+  recipe.add_templates({"gpu/scan_tile.cl", "gpu/scan_tile_totals.cl"});
+  recipe.add_stages({"totals", "spine", "tiles"}, shape.group_size);
 }
 
 void launch_tile_totals(const ScanLaunch& scan) {
@@ -57,23 +50,14 @@ void launch_tile_totals(const ScanLaunch& scan) {
 }
 
 void add_look_back(Recipe& recipe, const Target& target, const Shape& shape) {
-  add_tile_code(recipe, target, shape, "gpu/scan_look_back.cl");
-  recipe.stages.insert(recipe.stages.end(), {{"reset", shape.group_size}, {"tiles", shape.group_size}});
+  add_single_pass_code(recipe, target, shape);
+  recipe.add_templates({"gpu/look_back.cl", "gpu/scan_tile.cl", "gpu/scan_look_back.cl"});
+  recipe.stages.push_back({"tiles", shape.group_size});
 }
 
 void launch_look_back(const ScanLaunch& scan) {
-  cl_mem states = nullptr;
-  if (scan.tiles() > 1) {
-    // A word for each four bytes of each tile's value, then the ticket counter.
-    const std::size_t words = scan.tiles() * ceil_div(scan.dtype.size(), sizeof(cl_uint)) + 1;
-    states = scan.submission.scratch(dtype_of<cl_ulong>(), words);
-    scan.submission.launch(scan.program["reset"], ceil_div(words, scan.shape.group_size), states,
-                           static_cast<cl_long>(words));
-  }
-  const std::size_t bytes_ahead = scan.shape.prefetch_per_unit * scan.device.compute_units;
-  const std::size_t tiles_ahead =
-      scan.stream_bytes == 0 ? 0 : ceil_div(bytes_ahead, scan.stream_bytes * scan.shape.tile_size());
-  scan.run("tiles", scan.tiles(), states, static_cast<cl_long>(tiles_ahead));
+  cl_mem states = prepare_look_back(scan.submission, scan.program, scan.tiles(), scan.dtype);
+  scan.run("tiles", scan.tiles(), states, scan.shape.tiles_ahead(scan.stream_bytes, scan.device));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/index_type.hpp"
 #include "algorithms/map_stage.hpp"
 #include "algorithms/scan/hazards.hpp"
 #include "core/check.hpp"
@@ -12,7 +13,7 @@ namespace clsplice::detail {
 Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
     : kernels_(state, scan_text(spec), spec.devices),
       snippets_(kernels_.code(), spec),
-      index_dtype_(kernels_.code().type_aliases.at("index_type")),
+      streams_(kernels_.code(), snippets_.reading),
       mode_(mode),
       standing_hazard_(mode == Mode::sequential ? "it is the debug scan" : hazard_in_spec(kernels_.code(), snippets_)) {
   for (const Target& target : kernels_.targets()) {
@@ -36,7 +37,7 @@ const ScanMethod& Scan::method(const Target& target, Variant variant) const {
 const Program& Scan::program(const Target& target, Variant variant) const {
   return kernels_.program(target, variant, [&] {
     Recipe recipe{.hooks = snippets_.hooks,
-                  .templates = {"common/scan.cl"},
+                  .templates = {"common/partial.cl", "common/scan.cl"},
                   .length_name = "N",
                   .arrays_are_disjoint = variant == Variant::direct_disjoint};
     const Shape shape = scan_shape(target, kernels_.code().dtype, snippets_.is_segmented);
@@ -44,37 +45,23 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
     recipe.define("CLS_STAGED", variant == Variant::staged ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
-    std::string streams;
-    for (const std::size_t index : snippets_.streams) streams += fmt::format("f({}); ", array_expression(index));
-    recipe.macros.emplace_back("CLS_FOR_EACH_STREAM(f)", streams);
+    streams_.add_to(recipe);
     method(target, variant).add_to(recipe, target, shape);
     if (variant == Variant::staged) {
       recipe.scratch = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
-      if (mode_ == Mode::parallel) add_map_stage(recipe, target);
+      if (mode_ == Mode::parallel) add_map_stage(recipe, target, map_shape(target));
     }
     return recipe;
   });
 }
 
 void Scan::check_size(const Binding& binding, std::size_t size) const {
-  if (size > largest_value(index_dtype_)) {
-    refuse("{}: the size {} is too large for the index_dtype {}", kernels_.code().name, size, index_dtype_.name());
-  }
+  require_indexable(kernels_.code(), size);
   binding.require_room(snippets_.reading, {.count = size});
   binding.require_room(snippets_.output, {.count = size});
   for (const ScanSnippets::Fetch& fetch : snippets_.fetches) {
     binding.require_room(fetch.parameter, {.count = fetch.offset == 0 || size == 0 ? size : size - 1});
   }
-}
-
-std::size_t Scan::stream_bytes(const Binding& binding, std::size_t size) const {
-  std::size_t bytes = 0;
-  for (const std::size_t index : snippets_.streams) {
-    const ArrayView& array = *binding.array(index);
-    if (array.size < size) return 0;
-    bytes += array.dtype.size();
-  }
-  return bytes;
 }
 
 cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) const {
@@ -109,11 +96,11 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
               .is_segmented = snippets_.is_segmented,
               .needs_last_item = needs_last_item(variant),
               .size = size,
-              .stream_bytes = stream_bytes(binding, size),
+              .stream_bytes = streams_.bytes_per_index(binding, size),
               .arguments = binding.values(),
               .staging = staging});
   if (variant == Variant::staged && mode_ == Mode::parallel) {
-    launch_map_stage(submission, kernels, target, {.count = size}, binding.values(), staging);
+    launch_map_stage(submission, kernels, target, map_shape(target), {.count = size}, binding.values(), staging);
   }
   return submission.finish();
 }

@@ -5,6 +5,7 @@
 
 #include "algorithms/scan/methods.hpp"
 #include "algorithms/scan/snippets.hpp"
+#include "algorithms/tiles.hpp"
 #include "runtime/binding.hpp"
 
 namespace clsplice::detail {
@@ -29,11 +30,10 @@ class Scan {
   const ScanMethod& method(const Target& target, Variant variant) const;
   const Program& program(const Target& target, Variant variant) const;
   void check_size(const Binding& binding, std::size_t size) const;
-  std::size_t stream_bytes(const Binding& binding, std::size_t size) const;
 
   KernelSet kernels_;
   ScanSnippets snippets_;
-  DType index_dtype_;
+  Streams streams_;
   Mode mode_;
   std::string standing_hazard_;  // Why every call is staged, if it is.
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "algorithms/index_type.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
 
@@ -70,14 +71,7 @@ SpecText scan_text(const ScanSpec& spec) {
                              {"neutral", spec.neutral},
                              {"output_statement", spec.output_statement}});
   if (has_segments(spec)) text.snippets.push_back({"is_segment_start_expr", spec.is_segment_start_expr});
-  const auto alias = spec.type_aliases.find(spec.index_dtype.name());
-  const DType& index_dtype = alias != spec.type_aliases.end() ? alias->second : spec.index_dtype;
-  if (!is_integer_scalar(index_dtype))
-    refuse("{}: index_dtype must be an integer type, not '{}'", text.name, index_dtype.name());
-  if (!text.type_aliases.emplace("index_type", index_dtype).second && text.type_aliases["index_type"] != index_dtype) {
-    refuse("{}: the alias index_type differs from index_dtype", text.name);
-  }
-  return text;
+  return with_index_type(std::move(text), spec.index_dtype);
 }
 
 ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
@@ -123,10 +117,6 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
     refuse("{}: output_statement: a segmented scan has no last_item", code.name);
   }
   hooks = {neutral, combine, input, emit};
-
-  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
-    if (reading.arrays[index].seems_at_i && !code.parameters[index].in_constant_memory) streams.push_back(index);
-  }
 }
 
 }  // namespace clsplice::detail

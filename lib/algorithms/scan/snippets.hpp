@@ -27,7 +27,6 @@ struct ScanSnippets {
   std::vector<Hook> hooks;
   Effects reading;  ///< Of the fetches and every snippet but the output statement.
   Effects output;
-  std::vector<std::size_t> streams;  ///< The arrays that are read from front to back, and so worth prefetching.
 };
 
 /// @throws ArgumentError if `index_dtype` is no integer type.

@@ -1,0 +1,33 @@
+// A builder's lists, checked, and the code that lets `generate` append to them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clsplice/lists.hpp"
+#include "codegen/prelude.hpp"
+
+namespace clsplice::detail {
+
+struct ListForm {
+  std::string name;
+  DType dtype;
+  std::size_t mother;  ///< Its own index, unless it shares another list's counts.
+  bool drops_empty_lists;
+};
+
+SpecText lists_text(const ListBuilderSpec& spec);
+
+/// @throws ArgumentError for a wrong name or a wrong sharing.
+std::vector<ListForm> list_forms(const UserCode& code, const ListBuilderSpec& spec);
+
+/// @throws ArgumentError, which cites `field`, if no list has that name.
+std::size_t find_list(const UserCode& code, const std::vector<ListForm>& lists, std::string_view field,
+                      std::string_view name);
+
+/// All but the map stage. CLS_PARAMS ends with each list's entries and positions, the digests, and whether to count.
+Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug);
+
+}  // namespace clsplice::detail

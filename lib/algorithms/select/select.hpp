@@ -1,0 +1,46 @@
+// The algorithm behind copy_if, remove_if, partition and unique.
+#pragma once
+
+#include <string_view>
+
+#include "algorithms/tiles.hpp"
+#include "clsplice/select.hpp"
+
+namespace clsplice::detail {
+
+enum class Selection { copy_if, remove_if, partition, unique };
+
+std::string_view to_string(Selection selection);
+
+struct SelectSpec {
+  Selection selection = Selection::copy_if;
+  Snippet arguments{};  ///< `ary`, then the extra ones.
+  Snippet test{};       ///< The predicate, or `is_equal_expr`.
+  DType index_dtype = "int";
+  std::vector<cl::Device> devices{};
+  Snippet preamble{};
+  Options options{};
+  Snippet name{};
+  TypeAliases type_aliases{};
+};
+
+class Select {
+ public:
+  Select(ContextState& state, const SelectSpec& spec);
+
+  /// `out_false` is null unless this is a partition.
+  Partitioned enqueue(const SelectCall& call, std::span<const Argument> args) const;
+
+ private:
+  const DType& element_type() const { return kernels_.code().parameters.front().dtype; }
+  Hook test_hook() const;
+  const Program& program(const Target& target) const;
+  void launch(Submission& submission, const Target& target, const Binding& binding, const RawArguments& results) const;
+
+  Selection selection_;
+  KernelSet kernels_;
+  Effects effects_;
+  Streams streams_;
+};
+
+}  // namespace clsplice::detail

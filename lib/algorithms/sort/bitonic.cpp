@@ -1,0 +1,139 @@
+// BitonicSort: divides the network of common/bitonic.cl into launches.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "algorithms/sort/key_format.hpp"
+#include "algorithms/tuning.hpp"
+#include "clsplice/sort.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+#include "runtime/kernel_set.hpp"
+#include "runtime/submission.hpp"
+
+namespace clsplice {
+namespace detail {
+namespace {
+
+// The kernel's cls_lines and cls_phase, which say what the members mean.
+struct Lines {
+  cl_long outer, length, inner;
+  cl_int column_bits, place_bits;
+};
+struct Phase {
+  cl_int low_bits, gap, first_top, last_top, bottom, mirrors;
+};
+
+cl_int bits_to_index(std::size_t count) { return static_cast<cl_int>(std::bit_width(count - 1)); }
+
+/// A tile keeps this many of the lowest index bits together, so that it reads whole cache lines.
+cl_int contiguous_bits(cl_int tile_bits) { return std::min(5, tile_bits / 2); }
+
+/// The first sorts within tiles. Each later merge takes the steps that cross tiles as many at a time as a tile has
+/// bits to spare, then the rest in one.
+std::vector<Phase> phases_of(const Lines& lines, cl_int tile_bits) {
+  const cl_int bottom = lines.column_bits;
+  const cl_int end = bottom + lines.place_bits;
+  const cl_int tile_top = tile_bits - 1;
+  std::vector<Phase> phases{{tile_bits, 0, bottom, std::min(end - 1, tile_top), bottom, 1}};
+  for (cl_int merge = tile_bits; merge < end; ++merge) {
+    for (cl_int top = merge; top >= tile_bits;) {
+      const cl_int steps = std::min(top - tile_top, tile_bits - contiguous_bits(tile_bits));
+      phases.push_back(
+          {tile_bits - steps, top - tile_top, tile_top, tile_top, tile_bits - steps, top == merge ? 1 : 0});
+      top -= steps;
+    }
+    phases.push_back({tile_bits, 0, tile_top, tile_top, bottom, 0});
+  }
+  return phases;
+}
+
+struct BitonicSpec {
+  KeyFormat key;
+  std::size_t payload_size;
+  std::vector<cl::Device> devices{};
+};
+
+class Bitonic {
+ public:
+  Bitonic(ContextState& state, const BitonicSpec& spec)
+      : key_(spec.key),
+        kernels_(state, {.name = "bitonic"}, spec.devices),
+        target_(kernels_.targets().front()),
+        shape_(bitonic_shape(target_, key_.dtype().size(), spec.payload_size)),
+        program_(kernels_.program(target_, 0, [&] { return make_recipe(spec.payload_size); })) {}
+
+  void launch(Submission& submission, const ArrayView& keys, const Array& payloads, std::size_t axis) const {
+    const std::size_t length = keys.shape[axis];
+    const std::size_t inner = std::accumulate(keys.shape.begin() + static_cast<std::ptrdiff_t>(axis) + 1,
+                                              keys.shape.end(), std::size_t{1}, std::multiplies<>());
+    const std::size_t outer = keys.size / length / inner;
+    const Lines lines{static_cast<cl_long>(outer), static_cast<cl_long>(length), static_cast<cl_long>(inner),
+                      std::min(bits_to_index(inner), contiguous_bits(tile_bits())), bits_to_index(length)};
+    const std::size_t bands = outer * ceil_div(inner, std::size_t{1} << lines.column_bits);
+    const std::size_t tiles = ceil_div(bands << (lines.column_bits + lines.place_bits), shape_.tile_size());
+    for (const Phase& phase : phases_of(lines, tile_bits())) {
+      submission.launch(program_["phase"], tiles, keys.buffer(), static_cast<cl_long>(keys.offset),
+                        buffer_argument(payloads), static_cast<cl_long>(payloads ? payloads.offset() : 0),
+                        key_.flip(/*descending=*/false), RawArgument(&lines, sizeof lines),
+                        RawArgument(&phase, sizeof phase), static_cast<cl_long>(keys.size));
+    }
+  }
+
+ private:
+  cl_int tile_bits() const { return bits_to_index(shape_.tile_size()); }
+
+  Recipe make_recipe(std::size_t payload_size) const {
+    Recipe recipe{.stages = {{"phase", shape_.group_size}}};
+    define_shape(recipe, shape_);
+    recipe.define("CLS_TILE_BITS", static_cast<std::size_t>(tile_bits()));
+    key_.add_to(recipe, payload_size);
+    recipe.add_templates({"common/bitonic.cl"});
+    return recipe;
+  }
+
+  KeyFormat key_;
+  KernelSet kernels_;
+  const Target& target_;
+  Shape shape_;
+  const Program& program_;
+};
+
+void check_payload(const ArrayView& keys, const ArrayView& idx) {
+  if (&idx.storage->state() != &keys.storage->state()) refuse("BitonicSort: idx belongs to another context");
+  if (idx.shape != keys.shape) {
+    refuse("BitonicSort: idx has the shape {{{}}}, but the keys have {{{}}}", fmt::join(idx.shape, ", "),
+           fmt::join(keys.shape, ", "));
+  }
+  if (idx.overlaps(keys)) refuse("BitonicSort: idx overlaps the keys");
+}
+
+}  // namespace
+}  // namespace detail
+
+Sorted BitonicSort::operator()(const Array& keys, const BitonicCall& call) const {
+  using namespace detail;
+  const ArrayView& view = view_of(keys);
+  ContextState& state = view.storage->state();
+  if (state.context() != context_()) refuse("BitonicSort: the keys belong to another context");
+  const BitonicSpec spec{KeyFormat(view.dtype, "BitonicSort"), call.idx ? call.idx.dtype().size() : 0};
+  if (call.axis >= view.shape.size()) {
+    refuse("BitonicSort: there is no axis {} in the shape {{{}}}", std::size_t{call.axis}, fmt::join(view.shape, ", "));
+  }
+  if (call.idx) check_payload(view, view_of(call.idx));
+  const QueuePtr queue = choose_queue(call.queue, view);
+
+  Submission submission(state, queue, call);
+  submission.use(view, Access::write);
+  if (call.idx) submission.use(view_of(call.idx), Access::write);
+  if (view.size > 0 && view.shape[call.axis] > 1) {
+    const std::string key = fmt::format("bitonic {} {}", view.dtype.name(), spec.payload_size);
+    state.shared_algorithm<Bitonic>(key, queue->device, [&] { return spec; })
+        .launch(submission, view, call.idx, call.axis);
+  }
+  return {keys, submission.finish()};
+}
+
+}  // namespace clsplice

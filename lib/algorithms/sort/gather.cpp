@@ -1,0 +1,36 @@
+#include "algorithms/sort/gather.hpp"
+
+#include "algorithms/carrier.hpp"
+#include "algorithms/map_stage.hpp"
+
+namespace clsplice::detail {
+
+Gather::Gather(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices,
+               std::size_t element_size, DType source_type)
+    : kernels_(state, {.name = name + "_gather"}, devices),
+      element_size_(element_size),
+      source_type_(std::move(source_type)) {
+  for (const Target& target : kernels_.targets()) program(target);
+}
+
+const Program& Gather::program(const Target& target) const {
+  return kernels_.program(target, 0, [&] {
+    Recipe recipe{.templates = {"common/gather.cl"},
+                  .scratch = {{"global const cls_payload*", "cls_from"},
+                              {"long", "cls_from_offset"},
+                              {"global const " + source_type_.name() + '*', "cls_sources"},
+                              {"global cls_payload*", "cls_to"}}};
+    recipe.define("CLS_PAYLOAD", carrier_type(element_size_));
+    add_map_stage(recipe, target, map_shape(target));
+    return recipe;
+  });
+}
+
+void Gather::launch(Submission& submission, const Queue& queue, const ArrayView& from, cl_mem sources,
+                    cl_mem to) const {
+  const Target& target = kernels_.target_for(queue);
+  launch_map_stage(submission, program(target), target, map_shape(target), {.count = from.size}, from.buffer(),
+                   static_cast<cl_long>(from.offset), sources, to);
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,30 @@
+// How a key's bits give its order.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "clsplice/dtype.hpp"
+#include "codegen/prelude.hpp"
+
+namespace clsplice::detail {
+
+class KeyFormat {
+ public:
+  /// @throws ArgumentError, which begins with `who`, for a type that has no order.
+  KeyFormat(const DType& dtype, std::string_view who);
+
+  const DType& dtype() const { return dtype_; }
+  std::size_t bits() const { return 8 * dtype_.size(); }
+  bool is_float() const { return dtype_.kind() == DType::Kind::floating; }
+  /// The bits to invert, so that unsigned comparison gives the order. Signed and unsigned keys then share a program.
+  cl_ulong flip(bool descending) const;
+
+  /// Adds `common/key.cl`. `payload_size` may be 0.
+  void add_to(Recipe& recipe, std::size_t payload_size) const;
+
+ private:
+  DType dtype_;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,216 @@
+#include "algorithms/sort/sort.hpp"
+
+#include <algorithm>
+
+#include "algorithms/index_type.hpp"
+#include "algorithms/map_stage.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+SpecText sort_text(const SortSpec& spec) {
+  SpecText text = spec_text(spec, std::nullopt, {{"key_expr", spec.key_expr}});
+  if (spec.bits_at_a_time < 0) refuse("{}: bits_at_a_time cannot be negative: {}", text.name, spec.bits_at_a_time);
+  if (spec.key_dtype.kind() != Kind::none)
+    text.other_types.push_back({"key_dtype", spec.key_dtype, /*is_only_stored=*/true});
+  return with_index_type(std::move(text), spec.index_dtype);
+}
+
+std::vector<std::size_t> sorted_parameters(const UserCode& code, const SortSpec& spec) {
+  if (spec.sort_arg_names.empty() && !spec.returns_order) refuse("{}: sort_arg_names is missing", code.name);
+  std::vector<std::size_t> sorted;
+  for (const std::string& name : spec.sort_arg_names) {
+    const std::size_t index = code.parameter_index(name).value_or(code.parameters.size());
+    if (index == code.parameters.size() || !code.parameters[index].is_array) {
+      refuse("{}: sort_arg_names: there is no array argument '{}' in \"{}\"", code.name, name, code.arguments);
+    }
+    if (std::ranges::count(sorted, index) != 0) refuse("{}: sort_arg_names: '{}' is named twice", code.name, name);
+    sorted.push_back(index);
+  }
+  return sorted;
+}
+
+/// The array, if `key_expr` is exactly `name[i]`.
+std::optional<std::size_t> subscripted_array(const UserCode& code) {
+  const LexedText lexed = lex(code.snippet("key_expr").text);
+  const Tokens& tokens = lexed.code;
+  if (!lexed.directives.empty() || tokens.size() != 4 || !tokens[1].is("[") || !tokens[2].is("i") ||
+      !tokens[3].is("]")) {
+    return std::nullopt;
+  }
+  const std::optional<std::size_t> index = code.parameter_index(tokens[0].text);
+  return index && code.parameters[*index].is_array ? index : std::nullopt;
+}
+
+/// Whether converting could make different keys equal.
+bool narrows(const DType& from, const DType& to) {
+  if (from.kind() == Kind::boolean) return false;
+  if (to.kind() == Kind::boolean) return true;
+  if ((from.kind() == Kind::floating) == (to.kind() == Kind::floating)) return from.size() > to.size();
+  return from.kind() == Kind::floating || from.size() >= to.size();
+}
+
+KeyFormat key_format_of(const UserCode& code) {
+  const std::optional<std::size_t> array = subscripted_array(code);
+  if (!array) {
+    if (code.other_types.empty())
+      refuse("{}: key_dtype is missing; only a key_expr of the form name[i] needs none", code.name);
+    return {code.other_types.front().dtype, code.name};
+  }
+  const Parameter& parameter = code.parameters[*array];
+  KeyFormat of_array(parameter.dtype, code.name);
+  if (code.other_types.empty()) return of_array;
+  KeyFormat given(code.other_types.front().dtype, code.name);
+  if (narrows(of_array.dtype(), given.dtype())) {
+    refuse("{}: the key_dtype {} cannot hold every {} of '{}'; if that is meant, cast in key_expr", code.name,
+           given.dtype().name(), parameter.dtype.name(), parameter.name);
+  }
+  return given;
+}
+
+std::optional<std::size_t> ready_keys(const UserCode& code, const KeyFormat& key) {
+  const std::optional<std::size_t> array = subscripted_array(code);
+  return array && code.parameters[*array].dtype == key.dtype() ? array : std::nullopt;
+}
+
+std::vector<std::size_t> without(std::vector<std::size_t> parameters, std::optional<std::size_t> one) {
+  std::erase(parameters, one);
+  return parameters;
+}
+
+}  // namespace
+
+Sort::Sort(ContextState& state, const SortSpec& spec)
+    : kernels_(state, sort_text(spec), spec.devices),
+      effects_(effects_of(kernels_.code(), spec.key_expr, {"i"})),
+      descending_(spec.descending),
+      returns_order_(spec.returns_order),
+      sorted_(sorted_parameters(kernels_.code(), spec)),
+      key_(key_format_of(kernels_.code())),
+      key_array_(ready_keys(kernels_.code(), key_)),
+      followers_(without(sorted_, key_array_)),
+      payload_(choose_payload()),
+      radix_(state, spec.name, spec.devices,
+             {.key = key_,
+              .payload_size = payload_size(),
+              .count_type = count_type_of(kernels_.code()),
+              .most_digit_bits = static_cast<std::size_t>(spec.bits_at_a_time),
+              .sequential = spec.sequential}) {
+  const UserCode& code = kernels_.code();
+  if (!key_array_) {
+    for (const Target& target : kernels_.targets()) key_program(target);
+  }
+  if (payload_ != Payload::index) return;
+  for (const std::size_t follower : followers_) {
+    gathers_.emplace_back(state, spec.name, spec.devices, code.parameters[follower].dtype.size(), count_type_of(code));
+  }
+}
+
+Sort::Payload Sort::choose_payload() const {
+  if (returns_order_ || followers_.size() > 1) return Payload::index;
+  if (followers_.empty()) return Payload::none;
+  // Up to these sizes, the array's spare copy is within the memory that the manual promises.
+  const std::size_t largest = sorted_.size() == 2 ? 16 : 8;
+  return kernels_.code().parameters[followers_.front()].dtype.size() <= largest ? Payload::array : Payload::index;
+}
+
+std::size_t Sort::payload_size() const {
+  const UserCode& code = kernels_.code();
+  if (payload_ == Payload::index) return (returns_order_ ? index_type_of(code) : count_type_of(code)).size();
+  return payload_ == Payload::array ? code.parameters[followers_.front()].dtype.size() : 0;
+}
+
+const Program& Sort::key_program(const Target& target) const {
+  return kernels_.program(target, 0, [&] {
+    const std::string& type = key_.dtype().name();
+    const bool is_half = type == "half";  // Stored by the function that needs no half arithmetic.
+    Hook hook{"void", "cls_apply", {{"const long", "i"}}};
+    hook.evaluate(is_half ? "const float cls_key =" : "cls_keys[i] =", kernels_.code().snippet("key_expr"));
+    if (is_half) hook.write("  vstore_half(cls_key, i, cls_keys);");
+    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + type + '*', "cls_keys"}}};
+    add_map_stage(recipe, target, map_shape(target));
+    return recipe;
+  });
+}
+
+std::size_t Sort::checked_size(const Binding& binding) const {
+  const UserCode& code = kernels_.code();
+  const std::size_t size = sorted_.empty() ? binding.default_length("size") : binding.array(sorted_.front())->size;
+  for (const std::size_t index : sorted_) {
+    if (binding.array(index)->size == size) continue;
+    refuse("{}: the sorted arrays differ in length: '{}' has {} elements and '{}' has {}", code.name,
+           code.parameters[sorted_.front()].name, size, code.parameters[index].name, binding.array(index)->size);
+  }
+  require_indexable(code, size);
+  binding.require_room(effects_, {.count = size});
+  if (key_array_) binding.require_room(*key_array_, {.count = size});
+  return size;
+}
+
+std::size_t Sort::checked_key_bits(const RadixSortCall& call) const {
+  const std::size_t bits = call.key_bits.value_or(key_.bits());
+  const std::string& name = kernels_.code().name;
+  if (bits > key_.bits())
+    refuse("{}: key_bits is {}, but a {} has {} bits", name, bits, key_.dtype().name(), key_.bits());
+  if (bits < key_.bits() && key_.is_float())
+    refuse("{}: key_bits is {}, but float keys need all their bits", name, bits);
+  return bits;
+}
+
+Array Sort::compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue,
+                         std::size_t size) const {
+  const Target& target = kernels_.target_for(*queue);
+  Submission submission(kernels_.state(), queue, call);
+  binding.declare_arrays(submission);
+  Array keys = submission.allocate(key_.dtype(), size);
+  launch_map_stage(submission, key_program(target), target, map_shape(target), {.count = size}, binding.values(),
+                   buffer_argument(keys));
+  submission.finish();
+  return keys;
+}
+
+SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> args) const {
+  const UserCode& code = kernels_.code();
+  const Binding binding(kernels_, args);
+  const std::size_t size = checked_size(binding);
+  const std::size_t key_bits = checked_key_bits(call);
+  const QueuePtr queue = binding.queue(call.queue);
+  kernels_.target_for(*queue);
+  const Array computed = key_array_ || size == 0 ? Array() : compute_keys(call, binding, queue, size);
+  const ArrayView* keys = key_array_ ? binding.array(*key_array_) : computed ? &view_of(computed) : nullptr;
+
+  Submission submission(kernels_.state(), queue, call);
+  if (keys != nullptr) submission.use(*keys, computed ? Access::write : Access::read);
+  std::vector<Array> sorted;
+  std::vector<cl_mem> outputs(code.parameters.size());
+  for (const std::size_t index : sorted_) {
+    submission.use(*binding.array(index), Access::read);
+    outputs[index] = view_of(sorted.emplace_back(submission.allocate(binding.array(index)->dtype, size))).buffer();
+  }
+  if (returns_order_) sorted.push_back(submission.allocate(index_type_of(code), size));
+  if (size == 0) return {sorted, submission.finish()};
+
+  RadixJob job{.size = size,
+               .key_bits = key_bits,
+               .descending = descending_,
+               .keys = keys,
+               .may_overwrite_keys = !key_array_,
+               .sorted_keys = key_array_ ? outputs[*key_array_] : nullptr};
+  if (payload_ == Payload::array) {
+    job.payloads = binding.array(followers_.front());
+    job.sorted_payloads = outputs[followers_.front()];
+  } else if (payload_ == Payload::index) {
+    job.sorted_payloads =
+        returns_order_ ? view_of(sorted.back()).buffer() : submission.scratch(count_type_of(code), size);
+  }
+  radix_.launch(submission, *queue, job);
+  for (std::size_t which = 0; which < gathers_.size(); ++which) {
+    const std::size_t index = followers_[which];
+    gathers_[which].launch(submission, *queue, *binding.array(index), job.sorted_payloads, outputs[index]);
+  }
+  return {sorted, submission.finish()};
+}
+
+}  // namespace clsplice::detail

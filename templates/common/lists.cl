@@ -1,0 +1,29 @@
+// The map that counts or writes one object's entries. It also visits the index after the last object, whose count is 0.
+// For each list CLS_PARAMS has its cls_entries, null while counting or if it is omitted, and its mother's
+// cls_positions: first the counts, then the starts. CLS_FOR_EACH_LIST(f) applies f to each list and its mother.
+void cls_generate(long object, cls_lists* lists, CLS_PARAMS);
+
+#define CLS_OPEN(list, mother)                                   \
+  if (cls_entries##list) {                                       \
+    const CLS_COUNT start = cls_positions##mother[i];            \
+    lists.cls_entries[list] = cls_entries##list + start;         \
+    lists.cls_room[list] = cls_positions##mother[i + 1] - start; \
+  }
+
+// A count that does not fit saturates, and so does the scan of the counts.
+#define CLS_STORE_COUNT(list, mother)                                               \
+  if (list == mother && cls_positions##mother) {                                    \
+    cls_positions##mother[i] = min(lists.cls_appended[list], (ulong)(CLS_COUNT)-1); \
+  }
+
+CLS_INLINE void cls_apply(long i, CLS_PARAMS) {
+  cls_lists lists = {{0}};
+  if (i < cls_n - 1) {
+    CLS_FOR_EACH_LIST(CLS_OPEN)
+    cls_generate(i, &lists, CLS_ARGS);
+  }
+  if (cls_is_counting) {
+    CLS_FOR_EACH_LIST(CLS_STORE_COUNT)
+  }
+  if (CLS_DEBUG) cls_digests[i] = cls_is_counting ? lists.cls_digest : cls_digests[i] ^ lists.cls_digest;
+}

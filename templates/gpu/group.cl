@@ -1,0 +1,29 @@
+// What the kernels share that work on tiles of CLS_GROUP_SIZE by CLS_ITEMS slots.
+#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
+
+// How many slots are filled in the tile that begins at `base`.
+CLS_INLINE int cls_filled(long base, long count) { return min(count - base, (long)CLS_TILE); }
+
+// Where a group's share of the indices begins, if they are dealt in whole tiles.
+CLS_INLINE long cls_group_share_begin(long count, long group) {
+  return cls_share_begin((count + CLS_TILE - 1) / CLS_TILE, group, get_num_groups(0)) * CLS_TILE;
+}
+
+// After cls_scan_teams: the result of all work-items before `lane`, which may be CLS_GROUP_SIZE.
+CLS_INLINE cls_partial cls_before_lane(local const cls_partial* partials, int lane, CLS_PARAMS) {
+  cls_partial before = cls_empty(CLS_ARGS);
+  for (int team_end = CLS_TEAM - 1; team_end < lane; team_end += CLS_TEAM) {
+    before = cls_join(before, partials[team_end], CLS_ARGS);
+  }
+  return lane % CLS_TEAM != 0 ? cls_join(before, partials[lane - 1], CLS_ARGS) : before;
+}
+
+// Scans one value from each work-item, and returns the result of those before this one's.
+CLS_INLINE cls_value cls_scan_group(local cls_partial* partials, cls_value own, CLS_PARAMS) {
+  cls_scan_teams(partials, cls_make_partial(own, false), CLS_ARGS);
+  return cls_before_lane(partials, get_local_id(0), CLS_ARGS).value;
+}
+
+CLS_INLINE cls_value cls_group_total(local const cls_partial* partials, CLS_PARAMS) {
+  return cls_before_lane(partials, CLS_GROUP_SIZE, CLS_ARGS).value;
+}

@@ -1,0 +1,49 @@
+// A radix pass in three launches, in which no group waits for another: count each share's digits, scan the counts,
+// and move each share a tile at a time. `table` has a row of CLS_BINS for each share, then one for the bins' totals.
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global cls_value* table, int pass, CLS_KERNEL_PARAMS) {
+  local uint counts[CLS_BINS];
+  if (cls_n < 0) return;
+  cls_count_share(counts, cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS).keys_from, pass, 1, CLS_ARGS);
+  if (cls_owns_bin()) table[get_group_id(0) * CLS_BINS + get_local_id(0)] = counts[get_local_id(0)];
+  CLS_RECONVERGE();
+}
+
+// A group for each bin turns its column into the number of that bin's keys in the earlier shares.
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(scan)(global cls_value* table, long shares, CLS_KERNEL_PARAMS) {
+  local cls_partial partials[CLS_GROUP_SIZE];
+  if (cls_n < 0) return;
+  global cls_value* column = table + get_group_id(0);
+  const long begin = cls_share_begin(shares, get_local_id(0), CLS_GROUP_SIZE);
+  const long end = cls_share_begin(shares, get_local_id(0) + 1, CLS_GROUP_SIZE);
+  cls_value sum = 0;
+  for (long share = begin; share < end; ++share) sum += column[share * CLS_BINS];
+  sum = cls_scan_group(partials, sum, CLS_ARGS);
+  for (long share = begin; share < end; ++share) {
+    const cls_value count = column[share * CLS_BINS];
+    column[share * CLS_BINS] = sum;
+    sum += count;
+  }
+  if (get_local_id(0) == CLS_GROUP_SIZE - 1) column[shares * CLS_BINS] = sum;
+  CLS_RECONVERGE();
+}
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, int pass, CLS_KERNEL_PARAMS) {
+  local cls_tile tile;
+  if (cls_n < 0) return;
+  const long bin = get_local_id(0), group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  const cls_route route = cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS);
+  const cls_value total = cls_owns_bin() ? table[get_num_groups(0) * CLS_BINS + bin] : 0;
+  cls_value next =
+      cls_scan_group(tile.partials, total, CLS_ARGS) + (cls_owns_bin() ? table[group * CLS_BINS + bin] : 0);
+
+  for (long base = cls_group_share_begin(cls_n, group); base < end; base += CLS_TILE) {
+    cls_hand hand;
+    cls_load_keys(&hand, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
+    const uint count = cls_rank_keys(&tile, &hand);
+    const uint first_slot = cls_sort_tile(&tile, &hand, count, route, base, CLS_ARGS);
+    if (cls_owns_bin()) tile.offsets[bin] = next - first_slot;
+    next += count;
+    cls_write_tile(&tile, cls_filled(base, cls_n), route, pass, CLS_ARGS);
+  }
+}

@@ -1,0 +1,38 @@
+// Select in two launches over the same shares, in which no group waits for another. The first keeps each test's
+// result as a bit.
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(test)(global uint* masks, global cls_value* totals, CLS_KERNEL_PARAMS) {
+  local cls_partial partials[CLS_GROUP_SIZE];
+  if (cls_n < 0) return;
+  const long group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  cls_value kept = 0;
+  for (long base = cls_group_share_begin(cls_n, group); base < end; base += CLS_TILE) {
+    cls_element unused[CLS_ITEMS];
+    kept += popcount(masks[base / CLS_ITEMS + get_local_id(0)] = cls_read_rows(unused, base, true, CLS_ARGS));
+  }
+  kept += cls_scan_group(partials, kept, CLS_ARGS);
+  if (get_local_id(0) == CLS_GROUP_SIZE - 1) totals[group] = kept;
+  CLS_RECONVERGE();
+}
+
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(move)(global const uint* masks, global const cls_value* totals, CLS_KERNEL_PARAMS) {
+  local cls_tile tile;
+  if (cls_n < 0) return;
+  const long group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  cls_value before = 0;
+  for (long earlier = get_local_id(0); earlier < group; earlier += CLS_GROUP_SIZE) before += totals[earlier];
+  cls_scan_group(tile.partials, before, CLS_ARGS);
+  before = cls_group_total(tile.partials, CLS_ARGS);
+
+  for (long base = cls_group_share_begin(cls_n, group); base < end; base += CLS_TILE) {
+    cls_element elements[CLS_ITEMS];
+    cls_read_rows(elements, base, false, CLS_ARGS);
+    const uint kept = cls_count_tile(&tile, masks[base / CLS_ITEMS + get_local_id(0)], CLS_ARGS);
+    cls_pack_tile(&tile, elements, kept);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    cls_write_tile(&tile, base, before, kept, CLS_ARGS);
+    before += kept;
+    CLS_RECONVERGE();
+  }
+}
