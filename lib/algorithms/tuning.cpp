@@ -32,7 +32,8 @@ constexpr Tuning cpu_tuning{.map = {.items = 256, .groups_per_unit = 16},
                             .lists = {.items = 256, .groups_per_unit = 16},
                             .complex_lists = {.items = 4, .groups_per_unit = 256}};
 
-// Swept on an H200.
+// Swept on an H100 and an H200. With an even number of items, a radix sort of consecutive numbers would send a whole
+// team to one bank of local memory.
 constexpr Tuning nvidia_tuning{
     .map = {.group_size = 128, .items = 4},
     .reduce = {.group_size = 512, .items = 8, .groups_per_unit = 64},
@@ -40,13 +41,13 @@ constexpr Tuning nvidia_tuning{
     .segmented_scan = {.group_size = 256, .items = 31, .prefetch_per_unit = 24576},
     .select = {.group_size = 256, .items = 32, .groups_per_unit = 16, .prefetch_per_unit = 24576},
     .radix = {.group_size = 256,
-              .items = 32,
+              .items = 31,
               .groups_per_unit = 12,
               .unroll = 4,
-              .prefetch_per_unit = 24576,
+              .prefetch_per_unit = 12288,
               .digit_bits = 8,
               .portion = (1 << 30) - 1},
-    .bitonic = {.group_size = 512, .items = 16, .unroll = 4},
+    .bitonic = {.group_size = 512, .items = 16, .unroll = 3},
     .lists = {.group_size = 128, .items = 4},
     .complex_lists = {.group_size = 128, .items = 1}};
 
@@ -56,7 +57,7 @@ constexpr Tuning other_gpu_tuning{.map = {.group_size = 256, .items = 4},
                                   .scan = {.group_size = 256, .items = 13},
                                   .segmented_scan = {.group_size = 256, .items = 9},
                                   .select = {.group_size = 256, .items = 10, .groups_per_unit = 16},
-                                  .radix = {.group_size = 256, .items = 16, .groups_per_unit = 8, .digit_bits = 8},
+                                  .radix = {.group_size = 256, .items = 15, .groups_per_unit = 8, .digit_bits = 8},
                                   .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
                                   .lists = {.group_size = 256, .items = 4},
                                   .complex_lists = {.group_size = 64, .items = 1}};
@@ -177,11 +178,11 @@ Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payloa
   const auto bins = [](const Shape& tried) {  // A work-item looks after each.
     return std::min(std::size_t{1} << tried.digit_bits, std::bit_floor(tried.group_size));
   };
-  shape = within_local_memory(shape, target.device, key_size + payload_size, [&](const Shape& tried) {
+  const std::size_t widest = std::max(key_size, payload_size);
+  shape = within_local_memory(shape, target.device, widest, [&](const Shape& tried) {
     constexpr std::size_t smallest_team = 16;
     const std::size_t counters = ceil_div(tried.group_size, smallest_team) * bins(tried) * sizeof(cl_uint);
-    return std::max(tried.tile_size() * (key_size + payload_size), counters) +
-           (bins(tried) + tried.group_size) * count_size;
+    return std::max(tried.tile_size() * widest, counters) + (bins(tried) + tried.group_size) * count_size;
   });
   if (shape.group_size == 1)
     refuse("{} cannot run a sort's GPU kernels, which need two work-items in a group", target.device.name);

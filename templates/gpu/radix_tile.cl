@@ -4,12 +4,10 @@
 #define CLS_TEAMS (CLS_GROUP_SIZE / CLS_TEAM)
 
 typedef struct {
-  union {
+  union {                                // One after the other, so that a tile can be long, and its runs with it.
     uint counters[CLS_TEAMS][CLS_BINS];  // Each team's keys in each bin; then the slot of the first of them.
-    struct {
-      cls_key keys[CLS_TILE];
-      cls_payload payloads[CLS_HAS_PAYLOAD ? CLS_TILE : 1];
-    } sorted;
+    cls_key keys[CLS_TILE];
+    cls_payload payloads[CLS_HAS_PAYLOAD ? CLS_TILE : 1];
   } room;
   cls_value offsets[CLS_BINS];  // What turns a slot of that bin into its index in the destination.
   cls_partial partials[CLS_GROUP_SIZE];
@@ -18,6 +16,7 @@ typedef struct {
 // A work-item's keys. A mark is first the digit; then the rank in the team, above the digit; then the slot.
 typedef struct {
   cls_key keys[CLS_ITEMS];
+  cls_payload payloads[CLS_ITEMS];
   uint marks[CLS_ITEMS];
 } cls_hand;
 
@@ -69,21 +68,15 @@ CLS_INLINE uint cls_rank_keys(local cls_tile* tile, cls_hand* hand) {
   return count;
 }
 
-CLS_INLINE void cls_place_payloads(local cls_tile* tile, const cls_hand* hand, global const cls_payload* from,
-                                   long base, int filled) {
+CLS_INLINE void cls_load_payloads(cls_hand* hand, global const cls_payload* from, long base, int filled) {
   const long first = base + cls_first_place();
   if (from && filled == CLS_TILE) {
-    cls_payload payloads[CLS_ITEMS];
 #pragma unroll
-    for (int row = 0; row < CLS_ITEMS; ++row) payloads[row] = from[first + row * CLS_TEAM];
-#pragma unroll
-    for (int row = 0; row < CLS_ITEMS; ++row) tile->room.sorted.payloads[hand->marks[row]] = payloads[row];
+    for (int row = 0; row < CLS_ITEMS; ++row) hand->payloads[row] = from[first + row * CLS_TEAM];
   } else {
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) {
-      if (cls_first_place() + row * CLS_TEAM < filled) {
-        tile->room.sorted.payloads[hand->marks[row]] = cls_payload_at(from, first + row * CLS_TEAM);
-      }
+      hand->payloads[row] = cls_payload_at(from, min(first + row * CLS_TEAM, base + filled - 1));
     }
   }
 }
@@ -108,29 +101,48 @@ CLS_INLINE uint cls_sort_tile(local cls_tile* tile, cls_hand* hand, uint count, 
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (int row = 0; row < CLS_ITEMS; ++row) tile->room.sorted.keys[hand->marks[row]] = hand->keys[row];
-  if (CLS_HAS_PAYLOAD) cls_place_payloads(tile, hand, route.payloads_from, base, cls_filled(base, cls_n));
+  for (int row = 0; row < CLS_ITEMS; ++row) tile->room.keys[hand->marks[row]] = hand->keys[row];
+  if (CLS_HAS_PAYLOAD) cls_load_payloads(hand, route.payloads_from, base, cls_filled(base, cls_n));
   return first_slot;
 }
 
-CLS_INLINE void cls_write_slot(local const cls_tile* tile, int slot, cls_route route, int pass, CLS_PARAMS) {
-  const cls_key key = tile->room.sorted.keys[slot];
-  const cls_value to = tile->offsets[cls_digit(key, pass, CLS_ARGS)] + slot;
-  if (!CLS_HAS_PAYLOAD || route.writes_keys) route.keys_to[to] = key;
-  if (CLS_HAS_PAYLOAD) route.payloads_to[to] = tile->room.sorted.payloads[slot];
+// Notes the slot's digit above the mark, for the payload that will follow through the same slot.
+CLS_INLINE void cls_write_key(local const cls_tile* tile, cls_hand* hand, int row, cls_route route, int pass,
+                              CLS_PARAMS) {
+  const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
+  const cls_key key = tile->room.keys[slot];
+  const uint digit = cls_digit(key, pass, CLS_ARGS);
+  if (!CLS_HAS_PAYLOAD || route.writes_keys) route.keys_to[(cls_value)(tile->offsets[digit] + slot)] = key;
+  hand->marks[row] |= digit << 16;
 }
 
-// Once the bins' owners have set the offsets.
-CLS_INLINE void cls_write_tile(local const cls_tile* tile, int filled, cls_route route, int pass, CLS_PARAMS) {
-  const int lane = get_local_id(0);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (filled == CLS_TILE) {
-#pragma unroll
-    for (int row = 0; row < CLS_ITEMS; ++row) cls_write_slot(tile, row * CLS_GROUP_SIZE + lane, route, pass, CLS_ARGS);
-  } else {
-#pragma unroll 1
-    for (int slot = lane; slot < filled; slot += CLS_GROUP_SIZE) cls_write_slot(tile, slot, route, pass, CLS_ARGS);
+CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* hand, int row, cls_route route) {
+  const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
+  route.payloads_to[(cls_value)(tile->offsets[hand->marks[row] >> 16] + slot)] = tile->room.payloads[slot];
+}
+
+// Runs the statement for each row in which this work-item's slot is filled, with no test in a whole tile.
+#define CLS_FOR_FILLED_ROWS(statement)                                     \
+  if (filled == CLS_TILE) {                                                \
+    _Pragma("unroll") for (int row = 0; row < CLS_ITEMS; ++row) statement; \
+  } else {                                                                 \
+    _Pragma("unroll") for (int row = 0; row < CLS_ITEMS; ++row) {          \
+      if (row * CLS_GROUP_SIZE + (int)get_local_id(0) < filled) statement; \
+    }                                                                      \
   }
+
+// Once the bins' owners have set the offsets.
+CLS_INLINE void cls_write_tile(local cls_tile* tile, cls_hand* hand, int filled, cls_route route, int pass,
+                               CLS_PARAMS) {
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CLS_FOR_FILLED_ROWS(cls_write_key(tile, hand, row, route, pass, CLS_ARGS))
+#if CLS_HAS_PAYLOAD
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int row = 0; row < CLS_ITEMS; ++row) tile->room.payloads[hand->marks[row] & 0xffff] = hand->payloads[row];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  CLS_FOR_FILLED_ROWS(cls_write_payload(tile, hand, row, route))
+#endif
   CLS_RECONVERGE();
 }
 
