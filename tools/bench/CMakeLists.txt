@@ -24,6 +24,13 @@ if(TBB_FOUND)
   target_compile_definitions(clsplice-bench PRIVATE CLSPLICE_BENCH_TBB)
 endif()
 
+find_package(hwy CONFIG QUIET)
+if(TARGET hwy::hwy_contrib)
+  target_sources(clsplice-bench PRIVATE vqsort_trial.cpp)
+  target_link_libraries(clsplice-bench PRIVATE hwy::hwy_contrib)
+  target_compile_definitions(clsplice-bench PRIVATE CLSPLICE_BENCH_HIGHWAY)
+endif()
+
 find_path(CLSPLICE_BOOST_COMPUTE_DIR boost/compute.hpp)
 if(CLSPLICE_BOOST_COMPUTE_DIR)
   target_sources(clsplice-bench PRIVATE boost_compute_trial.cpp)

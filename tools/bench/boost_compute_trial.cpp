@@ -2,8 +2,10 @@
 
 // After ours, which sets the OpenCL version.
 #include <boost/compute/algorithm/copy.hpp>
+#include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
+#include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/lambda.hpp>
 
@@ -31,7 +33,7 @@ class BoostComputeTrial : public Trial {
     });
   }
 
-  Words result() override { return arrays_.download(); }
+  Words result() override { return download({arrays_.result}); }
 
  private:
   using Iterator = compute::buffer_iterator<T>;
@@ -55,10 +57,54 @@ class BoostComputeTrial : public Trial {
   compute::buffer result_;
 };
 
+/// copy_if, or a sort in place, of unsigned words.
+class BoostComputeRearranging : public Trial {
+ public:
+  BoostComputeRearranging(const Problem& problem, const cl::CommandQueue& queue)
+      : sorts_(problem.operation == Operation::sort),
+        queue_(queue()),
+        input_(upload_input(problem, queue)),
+        output_(input_.copy()),
+        x_(input_.buffer()()),
+        out_(output_.buffer()()),
+        count_(problem.size()) {}
+
+  double time() override {
+    using Iterator = compute::buffer_iterator<cl_uint>;
+    const Iterator begin(x_, 0);
+    const Iterator end(x_, input_.size());
+    const Iterator out(out_, 0);
+    if (sorts_) compute::copy(begin, end, out, queue_);
+    queue_.finish();
+    return milliseconds_of([&] {
+      if (sorts_) {
+        compute::sort(out, Iterator(out_, count_), queue_);
+      } else {
+        count_ = compute::copy_if(begin, end, out, compute::lambda::_1 < select_limit, queue_).get_index();
+      }
+      queue_.finish();
+    });
+  }
+
+  Words result() override { return download({output_.slice(0, count_)}); }
+
+ private:
+  bool sorts_;
+  compute::command_queue queue_;
+  clsplice::Array input_;
+  clsplice::Array output_;
+  compute::buffer x_;
+  compute::buffer out_;
+  std::size_t count_;
+};
+
 }  // namespace
 
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue) {
-  if (problem.operation == Operation::segmented_scan) return nullptr;
+  if (problem.operation == Operation::copy_if || (problem.operation == Operation::sort && !problem.is_float)) {
+    return std::make_unique<BoostComputeRearranging>(problem, queue);
+  }
+  if (problem.operation == Operation::segmented_scan || problem.rearranges()) return nullptr;
   return make_trial<BoostComputeTrial>(problem, queue);
 }
 

@@ -45,14 +45,8 @@ std::function<void()> make_call(Operation operation, const cl::Context& context,
 
 class ClspliceTrial : public Trial {
  public:
-  ClspliceTrial(const Problem& problem, const cl::CommandQueue& queue, std::optional<Strategy> strategy)
-      : queue_(queue), arrays_(problem, queue) {
-    const Runtime runtime(context_of(queue));
-    const Strategy usual = runtime.strategy();
-    runtime.set_strategy(strategy.value_or(usual));
-    call_ = make_call(problem.operation, context_of(queue), arrays_);
-    runtime.set_strategy(usual);
-  }
+  ClspliceTrial(const Problem& problem, const cl::CommandQueue& queue)
+      : queue_(queue), arrays_(problem, queue), call_(make_call(problem.operation, context_of(queue), arrays_)) {}
 
   double time() override {
     arrays_.reset();
@@ -62,7 +56,7 @@ class ClspliceTrial : public Trial {
     });
   }
 
-  Words result() override { return arrays_.download(); }
+  Words result() override { return download({arrays_.result}); }
 
  private:
   cl::CommandQueue queue_;
@@ -70,11 +64,84 @@ class ClspliceTrial : public Trial {
   std::function<void()> call_;
 };
 
+/// These calls return new arrays, which come from the pool.
+class RearrangingTrial : public Trial {
+ public:
+  RearrangingTrial(const Problem& problem, const cl::CommandQueue& queue)
+      : operation_(problem.operation),
+        queue_(queue),
+        x_(upload_input(problem, queue)),
+        y_(to_device(queue, problem.y)) {
+    if (operation_ == Operation::sort_pairs) {
+      by_key_.emplace(context_of(queue), RadixSortSpec{.arguments = "const uint* key, const uint* value",
+                                                       .key_expr = "key[i]",
+                                                       .sort_arg_names = {"key", "value"}});
+    } else if (operation_ == Operation::lists) {
+      builder_.emplace(context_of(queue), ListBuilderSpec{.lists = {{"own", "int"}}, .generate = R"(
+          void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) {
+            int count = i % 4;
+            for (int j = 0; j < count; ++j) APPEND_own(count);
+          })"});
+    }
+  }
+
+  double time() override {
+    results_.clear();
+    if (operation_ == Operation::bitonic_sort) results_ = {x_.copy()};
+    queue_.finish();
+    return milliseconds_of([&] {
+      run();
+      queue_.finish();
+    });
+  }
+
+  Words result() override {
+    if (!count_) return download(results_);
+    const auto kept = static_cast<std::size_t>(count_.item<int>());
+    const std::size_t rejected = results_.size() == 2 ? x_.size() - kept : 0;
+    return download({results_.front().slice(0, kept), results_.back().slice(0, rejected)});
+  }
+
+ private:
+  void run() {
+    const auto below_limit = [] { return SelectCall{.extra_args = {{"limit", select_limit}}}; };
+    if (operation_ == Operation::copy_if || operation_ == Operation::unique) {
+      const Selected selected =
+          operation_ == Operation::unique ? unique(x_) : copy_if(x_, "ary[i] < limit", below_limit());
+      results_ = {selected.out};
+      count_ = selected.count;
+    } else if (operation_ == Operation::partition) {
+      const Partitioned parts = partition(x_, "ary[i] < limit", below_limit());
+      results_ = {parts.out_true, parts.out_false};
+      count_ = parts.count;
+    } else if (operation_ == Operation::bitonic_sort) {
+      bitonic_(results_.front());
+    } else if (by_key_) {
+      results_ = (*by_key_)(x_, y_).sorted;
+    } else if (builder_) {
+      const BuiltList own = (*builder_)({.queue = queue_}, x_.size()).lists.at("own");
+      results_ = {own.starts, own.lists};
+    } else {
+      results_ = {sort(x_).sorted};
+    }
+  }
+
+  Operation operation_;
+  cl::CommandQueue queue_;
+  Array x_;
+  Array y_;
+  std::optional<RadixSort> by_key_;
+  std::optional<ListOfListsBuilder> builder_;
+  BitonicSort bitonic_{context_of(queue_)};
+  std::vector<Array> results_;
+  Array count_;
+};
+
 }  // namespace
 
-std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue,
-                                      std::optional<Strategy> strategy) {
-  return std::make_unique<ClspliceTrial>(problem, queue, strategy);
+std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue) {
+  if (problem.rearranges()) return std::make_unique<RearrangingTrial>(problem, queue);
+  return std::make_unique<ClspliceTrial>(problem, queue);
 }
 
 }  // namespace bench

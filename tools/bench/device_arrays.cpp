@@ -12,14 +12,31 @@ void require(cl_int status) {
 }
 
 Array upload(const cl::CommandQueue& queue, const clsplice::DType& dtype, std::span<const std::uint32_t> words) {
-  return wrap(queue, dtype, clsplice::to_device(queue, words).buffer(), words.size());
+  return wrap(queue, dtype, clsplice::to_device(queue, words).buffer(), words.size_bytes() / dtype.size());
 }
 
 }  // namespace
 
+Array upload_input(const Problem& problem, const cl::CommandQueue& queue) {
+  if (problem.operation == Operation::sort_wide) return upload(queue, "ulong", problem.x);
+  return upload(queue, problem.is_float ? "float" : problem.rearranges() ? "uint" : "int", problem.x);
+}
+
+Words download(const std::vector<Array>& arrays) {
+  Words words;
+  for (const Array& array : arrays) {
+    if (array.size() == 0) continue;
+    const std::size_t known = words.size();
+    words.resize(known + array.size_bytes() / sizeof(words[0]));
+    require(array.queue().enqueueReadBuffer(array.buffer(), CL_TRUE, array.offset() * array.dtype().size(),
+                                            array.size_bytes(), &words[known]));
+  }
+  return words;
+}
+
 DeviceArrays::DeviceArrays(const Problem& problem, const cl::CommandQueue& queue) {
-  const clsplice::DType dtype = problem.is_float ? "float" : "int";
-  x = upload(queue, dtype, problem.x);
+  x = upload_input(problem, queue);
+  const clsplice::DType dtype = x.dtype();
   if (problem.operation == Operation::segmented_scan) y = upload(queue, "int", problem.y);
   if (problem.operation == Operation::scan_shifted) {
     const Array both = empty(queue, dtype, problem.size() + 1);
@@ -39,13 +56,6 @@ void DeviceArrays::reset() const {
   if (initial_)
     require(x.queue().enqueueCopyBuffer(initial_.buffer(), overwritten_.buffer(), 0, 0, initial_.size_bytes()));
   require(x.queue().finish());
-}
-
-Words DeviceArrays::download() const {
-  Words words(result.size());
-  require(x.queue().enqueueReadBuffer(result.buffer(), CL_TRUE, result.offset() * sizeof(words[0]), result.size_bytes(),
-                                      words.data()));
-  return words;
 }
 
 }  // namespace bench

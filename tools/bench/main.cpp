@@ -19,33 +19,59 @@ constexpr const char* raw_name = "raw OpenCL";
 struct Row {
   std::string work;
   Operation operation;
-  bool is_float;
+  Data data;
   std::optional<Strategy> strategy{};
   bool is_small = false;
+  bool only_fastest_peers = false;  ///< The others take seconds for each sort on a CPU.
 };
 
 std::vector<Row> all_rows() {
-  return {{"copy, the limit", Operation::copy, true},
-          {"axpy, float", Operation::axpy, true},
-          {"sum, int", Operation::sum, false},
-          {"sum, float", Operation::sum, true},
-          {"scan, int", Operation::scan, false},
-          {"scan, float", Operation::scan, true},
-          {"scan in place, int", Operation::scan_in_place, false},
-          {"scan in place, float", Operation::scan_in_place, true},
-          {"segmented scan, int", Operation::segmented_scan, false},
-          {"segmented scan, float", Operation::segmented_scan, true},
-          {"staged scan, int", Operation::scan_shifted, false},
-          {"scan, int, gpu-portable", Operation::scan, false, Strategy::gpu_portable},
-          {"segmented scan, int, gpu-portable", Operation::segmented_scan, false, Strategy::gpu_portable},
-          {.work = "small axpy", .operation = Operation::axpy, .is_float = true, .is_small = true},
-          {.work = "small sum", .operation = Operation::sum, .is_float = true, .is_small = true},
-          {.work = "small scan", .operation = Operation::scan, .is_float = true, .is_small = true}};
+  using enum Operation;
+  using enum Data;
+  const auto variation = [](const char* work, Data data) { return Row{work, sort, data, {}, false, true}; };
+  const auto small = [](const char* work, Operation operation) { return Row{work, operation, small_floats, {}, true}; };
+  return {{"copy, the limit", copy, small_floats},
+          {"axpy, float", axpy, small_floats},
+          {"sum, int", sum, small_ints},
+          {"sum, float", sum, small_floats},
+          {"scan, int", scan, small_ints},
+          {"scan, float", scan, small_floats},
+          {"scan in place, int", scan_in_place, small_ints},
+          {"scan in place, float", scan_in_place, small_floats},
+          {"segmented scan, int", segmented_scan, small_ints},
+          {"segmented scan, float", segmented_scan, small_floats},
+          {"staged scan, int", scan_shifted, small_ints},
+          {"select: copy_if", copy_if, random_bits},
+          {"select: partition", partition, random_bits},
+          {"select: unique", unique, short_runs},
+          {"sort u32", sort, random_bits},
+          {"sort float", sort, random_floats},
+          {"sort u32 pairs", sort_pairs, random_bits},
+          {"sort u64", sort_wide, random_bits},
+          variation("sort u32, skewed", skewed),
+          variation("sort u32, in order", indices),
+          variation("sort u32, constant", constant),
+          {"bitonic sort, float", bitonic_sort, random_floats},
+          {"list builder", lists, indices},
+          {"scan, int, gpu-portable", scan, small_ints, Strategy::gpu_portable},
+          {"segmented scan, int, gpu-portable", segmented_scan, small_ints, Strategy::gpu_portable},
+          {"select: copy_if, gpu-portable", copy_if, random_bits, Strategy::gpu_portable},
+          {"sort u32, gpu-portable", sort, random_bits, Strategy::gpu_portable, false, true},
+          {"sort u32, skewed, gpu-portable", sort, skewed, Strategy::gpu_portable, false, true},
+          small("small axpy", axpy),
+          small("small sum", sum),
+          small("small scan", scan)};
+}
+
+std::size_t size_of(const Row& row, std::size_t usual) {
+  if (row.is_small) return small_size;
+  return usual / (row.operation == Operation::bitonic_sort ? 16 : row.operation == Operation::lists ? 4 : 1);
 }
 
 struct Peer {
   std::string name;
   std::function<std::unique_ptr<Trial>(const Problem&)> prepare;
+  bool sorts_fastest = false;
 };
 
 /// The peers that can run on the queue's device. The report is told of the others.
@@ -57,10 +83,15 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 #else
     report.skipped.emplace_back("native C++", "built without oneTBB");
 #endif
+#ifdef CLSPLICE_BENCH_HIGHWAY
+    peers.push_back({"vqsort", vqsort_trial, /*sorts_fastest=*/true});
+#else
+    report.skipped.emplace_back("vqsort", "built without Highway");
+#endif
   } else {
 #ifdef CLSPLICE_BENCH_CUB
     if (cub_device_name() == report.device) {
-      peers.push_back({"CUB", cub_trial});
+      peers.push_back({"CUB", cub_trial, /*sorts_fastest=*/true});
     } else {
       report.skipped.emplace_back("CUB", "this is not CUDA's first device");
     }
@@ -85,14 +116,15 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   return peers;
 }
 
-RowResult run_row(const Row& row, const Inputs& inputs, std::size_t size, const std::vector<Peer>& peers, int rounds) {
+RowResult run_row(const Row& row, Inputs& inputs, std::size_t size, const std::vector<Peer>& peers, int rounds) {
   const cl::CommandQueue queue = clsplice::default_queue();
-  Problem problem = inputs.problem(row.operation, row.is_float, size);
+  Problem problem = inputs.problem(row.operation, row.data, size);
   std::vector<Contender> contenders;
-  contenders.push_back({"clsplice", clsplice_trial(problem, queue, row.strategy)});
+  contenders.push_back({"clsplice", clsplice_trial(problem, queue)});
   // No peer promises a scan onto its own shifted input, so they scan into another array.
   if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
   for (const Peer& peer : peers) {
+    if (row.only_fastest_peers && !peer.sorts_fastest) continue;
     if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial)});
   }
   if (row.is_small) contenders.push_back({raw_name, raw_trial(problem, queue)});
@@ -119,12 +151,14 @@ bool run(const Options& options) {
   const std::vector<Peer> peers = find_peers(queue, report);
   const int usual_log2_size = is_cpu(queue) ? 24 : 28;
   const std::size_t size = std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size);
-  const Inputs inputs(size);
+  const Strategy usual = runtime.strategy();
+  Inputs inputs;
 
   std::cout << table_head(report) << std::flush;
   bool is_correct = true;
   for (const Row& row : rows) {
-    report.rows.push_back(run_row(row, inputs, row.is_small ? small_size : size, peers, options.rounds));
+    runtime.set_strategy(row.strategy.value_or(usual));
+    report.rows.push_back(run_row(row, inputs, size_of(row, size), peers, options.rounds));
     std::cout << table_row(report, report.rows.back()) << std::flush;
     is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
   }

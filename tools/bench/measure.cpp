@@ -1,13 +1,16 @@
 #include "measure.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace bench {
 
 std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds, int runs) {
+  constexpr double patience_ms = 10'000;
   std::vector<std::vector<double>> samples(contenders.size());
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t index = 0; index < contenders.size(); ++index) {
+      if (std::reduce(samples[index].begin(), samples[index].end()) > patience_ms) continue;
       contenders[index].trial->time();
       for (int run = 0; run < runs; ++run) samples[index].push_back(contenders[index].trial->time());
     }

@@ -7,7 +7,7 @@
 #include <execution>
 #include <numeric>
 
-#include "trial.hpp"
+#include "host_items.hpp"
 
 namespace bench {
 namespace {
@@ -78,8 +78,52 @@ class NativeTrial : public Trial {
   std::vector<T> result_;
 };
 
+/// `T` is the element; for a sort of pairs, a key in the high half and its value in the low.
+template <class T>
+class NativeRearranging : public Trial {
+ public:
+  explicit NativeRearranging(const Problem& problem)
+      : operation_(problem.operation),
+        x_(host_items<T>(problem)),
+        out_(x_.size()),
+        rejected_(operation_ == Operation::partition ? x_.size() : 0) {}
+
+  double time() override {
+    if (operation_ >= Operation::sort) out_ = x_;
+    return milliseconds_of([&] { run(); });
+  }
+
+  Words result() override {
+    if (operation_ == Operation::partition) std::copy_n(rejected_.begin(), out_.end() - end_, end_);
+    const auto end = operation_ == Operation::copy_if || operation_ == Operation::unique ? end_ : out_.end();
+    return host_result<T>(operation_, {out_.begin(), end});
+  }
+
+ private:
+  void run() {
+    if constexpr (std::same_as<T, std::uint32_t>) {
+      const auto is_kept = [](T x) { return x < select_limit; };
+      if (operation_ == Operation::copy_if) end_ = std::copy_if(par_unseq, x_.begin(), x_.end(), out_.begin(), is_kept);
+      if (operation_ == Operation::unique) end_ = std::unique_copy(par_unseq, x_.begin(), x_.end(), out_.begin());
+      if (operation_ == Operation::partition) {
+        end_ = std::partition_copy(par_unseq, x_.begin(), x_.end(), out_.begin(), rejected_.begin(), is_kept).first;
+      }
+    }
+    if (operation_ >= Operation::sort) std::sort(par_unseq, out_.begin(), out_.end());
+  }
+
+  Operation operation_;
+  std::vector<T> x_;
+  std::vector<T> out_;
+  std::vector<T> rejected_;
+  typename std::vector<T>::iterator end_;
+};
+
 }  // namespace
 
-std::unique_ptr<Trial> native_trial(const Problem& problem) { return make_trial<NativeTrial>(problem); }
+std::unique_ptr<Trial> native_trial(const Problem& problem) {
+  if (problem.operation == Operation::lists) return nullptr;
+  return problem.rearranges() ? make_host_trial<NativeRearranging>(problem) : make_trial<NativeTrial>(problem);
+}
 
 }  // namespace bench

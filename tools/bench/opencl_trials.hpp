@@ -2,7 +2,6 @@
 #pragma once
 
 #include <clsplice/clsplice.hpp>
-#include <optional>
 #include <string>
 
 #include "trial.hpp"
@@ -13,8 +12,7 @@ inline bool is_cpu(const cl::CommandQueue& queue) {
   return (clsplice::device_of(queue).getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
 }
 
-std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue,
-                                      std::optional<clsplice::Strategy> strategy);
+std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
 /// A hand-written axpy, sum or scan of a few floats, launched through the C API with no event.
 std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue);
@@ -24,14 +22,18 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
 /// An interpreter that can import PyOpenCL; empty if there is none.
 std::string find_pyopencl();
 
-/// A problem's arrays on the device. A shifted scan's input and result overlap, one element apart.
+/// The problem's `x`, in its own type.
+clsplice::Array upload_input(const Problem& problem, const cl::CommandQueue& queue);
+/// The arrays' words, one after another.
+Words download(const std::vector<clsplice::Array>& arrays);
+
+/// The arrays of a problem that computes numbers. A shifted scan's input and result overlap, one element apart.
 class DeviceArrays {
  public:
   DeviceArrays(const Problem& problem, const cl::CommandQueue& queue);
 
   /// Restores what a run overwrites of its own input, and waits for that.
   void reset() const;
-  Words download() const;
 
   clsplice::Array x;
   clsplice::Array y;

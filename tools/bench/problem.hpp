@@ -3,49 +3,82 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace bench {
 
-enum class Operation { copy, axpy, sum, scan, scan_in_place, scan_shifted, segmented_scan };
+enum class Operation {
+  copy,
+  axpy,
+  sum,
+  scan,
+  scan_in_place,
+  scan_shifted,
+  segmented_scan,
+  copy_if,
+  partition,  ///< The result is the kept elements, then the others.
+  unique,
+  sort,
+  sort_pairs,  ///< The result is the keys, then the values.
+  sort_wide,   ///< Each key is two words.
+  bitonic_sort,
+  lists,  ///< Object i appends i % 4 entries, each of that value. The result is the starts, then the entries.
+};
 
 const char* name_of(Operation operation);
 
-/// Elements of four bytes, int or float, by their bits.
+/// Elements of four bytes, integer or float, by their bits.
 using Words = std::vector<std::uint32_t>;
 
 constexpr float axpy_factor = 2;
+/// A selection keeps the unsigned elements below this.
+constexpr std::uint32_t select_limit = 1U << 31;
+
+enum class Data {
+  small_ints,  ///< This and the next two are so small that float sums are exact in any order.
+  small_floats,
+  other_small_floats,
+  long_runs,   ///< One element in a hundred differs from the one before.
+  short_runs,  ///< Every other one does.
+  random_bits,
+  random_floats,  ///< Uniform between -1 and 1.
+  indices,
+  constant,
+  skewed,  ///< The number of significant bits is uniform.
+};
 
 struct Problem {
   Operation operation;
   bool is_float;
   std::span<const std::uint32_t> x;
-  std::span<const std::uint32_t> y;  ///< axpy's other operand, or the keys whose changes start segments.
+  std::span<const std::uint32_t> y;  ///< axpy's other operand, the keys whose changes start segments, or the values.
 
-  std::size_t size() const { return x.size(); }
+  std::size_t size() const { return operation == Operation::sort_wide ? x.size() / 2 : x.size(); }
   std::size_t bytes() const { return x.size_bytes(); }
+  /// Whether this selects, sorts or builds lists. The rest compute numbers, in a result that exists beforehand.
+  bool rearranges() const { return operation >= Operation::copy_if; }
+  /// Of one that computes numbers.
   std::size_t result_size() const { return operation == Operation::sum ? 1 : size(); }
-  /// What the result must hold before each run; empty if it is only written.
+  /// What that result must hold before each run; empty if it is only written.
   std::span<const std::uint32_t> initial_result() const;
 };
 
-/// Random whole numbers so small that float sums are exact in any order, so every result can be checked bit for bit.
+/// Makes seeded data, and keeps it.
 class Inputs {
  public:
-  explicit Inputs(std::size_t size);
-
-  Problem problem(Operation operation, bool is_float, std::size_t size) const;
+  /// Valid until a longer one is asked for.
+  Problem problem(Operation operation, Data data, std::size_t size);
 
  private:
-  Words ints_;
-  Words floats_;
-  Words other_floats_;
-  Words keys_;  // One element in a hundred starts a segment.
+  std::span<const std::uint32_t> words(Data data, std::size_t count);
+
+  std::map<Data, Words> made_;
 };
 
-/// By a plain loop on the host.
+/// By plain loops on the host.
 Words solve(const Problem& problem);
 
 }  // namespace bench

@@ -1,7 +1,8 @@
 """PyOpenCL's side of one problem. The benchmark starts it, and talks to it on standard input and output.
 
-Arguments: the device's name, the operation, "int" or "float", and the size. Standard input brings x and y as raw
-words, then one letter for each request: "t" for a run's milliseconds as a double, "r" for the result's words.
+Arguments: the device's name, the operation, "int", "uint" or "float", and the sizes of x and y. Standard input brings
+those as raw words, then one letter for each request: "t" for a run's milliseconds as a double, "r" for the result's
+size and words.
 """
 
 import struct
@@ -12,10 +13,48 @@ from collections.abc import Callable
 import numpy as np
 import pyopencl as cl
 import pyopencl.array as cla
+from pyopencl import algorithm
+from pyopencl.bitonic_sort import BitonicSort
 from pyopencl.elementwise import ElementwiseKernel
 from pyopencl.reduction import ReductionKernel
 from pyopencl.scan import GenericScanKernel
 from pyopencl.tools import ImmediateAllocator, MemoryPool
+
+GENERATE = """
+void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) {
+  int count = i % 4;
+  for (int j = 0; j < count; ++j) APPEND_own(count);
+}"""
+
+
+def make_rearranging_call(operation: str, x: cla.Array, y: cla.Array) -> Callable[[], list[cla.Array]] | None:
+    """For the operations that return new arrays. A selection's count comes last."""
+    limit = [("limit", np.uint32(1 << 31))]
+    if operation in ("copy_if", "partition"):
+        return lambda: list(getattr(algorithm, operation)(x, "ary[i] < limit", limit)[:-1])
+    if operation == "unique":
+        return lambda: list(algorithm.unique(x)[:-1])
+    if operation in ("sort", "sort_pairs"):
+        names = ["x", "y"] if operation == "sort_pairs" else ["x"]
+        sort = algorithm.RadixSort(x.context, ", ".join(f"unsigned *{name}" for name in names), "x[i]", names)
+        return lambda: list(sort(*[x, y][: len(names)], allocator=x.allocator)[0])
+    if operation != "lists":
+        return None
+    builder = algorithm.ListOfListsBuilder(x.context, [("own", np.int32)], GENERATE, arg_decls=[])
+
+    def build() -> list[cla.Array]:
+        own = builder(x.queue, x.size, allocator=x.allocator)[0]["own"]
+        return [own.starts, own.lists]
+
+    return build
+
+
+def result_bytes(operation: str, arrays: list[cla.Array]) -> bytes:
+    parts = [array.get() for array in arrays]
+    if operation in ("copy_if", "partition", "unique"):
+        count = int(parts.pop())
+        parts = [part[:size] for part, size in zip(parts, (count, parts[0].size - count), strict=False)]
+    return b"".join(part.tobytes() for part in parts)
 
 
 def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.Array) -> Callable[[], object]:
@@ -25,6 +64,9 @@ def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.A
         statement = "out[i] = x[i]" if operation == "copy" else "out[i] += 2 * x[i]"
         mapping = ElementwiseKernel(context, arguments, statement, "mapping")
         return lambda: mapping(x, out)
+    if operation == "bitonic_sort":
+        bitonic = BitonicSort(context)
+        return lambda: bitonic(out)
     if operation == "sum":
         reduction = ReductionKernel(context, x.dtype, "0", "a + b", "x[i]", f"{ctype} *x")
         return lambda: reduction(x, out=out)
@@ -45,24 +87,26 @@ def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.A
 
 
 def main() -> None:
-    device_name, operation, ctype, size = sys.argv[1:]
+    device_name, operation, ctype, *sizes = sys.argv[1:]
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     devices = (device for platform in cl.get_platforms() for device in platform.get_devices())
     queue = cl.CommandQueue(cl.Context([next(device for device in devices if device.name == device_name)]))
     pool = MemoryPool(ImmediateAllocator(queue))
 
-    dtype = np.float32 if ctype == "float" else np.int32
+    dtype = {"float": np.float32, "int": np.int32, "uint": np.uint32}[ctype]
     x, y = (
         cla.to_device(queue, np.frombuffer(requests.read(4 * int(size)), words), allocator=pool)
-        for words in (dtype, np.int32)
+        for size, words in zip(sizes, (dtype, np.uint32 if ctype == "uint" else np.int32), strict=True)
     )
     out = cla.empty(queue, () if operation == "sum" else x.shape, dtype, allocator=pool)
-    call = make_call(operation, ctype, x, y, out)
-    initial = {"axpy": y, "scan_in_place": x}.get(operation)
+    rearrange = make_rearranging_call(operation, x, y)
+    call = rearrange or make_call(operation, ctype, x, y, out)
+    initial = {"axpy": y, "scan_in_place": x, "bitonic_sort": x}.get(operation)
 
     while request := requests.read(1):
         if request == b"r":
-            answers.write(out.get().tobytes())
+            result = result_bytes(operation, rearrange() if rearrange else [out])
+            answers.write(struct.pack("Q", len(result) // 4) + result)
         else:
             if initial is not None:
                 cl.enqueue_copy(queue, out.data, initial.data, byte_count=out.nbytes)

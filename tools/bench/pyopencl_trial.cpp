@@ -55,10 +55,12 @@ class Child {
 class PyOpenclTrial : public Trial {
  public:
   PyOpenclTrial(const Problem& problem, const std::string& python, const std::string& device_name)
-      : result_size_(problem.result_size()),
-        child_({python, "-W", "ignore", "-c", pyopencl_peer_source, device_name, name_of(problem.operation),
-                problem.is_float ? "float" : "int", std::to_string(problem.size())}) {
-    require(child_.write(problem.x.data(), problem.bytes()) && child_.write(problem.y.data(), problem.bytes()));
+      : child_({python, "-W", "ignore", "-c", pyopencl_peer_source, device_name, name_of(problem.operation),
+                problem.is_float       ? "float"
+                : problem.rearranges() ? "uint"
+                                       : "int",
+                std::to_string(problem.size()), std::to_string(problem.y.size())}) {
+    require(child_.write(problem.x.data(), problem.bytes()) && child_.write(problem.y.data(), problem.y.size_bytes()));
   }
 
   double time() override {
@@ -68,8 +70,10 @@ class PyOpenclTrial : public Trial {
   }
 
   Words result() override {
-    Words words(result_size_);
-    require(child_.write("r", 1) && child_.read(words.data(), words.size() * sizeof(words[0])));
+    std::uint64_t size = 0;
+    require(child_.write("r", 1) && child_.read(&size, sizeof size));
+    Words words(size);
+    require(child_.read(words.data(), words.size() * sizeof(words[0])));
     return words;
   }
 
@@ -78,7 +82,6 @@ class PyOpenclTrial : public Trial {
     if (!is_alive) throw std::runtime_error("the PyOpenCL process has ended");
   }
 
-  std::size_t result_size_;
   Child child_;
 };
 
@@ -86,6 +89,9 @@ class PyOpenclTrial : public Trial {
 
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
                                       const std::string& device_name) {
+  // It cannot sort float keys by radix, and would take a minute for wide ones.
+  if (problem.operation == Operation::sort_wide || (problem.operation == Operation::sort && problem.is_float))
+    return nullptr;
   return std::make_unique<PyOpenclTrial>(problem, python, device_name);
 }
 

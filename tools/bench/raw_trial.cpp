@@ -32,7 +32,7 @@ class RawTrial : public Trial {
     });
   }
 
-  Words result() override { return arrays_.download(); }
+  Words result() override { return download({arrays_.result}); }
 
  private:
   cl::CommandQueue queue_;

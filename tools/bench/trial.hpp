@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstring>
 #include <memory>
 #include <string>
 
@@ -29,6 +30,14 @@ double milliseconds_of(Function function) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// The same bytes, as elements of another type.
+template <class To, class From>
+std::vector<To> reinterpreted(const From* values, std::size_t count) {
+  std::vector<To> result(count * sizeof(From) / sizeof(To));
+  if (count > 0) std::memcpy(result.data(), values, count * sizeof(From));
+  return result;
+}
+
 /// A `Typed<float>` or a `Typed<int>`, as the problem has it.
 template <template <class> class Typed, class... Args>
 std::unique_ptr<Trial> make_trial(const Problem& problem, const Args&... args) {
@@ -38,6 +47,7 @@ std::unique_ptr<Trial> make_trial(const Problem& problem, const Args&... args) {
 
 // Each returns null for a problem that the library has no function for.
 std::unique_ptr<Trial> native_trial(const Problem& problem);
+std::unique_ptr<Trial> vqsort_trial(const Problem& problem);
 std::unique_ptr<Trial> cub_trial(const Problem& problem);
 /// The name of the device that CUB would run on; empty if there is none.
 std::string cub_device_name();
