@@ -73,7 +73,7 @@ clsplice_enable_warnings(clsplice-exit-in-flight)
 clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
 
 # The manual's examples check their own results.
-foreach(example arrays first_program reduce scan)
+foreach(example arrays first_program neighbours reduce scan)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
   target_compile_options(example-${example} PRIVATE -O0)

@@ -13,7 +13,7 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A spec, an argument or a setting is wrong. Nothing was enqueued.
+/// A spec, an argument or a setting is wrong. Nothing was enqueued, unless only running the list builder could show it.
 class ArgumentError : public Error {
  public:
   using Error::Error;

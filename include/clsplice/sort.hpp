@@ -101,7 +101,7 @@ class KeyValueSorter {
  public:
   explicit KeyValueSorter(const cl::Context& context) : context_(context), runtime_(context) {}
 
-  /// Values whose key is not in [0, nkeys) belong to no list, and come after `starts[nkeys]`.
+  /// Values whose key is not in [0, nkeys) belong to no list: they lie before `starts[0]` or after the last.
   Grouped operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call = {}) const;
 
  private:

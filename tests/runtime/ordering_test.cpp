@@ -66,6 +66,47 @@ TEST_CASE_FIXTURE(OrderingFixture, "a call of length 0 still waits") {
   CHECK(event.wait() == CL_SUCCESS);
 }
 
+TEST_CASE_FIXTURE(OrderingFixture,
+                  "on an out-of-order queue, a selection or a sort waits, and its event covers all of it") {
+  const RadixSort negated(context, {.arguments = "const int* x, const int* y",
+                                    .key_expr = "-x[i]",
+                                    .sort_arg_names = {"x", "y"},
+                                    .key_dtype = "int"});
+  const Ints values = random_values(70'000, 1, 0, 99);
+  Ints ascending = values;
+  std::ranges::sort(ascending);
+  const Ints descending(ascending.rbegin(), ascending.rend());
+  const auto check = [&](auto call, const Ints& expected) {
+    const Array x = to_device(unordered, values);
+    const auto [result, event] = call(x, WaitList(new_gate()));
+    CHECK_FALSE(is_complete(event));
+    open_gate();
+    REQUIRE(event.wait() == CL_SUCCESS);
+    CHECK(result.dependencies(Access::write).empty());
+    CHECK(x.dependencies(Access::write).empty());
+    CHECK_SAME(result, expected);
+  };
+  check(
+      [&](const Array& x, const WaitList& gated) {
+        const Selected all = copy_if(x, "ary[i] >= 0", {.wait_for = gated});
+        return std::pair(all.out, all.event);
+      },
+      values);
+  check(
+      [&](const Array& x, const WaitList& gated) {
+        const SortedArrays both = negated({.wait_for = gated}, x, x);
+        return std::pair(both.sorted[1], both.event);
+      },
+      descending);
+  check(
+      [&](const Array& x, const WaitList& gated) {
+        const Grouped grouped = KeyValueSorter(context)(x, x, 100, {.wait_for = gated});
+        return std::pair(grouped.lists, grouped.event);
+      },
+      ascending);
+  check([&](const Array& x, const WaitList& gated) { return BitonicSort(context)(x, {.wait_for = gated}); }, ascending);
+}
+
 TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also through a wrapped buffer") {
   const Array x = one(1);
   const Array y = one(2);

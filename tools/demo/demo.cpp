@@ -1,12 +1,16 @@
-// Counts the lines, words and bytes of a file, and finds its longest line, on an OpenCL device.
+// Counts the lines, words and bytes of a file, and finds its longest line and its most frequent words, on an OpenCL
+// device.
 #include <array>
 #include <cerrno>
 #include <chrono>
 #include <clsplice/clsplice.hpp>
 #include <fstream>
+#include <iomanip>
 #include <iostream>
 #include <string>
 #include <system_error>
+
+#include "frequent_words.hpp"
 
 using namespace clsplice;
 
@@ -35,11 +39,7 @@ void count(const std::string& contents) {
                                         .map_expr = R"((long4)(text[i] == '\n', starts_word(text, i), 1, 0))",
                                         .reduce_expr = "a + b",
                                         .neutral = "0",
-                                        .preamble = R"(
-      bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-      bool starts_word(global const char* text, long i) {
-        return !is_space(text[i]) && (i == 0 || is_space(text[i - 1]));
-      })"});
+                                        .preamble = word_functions});
 
   // Each newline starts a segment, so the running count is the length of the line so far.
   const GenericScanKernel measure(context, {.arguments = "const char* text, long* length",
@@ -57,10 +57,16 @@ void count(const std::string& contents) {
   measure(text, lengths);
   const auto longest_line = longest(lengths).value.item<cl_long>();
   const auto counts = tally(text).value.item<cl_long4>();
+  const std::vector<WordCount> frequent = most_frequent_words(text, 10);
 
   const auto took = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
   std::cout << "lines " << counts.s[0] << "\nwords " << counts.s[1] << "\nbytes " << counts.s[2] << "\nlongest line "
             << longest_line << "\ntime " << took.count() << " ms, with building the kernels\n";
+  std::cout << "most frequent words\n";
+  for (const auto& [at, times] : frequent) {
+    std::cout << std::setw(10) << times << ' ' << contents.substr(at, contents.find_first_of(" \t\n\v\f\r", at) - at)
+              << '\n';
+  }
 }
 
 }  // namespace
