@@ -2,6 +2,7 @@ find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 find_path(CLSPLICE_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(CLSPLICE_XXHASH_DIR xxhash.h REQUIRED)
+find_path(CLSPLICE_TOML_DIR toml++/toml.h REQUIRED)
 
 file(GLOB_RECURSE templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/templates/*.cl)
 set(embed_script ${PROJECT_SOURCE_DIR}/tools/cmake/embed_templates.cmake)
@@ -25,7 +26,9 @@ endfunction()
 clsplice_add_layer(codegen
   core/device_facts.cpp
   core/error.cpp
+  core/files.cpp
   core/structs.cpp
+  core/text.cpp
   core/types.cpp
   codegen/declarations.cpp
   codegen/diagnosis.cpp
@@ -41,15 +44,19 @@ clsplice_add_layer(codegen
 clsplice_add_layer(runtime
   runtime/array.cpp
   runtime/binding.cpp
+  runtime/cache_entry.cpp
   runtime/command.cpp
   runtime/context_state.cpp
   runtime/default_queue.cpp
   runtime/device.cpp
+  runtime/disk_cache.cpp
   runtime/history.cpp
   runtime/indices.cpp
   runtime/kernel.cpp
   runtime/kernel_set.cpp
+  runtime/mailbox.cpp
   runtime/memory_pool.cpp
+  runtime/program.cpp
   runtime/program_cache.cpp
   runtime/queue.cpp
   runtime/runtime.cpp
@@ -84,6 +91,13 @@ clsplice_add_layer(rearranging
   algorithms/sort/key_format.cpp
   algorithms/sort/radix.cpp
   algorithms/sort/sort.cpp)
+clsplice_add_layer(manifest
+  manifest/kinds.cpp
+  manifest/reading.cpp
+  manifest/recording.cpp
+  manifest/struct_text.cpp
+  manifest/warming.cpp
+  manifest/writing.cpp)
 
 add_library(clsplice::clsplice ALIAS clsplice)
 
@@ -94,8 +108,8 @@ target_include_directories(clsplice
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(clsplice SYSTEM
   PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
-  PRIVATE ${CLSPLICE_XXHASH_DIR})
-# fmt and xxHash are used header-only, so that users of the installed library need neither.
+  PRIVATE ${CLSPLICE_XXHASH_DIR} ${CLSPLICE_TOML_DIR})
+# fmt, xxHash and toml++ are used header-only, so that users of the installed library need none of them.
 target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
 set_target_properties(clsplice PROPERTIES
   UNITY_BUILD ON

@@ -18,10 +18,13 @@ add_executable(clsplice-tests
   codegen/parameters_test.cpp
   codegen/prelude_test.cpp
   core/types_test.cpp
+  manifest/reading_test.cpp
+  manifest/warming_test.cpp
   runtime/array_test.cpp
   runtime/binding_test.cpp
   runtime/building_test.cpp
   runtime/device_types_test.cpp
+  runtime/disk_cache_test.cpp
   runtime/ordering_test.cpp
   runtime/pool_test.cpp
   runtime/several_devices_test.cpp)
@@ -30,7 +33,7 @@ target_compile_definitions(clsplice-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSE
 target_link_libraries(clsplice-tests PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
 # Enough for the oracles; more would cost more time in compiling than it saves.
 target_compile_options(clsplice-tests PRIVATE -Og)
-set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 clsplice_enable_warnings(clsplice-tests)
 
@@ -39,12 +42,12 @@ function(clsplice_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache;${test_ENVIRONMENT}"
+    ENVIRONMENT "CLSPLICE_CACHE_DIR=off;POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache;${test_ENVIRONMENT}"
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     TIMEOUT 600)
 endfunction()
 
-foreach(suite host runtime building types calls)
+foreach(suite host runtime building types calls disk-cache manifest)
   clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
 endforeach()
 
@@ -83,8 +86,15 @@ endforeach()
 
 if(CLSPLICE_BUILD_TOOLS)
   clsplice_add_test(demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/demo_test.sh $<TARGET_FILE:clsplice-demo>)
+  set(command $<TARGET_FILE:clsplice-cli>)
+  clsplice_add_test(command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/command_test.sh ${command} $<TARGET_FILE:example-first_program>)
+  foreach(strategy cpu gpu-portable gpu-single-pass)
+    clsplice_add_test(warm/${strategy} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
+    set_tests_properties(warm/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
+  endforeach()
 endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
+    $<$<BOOL:${CLSPLICE_BUILD_TOOLS}>:clsplice>
     ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR}" CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()

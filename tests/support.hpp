@@ -63,6 +63,8 @@ struct FreshContextFixture {
   cl::CommandQueue queue{context, device};
   Runtime runtime{context};
 
+  FreshContextFixture() { runtime.set_disk_cache({}); }
+
   cl::CommandQueue out_of_order_queue() const { return {context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}; }
 };
 

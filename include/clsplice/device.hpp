@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "clsplice/opencl.hpp"
 
@@ -17,6 +18,14 @@ enum class Strategy {
 
 /// "cpu", "gpu-portable" or "gpu-single-pass".
 std::string_view to_string(Strategy strategy);
+
+struct ListedDevice {
+  cl::Device device;
+  std::string number;  ///< "platform:device", as `find_device` takes it.
+};
+
+/// Every device of every platform; none if no driver is installed.
+std::vector<ListedDevice> list_devices();
 
 /// The first device that matches "gpu", "cpu", "platform:device" numbers, or part of a device's or platform's name
 /// in any letter case. For an empty selector: the first GPU, else the first device.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clsplice/argument.hpp"
@@ -60,6 +61,11 @@ struct BuiltList {
 
 /// The lists by name.
 class ListMap : public std::map<std::string, BuiltList> {
+ public:
+  /// @throws ArgumentError that names the lists, if that is not one of them.
+  const BuiltList& at(std::string_view name) const;
+
+ private:
   friend struct BuiltLists;
   friend class detail::ListBuilder;
 

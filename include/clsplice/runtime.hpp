@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "clsplice/device.hpp"
+#include "clsplice/disk_cache.hpp"
 
 namespace clsplice {
 
@@ -20,6 +21,7 @@ class ContextState;
 /// Counts since the context's state came to be.
 struct Statistics {
   std::uint64_t source_builds = 0;    ///< Programs compiled from source.
+  std::uint64_t disk_hits = 0;        ///< Programs loaded from the disk cache.
   std::uint64_t memory_hits = 0;      ///< Programs asked for again and found in memory.
   std::uint64_t launches = 0;         ///< Kernels enqueued.
   std::uint64_t buffers_created = 0;  ///< By the pool.
@@ -49,6 +51,12 @@ class Runtime {
   void set_log(LogSink sink) const;
   /// Overrides CLSPLICE_DUMP_DIR. An empty path turns dumping off.
   void set_dump_dir(const std::filesystem::path& directory) const;
+
+  DiskCache disk_cache() const;
+  /// Overrides CLSPLICE_CACHE_DIR and CLSPLICE_CACHE_SIZE. `DiskCache()` turns the cache off.
+  void set_disk_cache(const DiskCache& cache) const;
+  /// Overrides CLSPLICE_RECORD for the specs used afterwards. An empty path turns recording off.
+  void set_record_path(const std::filesystem::path& manifest) const;
 
   /// The most bytes that wait in the pool; by default a quarter of the device's memory.
   std::size_t pool_limit() const;

@@ -91,7 +91,7 @@ class ArrayScanKernel {
   cl::Event operator()(const Array& array, const Call& call = {}) const { return (*this)(array, array, call); }
 
  protected:
-  ArrayScanKernel(const cl::Context& context, const ArrayScanSpec& spec, const char* output_statement);
+  ArrayScanKernel(const cl::Context& context, const ScanSpec& spec) : scan_(context, spec) {}
 
  private:
   GenericScanKernel scan_;

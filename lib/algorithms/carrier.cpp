@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "clsplice/struct.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -18,6 +19,12 @@ std::string carrier_word(std::size_t size) { return builtin_type(Kind::unsigned_
 std::string carrier_type(std::size_t size) {
   if (size == word_size(size)) return carrier_word(size);
   return fmt::format("struct {{ {} words[{}]; }}", carrier_word(size), size / word_size(size));
+}
+
+DType nameable(const DType& dtype) {
+  if (dtype.kind() != Kind::opaque) return dtype;
+  return describe_struct(fmt::format("Bytes{}", dtype.size()), dtype.size(), 1,
+                         {{"bytes", "uchar", 0, {dtype.size()}}});
 }
 
 }  // namespace clsplice::detail

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string>
 
+#include "clsplice/dtype.hpp"
+
 namespace clsplice::detail {
 
 /// The widest unsigned integer whose size divides `size`.
@@ -11,5 +13,8 @@ std::string carrier_word(std::size_t size);
 
 /// A type of that size, made of such words, to be named by a `typedef`.
 std::string carrier_type(std::size_t size);
+
+/// The type itself, or if only some preamble describes it, a struct of as many bytes.
+DType nameable(const DType& dtype);
 
 }  // namespace clsplice::detail

@@ -1,5 +1,7 @@
 #include "algorithms/elementwise.hpp"
 
+#include <algorithm>
+
 #include "algorithms/map_stage.hpp"
 #include "runtime/binding.hpp"
 
@@ -10,6 +12,11 @@ Elementwise::Elementwise(ContextState& state, const ElementwiseSpec& spec)
     : kernels_(state, spec_text(spec, std::nullopt, {{"operation", spec.operation}}), spec.devices),
       effects_(effects_of(kernels_.code(), spec.operation, {"i"})) {
   for (const Target& target : kernels_.targets()) program(target, Variant::disjoint);
+}
+
+void Elementwise::build_other_variants() const {
+  if (std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) < 2) return;
+  for (const Target& target : kernels_.targets()) program(target, Variant::overlapping);
 }
 
 const Program& Elementwise::program(const Target& target, Variant variant) const {
@@ -40,7 +47,7 @@ cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argu
 }  // namespace detail
 
 ElementwiseKernel::ElementwiseKernel(const cl::Context& context, const ElementwiseSpec& spec)
-    : impl_(detail::make_algorithm<detail::Elementwise>(context, spec)) {}
+    : impl_(detail::make_algorithm<detail::Elementwise>(context, "elementwise", spec)) {}
 
 cl::Event ElementwiseKernel::enqueue(const ElementwiseCall& call, std::span<const Argument> args) const {
   return impl_->enqueue(call, args);

@@ -12,6 +12,8 @@ class Elementwise {
   Elementwise(ContextState& state, const ElementwiseSpec& spec);
 
   cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args) const;
+  /// Builds those that the constructor leaves to the first call that needs them.
+  void build_other_variants() const;
 
  private:
   enum class Variant { disjoint, overlapping };

@@ -8,7 +8,8 @@ namespace clsplice::detail {
 SpecText with_index_type(SpecText text, const DType& index_dtype) {
   const auto alias = text.type_aliases.find(index_dtype.name());
   const DType dtype = alias != text.type_aliases.end() ? alias->second : index_dtype;
-  if (!is_integer_scalar(dtype)) refuse("{}: index_dtype must be an integer type, not '{}'", text.name, dtype.name());
+  if (!is_integer_scalar(dtype))
+    refuse("{}: index_dtype must be an integer type or an alias of one, not '{}'", text.name, dtype.name());
   if (text.type_aliases.emplace("index_type", dtype).first->second != dtype) {
     refuse("{}: the alias index_type differs from index_dtype", text.name);
   }

@@ -81,7 +81,7 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
 }  // namespace detail
 
 ReductionKernel::ReductionKernel(const cl::Context& context, const ReductionSpec& spec)
-    : impl_(detail::make_algorithm<detail::Reduction>(context, spec)) {}
+    : impl_(detail::make_algorithm<detail::Reduction>(context, "reduction", spec)) {}
 
 Reduced ReductionKernel::enqueue(const ReductionCall& call, std::span<const Argument> args) const {
   return impl_->enqueue(call, args);

@@ -20,7 +20,7 @@ void add_group_code(Recipe& recipe, const Target& target, const Shape& shape) {
 void add_single_pass_code(Recipe& recipe, const Target& target, const Shape& shape) {
   add_group_code(recipe, target, shape);
   recipe.add_templates({"gpu/single_pass.cl"});
-  recipe.add_stages({"reset"}, shape.group_size);
+  recipe.stages.push_back({"reset", shape.group_size, /*takes_params=*/false});
 }
 
 cl_mem zeroed_words(Submission& submission, const Program& program, std::size_t count) {

@@ -42,10 +42,12 @@ struct Hook {
 
 Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, const NamedText& snippet);
 
-/// A kernel of the templates, declared there as `CLS_KERNEL(stage, group_size)`.
+/// A kernel of the templates. Its own parameters, like the recipe's `scratch`, are pointers or have 64 bits, so that
+/// warming can set them all to zero. It must then do nothing at the length -1.
 struct Stage {
   std::string name;
   std::size_t group_size;
+  bool takes_params = true;  ///< Whether CLS_KERNEL_PARAMS follows its own.
 };
 
 /// An algorithm's half of a program.
@@ -63,6 +65,8 @@ struct Recipe {
   std::vector<Hook::Operand> scratch{};
   /// No array that may be written overlaps another, so all are `restrict`.
   bool arrays_are_disjoint = false;
+  /// Reading a spec runs this program, so it is needed even by one who only looks at the others.
+  bool is_probe = false;
 
   void add_templates(std::initializer_list<std::string_view> paths) { templates.insert(templates.end(), paths); }
   void add_stages(std::initializer_list<const char*> names, std::size_t group_size) {

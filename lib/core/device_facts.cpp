@@ -28,8 +28,14 @@ DeviceFacts query_facts(cl_device_id device) {
                                                                 cl_device_info{CL_DEVICE_MAX_WORK_ITEM_SIZES});
   const auto group_limit =
       query<std::size_t>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_WORK_GROUP_SIZE});
+  auto* const platform =
+      query<cl_platform_id>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_PLATFORM});
+  const auto platform_version =
+      query_list<std::string>(CLSPLICE_NAMED(clGetPlatformInfo), platform, cl_platform_info{CL_PLATFORM_VERSION});
   return {.id = device,
           .name = text(CL_DEVICE_NAME),
+          .driver = fmt::format("{}; {}; {}; {};{}", text(CL_DEVICE_VENDOR), text(CL_DRIVER_VERSION),
+                                text(CL_DEVICE_VERSION), platform_version, extensions),
           .is_cpu = (wide(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
           .is_nvidia = has("cl_nv_compiler_options"),
           .has_double = has("cl_khr_fp64"),

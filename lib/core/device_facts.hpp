@@ -13,6 +13,7 @@ namespace clsplice::detail {
 struct DeviceFacts {
   cl_device_id id = nullptr;
   std::string name{};
+  std::string driver{};  ///< All that tells this device's compiler from another.
   bool is_cpu = false;
   bool is_nvidia = false;  ///< On NVIDIA's own driver, which takes inline PTX and keeps started groups running.
   bool has_double = false;

@@ -31,6 +31,22 @@ const std::vector<DType>& builtin_types();
 /// The distinct structs that CLSPLICE_STRUCT has described under this name.
 std::vector<DType> registered_structs(std::string_view name);
 
+/// While one lives, its structs are known by name on this thread, in place of any others of those names.
+class StructScope {
+ public:
+  /// `structs` may grow meanwhile.
+  explicit StructScope(const std::vector<DType>& structs);
+  StructScope(const StructScope&) = delete;
+  StructScope& operator=(const StructScope&) = delete;
+  ~StructScope();
+
+ private:
+  const std::vector<DType>* outer_;
+};
+
+/// The struct as OpenCL C lays it out, with at least that alignment. The members' offsets are ignored.
+DType lay_out_struct(std::string name, std::vector<StructMember> members, std::size_t alignment);
+
 /// The type with its size known. @throws ArgumentError for a name that is no built-in type or described struct.
 DType complete_type(const DType& dtype);
 

@@ -111,7 +111,10 @@ Array Array::copy(const Call& call) const {
 
 void Array::download(void* values, const DType& host_type, std::size_t count) const {
   require_host_match(view_of(*this), host_type, count);
-  transfer(CLSPLICE_NAMED(clEnqueueReadBuffer), *view_, Access::read, values);
+  detail::ContextState& state = view_->storage->state();
+  const auto read_into = [&](void* host) { transfer(CLSPLICE_NAMED(clEnqueueReadBuffer), *view_, Access::read, host); };
+  if (!state.devices.front().is_nvidia) return read_into(values);
+  state.mailbox.receive(*view_->queue, values, view_->size_bytes(), read_into);
 }
 
 void Array::upload(const void* values, const DType& host_type, std::size_t count) const {

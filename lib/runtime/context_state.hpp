@@ -1,23 +1,32 @@
 // Everything that the library keeps for one context.
 #pragma once
 
+#include <any>
 #include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "core/device_facts.hpp"
 #include "runtime/gates.hpp"
+#include "runtime/mailbox.hpp"
 #include "runtime/memory_pool.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/user_buffers.hpp"
 
 namespace clsplice::detail {
+
+class ContextState;
+
+/// Adds the spec to the manifest that the settings name. A hook: the manifest layer defines it.
+void record_spec(ContextState& state, std::string_view kind, std::any spec);
 
 class ContextState : public std::enable_shared_from_this<ContextState> {
  public:
@@ -49,17 +58,28 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
     return *static_cast<const Algorithm*>(found->second.get());
   }
 
+  /// Notes that the user has used a spec of one of the kinds in `manifest/kinds.cpp`.
+  template <class Spec>
+  void record(std::string_view kind, const Spec& spec) {
+    if (settings.is_recording()) record_spec(*this, kind, spec);
+  }
+
   const cl::Context context;
   const std::vector<DeviceFacts> devices;
   Settings settings;
   ProgramCache programs;
   MemoryPool pool;
   UserBuffers user_buffers;
+  Mailbox mailbox;
   std::atomic<std::uint64_t> launches = 0;
 
   /// Held from reading the arrays' histories, through the enqueues, to recording the event.
   std::mutex ordering;
   Gates gates;
+
+  /// Held while a spec is recorded.
+  std::mutex recording;
+  std::set<std::string> recorded;
 
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>>;
@@ -70,15 +90,17 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 };
 
 /// An algorithm for a kernel object of the user's. Unlike a shared one, it keeps the context's state alive.
-template <class Algorithm, class... Args>
-std::shared_ptr<const Algorithm> make_algorithm(const cl::Context& context, const Args&... args) {
+template <class Algorithm, class Spec, class... Args>
+std::shared_ptr<const Algorithm> make_algorithm(const cl::Context& context, std::string_view kind, const Spec& spec,
+                                                const Args&... args) {
   struct Owner {
-    Owner(std::shared_ptr<ContextState> owned, const Args&... args)
-        : state(std::move(owned)), algorithm(*state, args...) {}
+    Owner(std::shared_ptr<ContextState> owned, const Spec& spec, const Args&... args)
+        : state(std::move(owned)), algorithm(*state, spec, args...) {}
     std::shared_ptr<ContextState> state;
     Algorithm algorithm;
   };
-  const auto owner = std::make_shared<const Owner>(ContextState::of(context()), args...);
+  const auto owner = std::make_shared<const Owner>(ContextState::of(context()), spec, args...);
+  owner->state->record(kind, spec);
   return {owner, &owner->algorithm};
 }
 

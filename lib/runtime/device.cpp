@@ -1,17 +1,18 @@
 #include "clsplice/device.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "core/check.hpp"
 #include "core/device_facts.hpp"
+#include "core/text.hpp"
 #include "runtime/queue.hpp"
 
 namespace clsplice {
 namespace {
 
 using detail::check;
+using detail::lower_case;
 
 struct Candidate {
   cl_device_id id;
@@ -51,12 +52,6 @@ std::vector<Candidate> all_candidates() {
   return candidates;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lowered(text);
-  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lowered;
-}
-
 bool matches(const Candidate& candidate, const std::string& selector) {
   if (selector == "gpu" || selector.empty()) return (candidate.type & CL_DEVICE_TYPE_GPU) != 0;
   if (selector == "cpu") return (candidate.type & CL_DEVICE_TYPE_CPU) != 0;
@@ -65,11 +60,20 @@ bool matches(const Candidate& candidate, const std::string& selector) {
 
 }  // namespace
 
+std::vector<ListedDevice> list_devices() {
+  std::vector<ListedDevice> devices;
+  for (const Candidate& found : all_candidates())
+    devices.push_back({cl::Device(found.id, /*retainObject=*/true), found.number});
+  return devices;
+}
+
 cl::Device find_device(std::string_view selector) {
   const std::vector<Candidate> candidates = all_candidates();
   if (candidates.empty()) {
-    throw DeviceError("clGetPlatformIDs", CL_DEVICE_NOT_FOUND,
-                      "no OpenCL device: install the GPU's driver, or PoCL for the CPU (Debian: pocl-opencl-icd)");
+    throw DeviceError(
+        "clGetPlatformIDs", CL_DEVICE_NOT_FOUND,
+        "no OpenCL device: install the GPU's driver, or PoCL for the CPU (Debian: apt-get install pocl-opencl-icd). "
+        "If NVIDIA's is installed but not registered, set OCL_ICD_FILENAMES=libnvidia-opencl.so.1");
   }
   const std::string wanted = lower_case(selector);
   auto found = std::ranges::find_if(candidates, [&](const Candidate& candidate) { return matches(candidate, wanted); });

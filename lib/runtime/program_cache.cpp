@@ -1,47 +1,13 @@
 #include "runtime/program_cache.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <fstream>
-#include <stdexcept>
 
-#include "codegen/diagnosis.hpp"
 #include "codegen/digest.hpp"
 #include "core/check.hpp"
+#include "runtime/cache_entry.hpp"
 
 namespace clsplice::detail {
-namespace {
-
-Program build(cl_context context, const UserCode& code, const Recipe& recipe, const Source& source,
-              const DeviceFacts& device) {
-  const char* text = source.text().c_str();
-  const std::size_t length = source.text().size();
-  const cl::Program program(create(CLSPLICE_NAMED(clCreateProgramWithSource), context, cl_uint{1}, &text, &length));
-  const std::string options = "-w" + code.options.for_driver;  // Drivers count warnings on the process's own output.
-  const cl_int status = clBuildProgram(program(), 1, &device.id, options.c_str(), nullptr, nullptr);
-  if (status == CL_INVALID_BUILD_OPTIONS)
-    refuse("{}: options: {} does not accept{}", code.name, device.name, code.options.for_driver);
-  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BINARY) {  // The second is NVIDIA's assembler.
-    const auto log = query_list<std::string>(CLSPLICE_NAMED(clGetProgramBuildInfo), program(), device.id,
-                                             cl_uint{CL_PROGRAM_BUILD_LOG});
-    throw diagnose(code, source, log, device);
-  }
-  check(status, "clBuildProgram");
-
-  Program built;
-  for (const Stage& stage : recipe.stages) {
-    built.kernels.emplace_back(program(), kernel_name(code, stage), stage);
-  }
-  return built;
-}
-
-}  // namespace
-
-const Kernel& Program::operator[](std::string_view stage) const {
-  const auto found = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return kernel.stage().name == stage; });
-  if (found == kernels.end()) throw std::logic_error(fmt::format("the recipe has no stage '{}'", stage));
-  return *found;
-}
 
 const Program& ProgramCache::get(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
   const Source source = generate(code, recipe, device);
@@ -55,11 +21,34 @@ const Program& ProgramCache::get(const UserCode& code, const Recipe& recipe, con
     return *entry.program;
   }
   const auto start = std::chrono::steady_clock::now();
-  const Program& program = entry.program.emplace(build(context_, code, recipe, source, device));
+  const ProgramRequest request{context_, code, recipe, source, device};
+  std::string story;
+  const Program& program = entry.program.emplace(supplier ? supplier(request) : load_or_build(request, story));
   lock.unlock();
-  ++source_builds_;
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-  settings_.log("{}: built for {} in {:.0f} ms", code.name, device.name, took.count());
+  if (!story.empty()) settings_.log("{}: {} in {:.0f} ms", code.name, story, took.count());
+  return program;
+}
+
+Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& story) {
+  const DiskCache cache = request.is_repeatable() ? settings_.disk_cache() : DiskCache();
+  const std::string key = cache ? request.key() : "";
+  if (const std::optional<StoredProgram> stored = load_entry(cache, key)) {
+    if (std::optional<Program> program = request.build_from(stored->binary)) {
+      mark_used(cache, key);
+      ++disk_hits_;
+      story = "loaded from disk for " + request.device.name;
+      return std::move(*program);
+    }
+  }
+  Program program = request.build();
+  ++source_builds_;
+  story = "built for " + request.device.name;
+  try {
+    if (cache) store_entry(cache, key, {request.code.name, request.device.name, false, program.binary(request.device)});
+  } catch (const Error& error) {
+    story += fmt::format(" (not stored: {})", error.what());
+  }
   return program;
 }
 
@@ -80,6 +69,7 @@ void ProgramCache::dump(const UserCode& code, const Source& source) const {
 
 void ProgramCache::report(Statistics& statistics) const {
   statistics.source_builds = source_builds_;
+  statistics.disk_hits = disk_hits_;
   statistics.memory_hits = memory_hits_;
 }
 

@@ -1,8 +1,9 @@
-// Builds each program once per context and device.
+// Gets each program once per context and device: from the disk cache, or else by building it.
 #pragma once
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -11,17 +12,10 @@
 #include <tuple>
 #include <vector>
 
-#include "codegen/prelude.hpp"
-#include "runtime/kernel.hpp"
+#include "runtime/program.hpp"
 #include "runtime/settings.hpp"
 
 namespace clsplice::detail {
-
-struct Program {
-  std::vector<Kernel> kernels;
-
-  const Kernel& operator[](std::string_view stage) const;
-};
 
 class ProgramCache {
  public:
@@ -33,6 +27,9 @@ class ProgramCache {
 
   void report(Statistics& statistics) const;
 
+  /// If set, this comes by each program in place of the disk cache and the compiler.
+  std::function<Program(const ProgramRequest&)> supplier;
+
  private:
   using Key = std::tuple<cl_device_id, std::string, std::string>;  // The options, then the source.
   struct Entry {
@@ -41,6 +38,8 @@ class ProgramCache {
   };
 
   Entry& entry_for(Key key);
+  /// Appends what it did to `story`.
+  Program load_or_build(const ProgramRequest& request, std::string& story);
   void dump(const UserCode& code, const Source& source) const;
 
   cl_context context_;
@@ -48,6 +47,7 @@ class ProgramCache {
   std::mutex mutex_;
   std::map<Key, Entry> entries_;
   std::atomic<std::uint64_t> source_builds_ = 0;
+  std::atomic<std::uint64_t> disk_hits_ = 0;
   std::atomic<std::uint64_t> memory_hits_ = 0;
 };
 

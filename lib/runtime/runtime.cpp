@@ -21,6 +21,14 @@ void Runtime::set_log(LogSink sink) const { state_->settings.set_log(std::move(s
 
 void Runtime::set_dump_dir(const std::filesystem::path& directory) const { state_->settings.set_dump_dir(directory); }
 
+DiskCache Runtime::disk_cache() const { return state_->settings.disk_cache(); }
+
+void Runtime::set_disk_cache(const DiskCache& cache) const { state_->settings.set_disk_cache(cache); }
+
+void Runtime::set_record_path(const std::filesystem::path& manifest) const {
+  state_->settings.set_record_path(manifest);
+}
+
 std::size_t Runtime::pool_limit() const { return state_->pool.limit(); }
 
 void Runtime::set_pool_limit(std::size_t bytes) const { state_->pool.set_limit(bytes); }

@@ -3,10 +3,12 @@
 #include <cstdio>
 
 #include "core/device_facts.hpp"
+#include "core/files.hpp"
 
 namespace clsplice::detail {
 
-Settings::Settings() : dump_dir_(environment("CLSPLICE_DUMP_DIR")) {
+Settings::Settings() : dump_dir_(environment("CLSPLICE_DUMP_DIR")), disk_cache_(DiskCache::from_environment()) {
+  set_record_path(environment("CLSPLICE_RECORD"));
   if (const std::string strategy = environment("CLSPLICE_STRATEGY"); !strategy.empty()) {
     forced_strategy_ = parse_strategy(strategy);
   }
@@ -33,6 +35,27 @@ std::filesystem::path Settings::dump_dir() const {
 void Settings::set_dump_dir(const std::filesystem::path& directory) {
   const std::scoped_lock lock(mutex_);
   dump_dir_ = directory;
+}
+
+DiskCache Settings::disk_cache() const {
+  const std::scoped_lock lock(mutex_);
+  return disk_cache_;
+}
+
+void Settings::set_disk_cache(DiskCache cache) {
+  const std::scoped_lock lock(mutex_);
+  disk_cache_ = std::move(cache);
+}
+
+std::filesystem::path Settings::record_path() const {
+  const std::scoped_lock lock(mutex_);
+  return record_path_;
+}
+
+void Settings::set_record_path(const std::filesystem::path& manifest) {
+  const std::scoped_lock lock(mutex_);
+  record_path_ = anchored(manifest);
+  is_recording_ = !manifest.empty();
 }
 
 void Settings::set_log(LogSink sink) {

@@ -9,13 +9,14 @@
 #include <optional>
 #include <utility>
 
+#include "clsplice/disk_cache.hpp"
 #include "clsplice/runtime.hpp"
 
 namespace clsplice::detail {
 
 class Settings {
  public:
-  /// @throws ArgumentError for an unknown CLSPLICE_STRATEGY.
+  /// @throws ArgumentError for a variable with a wrong value.
   Settings();
 
   std::optional<Strategy> forced_strategy() const;
@@ -23,6 +24,13 @@ class Settings {
 
   std::filesystem::path dump_dir() const;
   void set_dump_dir(const std::filesystem::path& directory);
+
+  DiskCache disk_cache() const;
+  void set_disk_cache(DiskCache cache);
+
+  bool is_recording() const { return is_recording_; }
+  std::filesystem::path record_path() const;
+  void set_record_path(const std::filesystem::path& manifest);
 
   void set_log(LogSink sink);
   template <class... Args>
@@ -36,7 +44,10 @@ class Settings {
   mutable std::mutex mutex_;
   std::optional<Strategy> forced_strategy_;
   std::filesystem::path dump_dir_;
+  DiskCache disk_cache_;
+  std::filesystem::path record_path_;
   LogSink log_;
+  std::atomic<bool> is_recording_ = false;
   std::atomic<bool> is_logging_ = false;
 };
 

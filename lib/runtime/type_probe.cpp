@@ -21,7 +21,8 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
   const std::vector<DType> candidates = candidates_on(device, code);
   std::string trials;
   for (const DType& candidate : candidates) trials += fmt::format("CLS_TRY({}) ", candidate.name());
-  const Recipe recipe{.templates = {"common/probe.cl"}, .stages = {{"probe", 1}}, .macros = {{"CLS_TRIALS", trials}}};
+  const Recipe recipe{
+      .templates = {"common/probe.cl"}, .stages = {{"probe", 1}}, .macros = {{"CLS_TRIALS", trials}}, .is_probe = true};
   const Program& program = state.programs.get(code, recipe, device);
 
   // A queue of its own, since one of the user's may be held up.

@@ -26,7 +26,17 @@
 #define CLS_IS_LIKE(type, member, like)          \
   (sizeof(((type*)0)->member) == sizeof(like) && \
    __builtin_classify_type(((type*)0)->member) == __builtin_classify_type((like)0))
+// Declares a variable in the type of its initialiser. CLS_FITS then fails the build if that is a float and `type` is
+// not, or if it is wider than `type` by more than C's promotion to int.
+#define CLS_AUTO(type) __auto_type
+#define CLS_FITS(type, value)                                                                                     \
+  typedef char cls_would_be_narrowed[sizeof(value) <= (sizeof(type) < 4 ? 4 : sizeof(type)) &&                    \
+                                             __builtin_classify_type(+value) <= __builtin_classify_type(+(type)0) \
+                                         ? 1                                                                      \
+                                         : -1]
 #else
+#define CLS_AUTO(type) type
+#define CLS_FITS(type, value)
 #define CLS_IS_AT(type, member, offset) 1
 #define CLS_IS_LIKE(type, member, like) 1
 #endif

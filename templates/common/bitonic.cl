@@ -8,13 +8,13 @@
 #define CLS_TILE (1 << CLS_TILE_BITS)
 #define CLS_SLOT(slot) ((slot) + (slot) / 32)  // Spreads the slots of the last steps over the banks.
 
-// The array is `outer` by `length` by `inner`. The host's `Lines` has the same members.
+// The array is `outer` by `length` by `inner`.
 typedef struct {
   long outer, length, inner;
   int column_bits, place_bits;
 } cls_lines;
 
-// The host's `Phase` has the same members.
+// What one launch does.
 typedef struct {
   int low_bits, gap;        // A slot's low bits are those of the index. Its others lie `gap` bits higher there.
   int first_top, last_top;  // One merge for each of these slot bits, from that bit down to `bottom`.
@@ -132,17 +132,22 @@ CLS_INLINE void cls_run_steps(local cls_tile* tile, int steps, int top, int bott
 
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_payload* restrict payloads,
-                     long payload_offset, ulong flip, cls_lines lines, cls_phase phase, CLS_KERNEL_PARAMS) {
+                     long payload_offset, ulong flip, long outer, long length, long inner, long column_bits,
+                     long place_bits, long low_bits, long gap, long first_top, long last_top, long bottom,
+                     long begins_merges, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   if (cls_n < 0) return;
+  const cls_lines lines = {outer, length, inner, column_bits, place_bits};
+  const cls_phase phase = {low_bits, gap, first_top, last_top, bottom, begins_merges};
   const cls_origin origin = cls_origin_of(lines, phase);
-  if (cls_locate(0, origin, lines, phase) < 0) return;  // Then all slots are padding.
+  const long own = cls_locate(0, origin, lines, phase);  // Padding loads this, so that no load waits on a branch.
+  if (own < 0) return;                                   // Then all slots are padding.
 #pragma unroll 4
   for (int slot = get_local_id(0); slot < CLS_TILE; slot += CLS_GROUP_SIZE) {
     const long at = cls_locate(slot, origin, lines, phase);
-    const cls_key code = cls_encode(keys[key_offset + max(at, 0L)], flip);
+    const cls_key code = cls_encode(keys[key_offset + (at >= 0 ? at : own)], flip);
     tile.keys[CLS_SLOT(slot)] = at >= 0 ? code : (cls_key)-1;
-    if (CLS_HAS_PAYLOAD) tile.payloads[CLS_SLOT(slot)] = payloads[payload_offset + max(at, 0L)];
+    if (CLS_HAS_PAYLOAD) tile.payloads[CLS_SLOT(slot)] = payloads[payload_offset + (at >= 0 ? at : own)];
   }
 
   for (int merge = phase.first_top, top = merge; merge <= phase.last_top;) {

@@ -10,7 +10,7 @@
 
 // The number to sort by, in ascending order.
 CLS_INLINE cls_key cls_order(cls_key key, CLS_PARAMS) {
-  const cls_key counted = cls_key_bits == CLS_KEY_BITS ? (cls_key)-1 : ((cls_key)1 << cls_key_bits) - 1;
+  const cls_key counted = cls_key_bits == CLS_KEY_BITS ? (cls_key)-1 : ((cls_key)1 << (int)cls_key_bits) - 1;
   return CLS_FRACTION_BITS ? cls_float_order(key) ^ (cls_key)cls_flip : (key ^ (cls_key)cls_flip) & counted;
 }
 
@@ -19,7 +19,7 @@ CLS_INLINE uint cls_digit(cls_key key, int pass, CLS_PARAMS) {
 }
 
 // Even with no bits there is one, which copies.
-CLS_INLINE int cls_pass_count(CLS_PARAMS) { return max((cls_key_bits + CLS_DIGIT_BITS - 1) / CLS_DIGIT_BITS, 1); }
+CLS_INLINE int cls_pass_count(CLS_PARAMS) { return max(((int)cls_key_bits + CLS_DIGIT_BITS - 1) / CLS_DIGIT_BITS, 1); }
 CLS_INLINE ulong cls_all_passes(CLS_PARAMS) { return ~0UL >> (64 - cls_pass_count(CLS_ARGS)); }
 
 CLS_INLINE global const cls_key* cls_first_keys(CLS_PARAMS) {

@@ -26,7 +26,7 @@ CLS_INLINE cls_key cls_sample(long which, long stride, CLS_PARAMS) {
 }
 
 // Takes one sample for each cell.
-CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, int cells, long workers, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, long cells, long workers, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const long stride = cls_n / cells;
   cls_key least = (cls_key)-1, most = 0;
@@ -44,7 +44,7 @@ CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, int cells, long workers
   int before = 0, most_hits = 0;
   for (int cell = 0; cell < cells; before += hits[cell++]) {
     // By its middle, so that a heavy cell has a bucket to itself.
-    plan->bucket_of[cell] = min((before + hits[cell] / 2) * buckets / cells, buckets - 1);
+    plan->bucket_of[cell] = min((before + hits[cell] / 2) * buckets / (int)cells, buckets - 1);
     most_hits = max(most_hits, (int)hits[cell]);
   }
   plan->least = least;
@@ -80,7 +80,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
 }
 
 CLS_KERNEL(1)
-void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, int pass, CLS_KERNEL_PARAMS) {
+void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const ulong passes = pass == 0 ? 1 : cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
@@ -148,7 +148,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_value begin, cls_value 
 
 // Items go out a line at a time: single stores to so many places would miss the cache and the TLB.
 CLS_KERNEL(1)
-void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, int pass, CLS_KERNEL_PARAMS) {
+void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   const ulong passes = cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;

@@ -61,7 +61,7 @@ CLS_INLINE uint cls_look_back(global uint* state, int earlier, uint inversion) {
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(sweep)(global ulong* book, long states_at, int pass, long portion, long first_tile, long tiles_ahead,
+void CLS_NAME(sweep)(global ulong* book, long states_at, long pass, long portion, long first_tile, long tiles_ahead,
                      CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   local uint ticket;

@@ -1,7 +1,7 @@
 // A radix pass in three launches, in which no group waits for another: count each share's digits, scan the counts,
 // and move each share a tile at a time. `table` has a row of CLS_BINS for each share, then one for the bins' totals.
 
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global cls_value* table, int pass, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global cls_value* table, long pass, CLS_KERNEL_PARAMS) {
   local uint counts[CLS_BINS];
   if (cls_n < 0) return;
   cls_count_share(counts, cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS).keys_from, pass, 1, CLS_ARGS);
@@ -28,7 +28,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(scan)(global cls_value* table, long sha
   CLS_RECONVERGE();
 }
 
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, int pass, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, long pass, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   if (cls_n < 0) return;
   const long bin = get_local_id(0), group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);

@@ -100,7 +100,7 @@ TEST_CASE_FIXTURE(ListsFixture, "any list may be omitted, with no rebuild") {
   CHECK_SAME(child.lists.at("place").starts, Ints{0, 2, 3});
   CHECK_SAME(child.lists.at("place").lists, std::vector<cl_int2>{{{2, 7}}, {{2, 7}}, {{1, 7}}});
   const BuiltLists mother = builder({.omit_lists = {"place"}}, 2, x, 7);
-  CHECK(mother.lists.size() == 2);
+  CHECK_REFUSED("no list 'place' was built, only 'odd', 'steps'", mother.lists.at("place"));
   check_list(mother.lists.at("steps"), {{0, 2, 3}, {0, 1, 0}});
   CHECK(builder({.omit_lists = {"place", "steps", "odd"}}, 2, x, 7).lists.empty());
   CHECK(runtime.statistics().source_builds == builds);
@@ -171,7 +171,7 @@ TEST_CASE_FIXTURE(ListsFixture, "index_dtype types the starts, and a total too l
   CHECK_REFUSED("the list 'own' has 257 entries", narrow(2, ints({256, 1})));
   CHECK_REFUSED("the size 128 is too large", narrow(128, zeros<int>(queue, 128)));
 
-  // These counts would wrap round to a total of 1. The macro stands in for a billion appends each.
+  // These counts would wrap round to a total of 1. Each stands in for a billion appends, which would take seconds.
   const ListOfListsBuilder huge(context, {.lists = {{"own", "int"}}, .generate = R"(
       void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { cls_state->cls_appended[0] = (1 << 30) + (i == 0); })"});
   CHECK_REFUSED("has at least 4294967295 entries, too many for the index_dtype int", huge({.queue = queue}, 4));

@@ -234,9 +234,13 @@ TEST_CASE_FIXTURE(SortFixture, "a sort keeps to its memory limit") {
   // The tiles with which a CPU tests onesweep are tiny, so their states weigh more.
   const double allowance = target.strategy == Strategy::gpu_single_pass && target.device.is_cpu ? 1.2 : 1.1;
   CHECK(scratch_per_element(pair_sort<int>()(call, keys, keys)) <= 8 * allowance);
-  const RadixSort three(context,
-                        {.arguments = "int* a, int* b, int* c", .key_expr = "a[i]", .sort_arg_names = {"a", "b", "c"}});
+  const RadixSort three(context, {.arguments = "int* a, int* b, int* c",
+                                  .key_expr = "-a[i]",
+                                  .sort_arg_names = {"a", "b", "c"},
+                                  .key_dtype = "int"});
   CHECK(scratch_per_element(three(call, keys, keys, keys)) <= 16);
+  const Grouped grouped = KeyValueSorter(context)(keys, zeros<cl_float4>(queue, n), 1, {.allocator = call.allocator});
+  CHECK(scratch_per_element({{grouped.starts, grouped.lists}, {}}) <= 16);
 }
 
 TEST_SUITE_END();
@@ -258,6 +262,9 @@ TEST_CASE_FIXTURE(SortFixture, "a wrong sort is refused with its cause") {
   CHECK_REFUSED("key_dtype is missing", build("-wide[i]", {"wide"}));
   CHECK_REFUSED("the key_dtype uint cannot hold every long of 'wide'", build("wide[i]", {"wide"}, "uint"));
   CHECK_REFUSED("the key_dtype int cannot hold every float", build("real[i]", {"wide"}, "int"));
+  CHECK_REFUSED("the key_dtype ulong cannot hold every long", build("wide[i]", {"wide"}, "ulong"));
+  CHECK_FAILS(BuildError, "key_expr does not fit", build("wide[i] + 1", {"real"}, "int"));
+  CHECK_FAILS(BuildError, "key_expr does not fit", build("-real[i]", {"real"}, "int"));
   CHECK_REFUSED("bits_at_a_time cannot be negative", pair_sort<int>({.bits_at_a_time = -1}));
 
   const Array ids = ints(counting(200));
@@ -270,13 +277,22 @@ TEST_CASE_FIXTURE(SortFixture, "a wrong sort is refused with its cause") {
   const KeyValueSorter sorter(context);
   CHECK_REFUSED("the keys must be integers, not float", sorter(zeros<float>(queue, 200), ids, 1));
   CHECK_REFUSED("too large for the starts_dtype char", sorter(ids, ids, 1, {.starts_dtype = "char"}));
-  CHECK_REFUSED("'keys' has 200 elements and 'values' has 1", sorter(ids, ints({1}), 1));
+  CHECK_REFUSED("there are 200 keys and 1 values", sorter(ids, ints({1}), 1));
   CHECK_SAME(ids, counting(200));
+}
+
+TEST_CASE_FIXTURE(SortFixture, "KeyValueSorter moves values of a type that only a preamble describes") {
+  const ListOfListsBuilder builder(context, {.lists = {{"own", "Steps"}},
+                                             .generate = R"(
+      void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { APPEND_own(((Steps){i, 7})); })",
+                                             .preamble = "typedef struct { uint a, b; } Steps;"});
+  const Array values = builder({.queue = queue}, 2).lists.at("own").lists;
+  CHECK_SAME(KeyValueSorter(context)(ints({1, 0}), values, 2).lists, std::vector<Affine>{{1, 7}, {0, 7}});
 }
 
 TEST_CASE_FIXTURE(SortFixture, "a key may be converted, and argsort's indices have the type asked for") {
   const RadixSort as_unsigned(
-      context, {.arguments = "int* x", .key_expr = "x[i]", .sort_arg_names = {"x"}, .key_dtype = "uint"});
+      context, {.arguments = "int* x", .key_expr = "(uint)x[i]", .sort_arg_names = {"x"}, .key_dtype = "uint"});
   CHECK_SAME(as_unsigned(ints({3, -1, 0})).sorted.at(0), Ints{0, 3, -1});
   const RadixSort as_half(
       context, {.arguments = "int* x", .key_expr = "x[i] * 0.5f", .sort_arg_names = {"x"}, .key_dtype = "half"});

@@ -75,7 +75,8 @@ TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
     }
   }
   const detail::Target tiny{{.name = "Tiny", .max_group_size = 64, .local_memory = 512}, Strategy::gpu_portable};
-  CHECK_REFUSED("double16 is too large for the 512 bytes of local memory of Tiny", scan_shape(tiny, "double16", false));
+  CHECK_REFUSED("an element of 128 bytes is too large for the 512 bytes of local memory of Tiny",
+                scan_shape(tiny, "double16", false));
 }
 
 TEST_SUITE_END();

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
 # Runs the demo in $1 on files with known counts.
-set -euo pipefail
+# shellcheck source=tests/programs/checks.sh
+source "$(dirname "$0")/checks.sh"
 demo=$1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
 
 # expect LINES WORDS BYTES LONGEST: the counts of standard input.
 expect() {

@@ -1,12 +1,20 @@
 #!/usr/bin/env bash
-# Installs the build in $2 with the CMake in $1, then builds and runs the consumer outside the tree.
-set -euo pipefail
-cmake=$1
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-
-"$cmake" --install "$2" --prefix "$work/prefix"
+# Installs the build in $2 with the CMake in $1, moves it, and uses it by find_package and by pkg-config.
+# $3 names its command, if it has one.
+# shellcheck source=tests/programs/checks.sh
+source "$(dirname "$0")/checks.sh"
+cmake=$1 prefix=$work/prefix
 cp -r "$(dirname "$0")/consumer" "$work/source"
-"$cmake" -S "$work/source" -B "$work/build" -DCMAKE_PREFIX_PATH="$work/prefix"
-"$cmake" --build "$work/build"
-[ "$("$work/build/consumer")" = "1 3 6 " ]
+"$cmake" --install "$2" --prefix "$work/first" >/dev/null
+mv "$work/first" "$prefix"
+
+exits 0 "$cmake" -S "$work/source" -B "$work/build" -DCMAKE_PREFIX_PATH="$prefix"
+exits 0 "$cmake" --build "$work/build"
+exits 0 "$work/build/consumer" && shows '^1 3 6 $'
+
+package=$(find "$prefix" -name clsplice.pc)
+read -ra flags <<<"${CXXFLAGS-} $(PKG_CONFIG_PATH=${package%/*} pkg-config --cflags --libs clsplice)"
+exits 0 "${CXX-c++}" -std=c++20 "$work/source/consumer.cpp" "${flags[@]}" -o "$work/consumer"
+exits 0 env LD_LIBRARY_PATH="${package%/*}/..:${LD_LIBRARY_PATH-}" "$work/consumer" && shows '^1 3 6 $'
+
+if [[ ${3-} ]]; then exits 0 "$prefix/bin/$3" devices; fi

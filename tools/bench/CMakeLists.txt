@@ -7,13 +7,19 @@ file(READ pyopencl_peer.py pyopencl_peer_source)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw.cl pyopencl_peer.py)
 configure_file(bench_sources.hpp.in bench_sources.hpp @ONLY)
 
-set(harness clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp problem.cpp pyopencl_trial.cpp raw_trial.cpp report.cpp)
+set(harness clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp problem.cpp pyopencl_trial.cpp raw_trial.cpp report.cpp
+  startup.cpp)
 add_executable(clsplice-bench ${harness})
 set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)
 set_target_properties(clsplice-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(clsplice-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clsplice-bench PRIVATE clsplice::clsplice CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 clsplice_enable_warnings(clsplice-bench)
+
+add_executable(clsplice-startup startup_application.cpp)
+target_link_libraries(clsplice-startup PRIVATE clsplice::clsplice)
+clsplice_enable_warnings(clsplice-startup)
+add_dependencies(clsplice-bench clsplice-startup clsplice-cli)
 
 # Each peer joins in if it is installed.
 find_package(TBB CONFIG QUIET)

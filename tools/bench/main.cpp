@@ -7,6 +7,7 @@
 
 #include "opencl_trials.hpp"
 #include "report.hpp"
+#include "startup.hpp"
 
 namespace bench {
 namespace {
@@ -141,7 +142,8 @@ struct Options {
 bool run(const Options& options) {
   std::vector<Row> rows = all_rows();
   std::erase_if(rows, [&](const Row& row) { return row.work.find(options.only) == std::string::npos; });
-  if (rows.empty()) throw std::runtime_error("no row's name contains '" + options.only + "'");
+  const bool measures_startup = std::string_view("start-up").find(options.only) != std::string_view::npos;
+  if (rows.empty() && !measures_startup) throw std::runtime_error("no row's name contains '" + options.only + "'");
   if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app))
     throw std::runtime_error("cannot write " + options.json_path);
 
@@ -161,6 +163,10 @@ bool run(const Options& options) {
     report.rows.push_back(run_row(row, inputs, size_of(row, size), peers, options.rounds));
     std::cout << table_row(report, report.rows.back()) << std::flush;
     is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
+  }
+  if (measures_startup) {
+    report.startup = measure_startup(report.device, is_cpu(queue) ? find_pyopencl() : "", options.rounds);
+    std::cout << startup_table(report) << std::flush;
   }
   if (!options.json_path.empty() && !(std::ofstream(options.json_path) << to_json(report) << std::flush)) {
     throw std::runtime_error("cannot write " + options.json_path);

@@ -2,7 +2,7 @@
 
 Arguments: the device's name, the operation, "int", "uint" or "float", and the sizes of x and y. Standard input brings
 those as raw words, then one letter for each request: "t" for a run's milliseconds as a double, "r" for the result's
-size and words.
+size and words. With the device's name alone, it is the application of the start-up rows: see startup_application.cpp.
 """
 
 import struct
@@ -86,11 +86,28 @@ def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.A
     return lambda: scan(out if operation == "scan_in_place" else x, out)
 
 
+def first_results(queue: cl.CommandQueue) -> bool:
+    host = np.arange(1024, dtype=np.int32)[::-1].copy()
+    x = cla.to_device(queue, host)
+    sums = cla.empty_like(x)
+    GenericScanKernel(queue.context, np.int32, "int *x, int *sums", "x[i]", "a + b", "0", "sums[i] = item")(x, sums)
+    (in_order,), _ = algorithm.RadixSort(queue.context, "int *x", "x[i]", ["x"])(x)
+    total = ReductionKernel(queue.context, np.int32, "0", "a + b", "x[i]", "int *x")(x)
+    return bool((sums.get() == host.cumsum()).all() and (in_order.get() == host[::-1]).all() and total.get() == host.sum())
+
+
 def main() -> None:
-    device_name, operation, ctype, *sizes = sys.argv[1:]
+    device_name, *problem = sys.argv[1:]
     requests, answers = sys.stdin.buffer, sys.stdout.buffer
     devices = (device for platform in cl.get_platforms() for device in platform.get_devices())
     queue = cl.CommandQueue(cl.Context([next(device for device in devices if device.name == device_name)]))
+    if not problem:
+        start = time.perf_counter()
+        if first_results(queue):
+            answers.write(struct.pack("d", (time.perf_counter() - start) * 1000))
+            answers.flush()
+        return
+    operation, ctype, *sizes = problem
     pool = MemoryPool(ImmediateAllocator(queue))
 
     dtype = {"float": np.float32, "int": np.int32, "uint": np.uint32}[ctype]

@@ -31,6 +31,14 @@ std::string table_row(const Report& report, const RowResult& row) {
   return text + '\n';
 }
 
+std::string startup_table(const Report& report) {
+  std::string text =
+      fmt::format("\n{:<36}{:>21}{:>19}\n", "start-up: scan, sort and sum", "from process start", "from the queue");
+  for (const auto& [what, whole, after_queue] : report.startup)
+    text += fmt::format("{:<36}{:>21.1f}{:>19.1f}\n", what, whole, after_queue);
+  return text;
+}
+
 std::string to_json(const Report& report) {
   using Json = nlohmann::ordered_json;
   Json json{{"version", 1},
@@ -49,6 +57,9 @@ std::string to_json(const Report& report) {
                               {"correct", timing.is_correct}};
     }
     json["rows"].push_back({{"work", row.work}, {"elements", row.size}, {"results", results}});
+  }
+  for (const auto& [what, whole, after_queue] : report.startup) {
+    json["startup"][what] = {{"from_process_start_ms", whole}, {"from_queue_ms", after_queue}};
   }
   return json.dump(2) + '\n';
 }

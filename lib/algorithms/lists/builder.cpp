@@ -1,4 +1,6 @@
 // ListOfListsBuilder: count, scan, allocate, write.
+#include "algorithms/lists/builder.hpp"
+
 #include <algorithm>
 #include <limits>
 
@@ -86,7 +88,7 @@ cl::Event ListBuilder::run_generate(const Work& work, bool is_counting) const {
   pass(work.digests, Access::write);
   for (const Array& result : work.other_results) submission.use(view_of(result), Access::read);
   launch_map_stage(submission, program(target), target, lists_shape(target, is_complex_), {.count = work.objects + 1},
-                   work.binding.values(), own, cl_int{is_counting ? 1 : 0});
+                   work.binding.values(), own, cl_long{is_counting ? 1 : 0});
   return submission.finish();
 }
 
@@ -162,17 +164,28 @@ BuiltLists ListBuilder::enqueue(const ListBuilderCall& call, std::size_t objects
   return result;
 }
 
+void build_list_builder(ContextState& state, const ListBuilderSpec& spec) { const ListBuilder built(state, spec); }
+
 }  // namespace detail
+
+const BuiltList& ListMap::at(std::string_view name) const {
+  std::string built;
+  for (const auto& [known, list] : *this) {
+    if (known == name) return list;
+    built += fmt::format("{} '{}'", built.empty() ? ", only" : ",", known);
+  }
+  detail::refuse("no list '{}' was built{}", name, built);
+}
 
 const ListMap::Compaction& ListMap::compaction(const std::string& name) const {
   const auto found = compactions_.find(name);
   if (found != compactions_.end()) return found->second;
-  if (!contains(name)) detail::refuse("no list '{}' was built", name);
+  at(name);
   detail::refuse("the list '{}' is not among the spec's eliminate_empty_output_lists", name);
 }
 
 ListOfListsBuilder::ListOfListsBuilder(const cl::Context& context, const ListBuilderSpec& spec)
-    : impl_(detail::make_algorithm<detail::ListBuilder>(context, spec)) {}
+    : impl_(detail::make_algorithm<detail::ListBuilder>(context, "list_builder", spec)) {}
 
 BuiltLists ListOfListsBuilder::enqueue(const ListBuilderCall& call, Size n_objects,
                                        std::span<const Argument> args) const {

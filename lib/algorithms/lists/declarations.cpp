@@ -123,7 +123,7 @@ Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bo
     recipe.scratch.push_back({fmt::format("global cls_entry{}*", index), fmt::format("cls_entries{}", index)});
     recipe.scratch.push_back({"global CLS_COUNT*", fmt::format("cls_positions{}", index)});
   }
-  recipe.scratch.insert(recipe.scratch.end(), {{"global ulong*", "cls_digests"}, {"int", "cls_is_counting"}});
+  recipe.scratch.insert(recipe.scratch.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
   recipe.define("CLS_FOR_EACH_LIST(f)", calls);
   recipe.define("CLS_LISTS", lists.size());
   recipe.define("CLS_COUNT", count_type_of(code).name());

@@ -25,27 +25,27 @@ ScanSpec generic_spec(const ArrayScanSpec& spec, const char* output_statement) {
 
 using detail::Scan;
 
+ScanSpec detail::inclusive_spec(const ArrayScanSpec& spec) { return generic_spec(spec, "output_ary[i] = item"); }
+ScanSpec detail::exclusive_spec(const ArrayScanSpec& spec) { return generic_spec(spec, "output_ary[i] = prev_item"); }
+
 GenericScanKernel::GenericScanKernel(const cl::Context& context, const ScanSpec& spec)
-    : impl_(detail::make_algorithm<Scan>(context, spec)) {}
+    : impl_(detail::make_algorithm<Scan>(context, "scan", spec)) {}
 
 cl::Event GenericScanKernel::enqueue(const ScanCall& call, std::span<const Argument> args) const {
   return impl_->enqueue(call, args);
 }
 
 GenericDebugScanKernel::GenericDebugScanKernel(const cl::Context& context, const ScanSpec& spec)
-    : GenericScanKernel(detail::make_algorithm<Scan>(context, spec, Scan::Mode::sequential)) {}
-
-ArrayScanKernel::ArrayScanKernel(const cl::Context& context, const ArrayScanSpec& spec, const char* output_statement)
-    : scan_(context, generic_spec(spec, output_statement)) {}
+    : GenericScanKernel(detail::make_algorithm<Scan>(context, "debug_scan", spec, Scan::Mode::sequential)) {}
 
 cl::Event ArrayScanKernel::operator()(const Array& input, const Array& output, const Call& call) const {
   return scan_({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, input, output);
 }
 
 InclusiveScanKernel::InclusiveScanKernel(const cl::Context& context, const ArrayScanSpec& spec)
-    : ArrayScanKernel(context, spec, "output_ary[i] = item") {}
+    : ArrayScanKernel(context, detail::inclusive_spec(spec)) {}
 
 ExclusiveScanKernel::ExclusiveScanKernel(const cl::Context& context, const ArrayScanSpec& spec)
-    : ArrayScanKernel(context, spec, "output_ary[i] = prev_item") {}
+    : ArrayScanKernel(context, detail::exclusive_spec(spec)) {}
 
 }  // namespace clsplice

@@ -21,6 +21,15 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
   }
 }
 
+void Scan::build_other_variants() const {
+  // Only arrays that overlap each other call for another.
+  if (!standing_hazard_.empty() || std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) < 2) return;
+  for (const Target& target : kernels_.targets()) {
+    program(target, Variant::direct);
+    program(target, Variant::staged);
+  }
+}
+
 Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
   const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::seems_to_load);
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;

@@ -17,6 +17,8 @@ class Scan {
   Scan(ContextState& state, const ScanSpec& spec, Mode mode = Mode::parallel);
 
   cl::Event enqueue(const ScanCall& call, std::span<const Argument> args) const;
+  /// Builds those that the constructor leaves to the first call that needs them.
+  void build_other_variants() const;
 
  private:
   enum class Variant {
@@ -37,5 +39,8 @@ class Scan {
   Mode mode_;
   std::string standing_hazard_;  // Why every call is staged, if it is.
 };
+
+ScanSpec inclusive_spec(const ArrayScanSpec& spec);
+ScanSpec exclusive_spec(const ArrayScanSpec& spec);
 
 }  // namespace clsplice::detail

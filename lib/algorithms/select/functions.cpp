@@ -10,41 +10,44 @@ namespace {
 
 using detail::Selection;
 
-void declare(detail::SelectSpec& spec, const DType& dtype, std::string_view form, std::string_view name) {
-  spec.arguments += fmt::format("{}{}{} {}", spec.arguments.empty() ? "" : ", ", dtype.name(), form, name);
-  detail::pin_struct(spec.type_aliases, dtype);
+/// A text that differs between any two specs.
+std::string key_of(const detail::SelectSpec& spec) {
+  std::string key =
+      fmt::format("{} {} {}", to_string(spec.selection), detail::fingerprint(spec.dtype), spec.index_dtype.name());
+  for (const detail::Parameter& extra : spec.extra_args) {
+    key += fmt::format(",{} {} {}", detail::fingerprint(extra.dtype), extra.is_array, extra.name);
+  }
+  key += '\0' + spec.test + '\0' + spec.preamble;
+  for (const std::string& option : spec.options) key += '\0' + option;
+  return key;
 }
 
 Partitioned run(Selection selection, const Array& ary, const Snippet& test, const SelectCall& call) {
-  const detail::ArrayView& view = detail::view_of(ary);
   detail::SelectSpec spec{.selection = selection,
+                          .dtype = ary.dtype(),
                           .test = test,
                           .index_dtype = call.index_dtype,
                           .preamble = call.preamble,
-                          .options = call.options,
-                          .name = to_string(selection)};
-  declare(spec, view.dtype, " const*", "ary");
+                          .options = call.options};
   std::vector<Argument> args{ary};
   for (const ExtraArgument& extra : call.extra_args) {
-    if (const std::string_view objection = detail::objection_to_name(extra.name); !objection.empty()) {
-      detail::refuse("{}: extra_args: '{}': {}", to_string(selection), std::string(extra.name), objection);
-    }
-    declare(spec, extra.dtype, std::holds_alternative<Array>(extra.value.value()) ? "*" : "", extra.name);
+    spec.extra_args.push_back({extra.name, extra.dtype, std::holds_alternative<Array>(extra.value.value())});
     args.push_back(extra.value);
   }
 
+  const detail::ArrayView& view = detail::view_of(ary);
   detail::ContextState& state = view.storage->state();
   cl_device_id device = detail::choose_queue(call.queue, view)->device;
-  std::string key =
-      spec.name + '\0' + spec.arguments + '\0' + spec.index_dtype.name() + '\0' + test + '\0' + spec.preamble;
-  for (const std::string& option : spec.options) key += '\0' + option;
-  for (const auto& [name, dtype] : spec.type_aliases) key += '\0' + detail::fingerprint(dtype);
-  if (key.find("include") == std::string::npos) {
-    return state.shared_algorithm<detail::Select>(key, device, [&] { return spec; }).enqueue(call, args);
+  const auto enqueue = [&](const detail::Select& select) {
+    state.record(to_string(selection), spec);
+    return select.enqueue(call, args);
+  };
+  if (const std::string key = key_of(spec); key.find("include") == std::string::npos) {
+    return enqueue(state.shared_algorithm<detail::Select>(key, device, [&] { return spec; }));
   }
   // A header may have changed. If not, the program cache still has the program.
   spec.devices = {cl::Device(device, /*retainObject=*/true)};
-  return detail::Select(state, spec).enqueue(call, args);
+  return enqueue(detail::Select(state, spec));
 }
 
 Selected kept_part(Partitioned both) {
@@ -70,6 +73,12 @@ void add_comparisons(std::vector<std::string>& terms, const DType& dtype, const 
 
 }  // namespace
 
+std::string detail::equality_of(const DType& dtype) {
+  std::vector<std::string> terms;
+  add_comparisons(terms, dtype, "");
+  return fmt::format("{}", fmt::join(terms, " && "));
+}
+
 Selected copy_if(const Array& ary, const Snippet& predicate, const SelectCall& call) {
   return kept_part(run(Selection::copy_if, ary, predicate, call));
 }
@@ -87,9 +96,7 @@ Selected unique(const Array& ary, const Snippet& is_equal_expr, const SelectCall
 }
 
 Selected unique(const Array& ary, const SelectCall& call) {
-  std::vector<std::string> terms;
-  add_comparisons(terms, ary.dtype(), "");
-  return unique(ary, fmt::format("{}", fmt::join(terms, " && ")), call);
+  return unique(ary, detail::equality_of(ary.dtype()), call);
 }
 
 }  // namespace clsplice

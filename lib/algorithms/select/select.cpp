@@ -4,6 +4,7 @@
 
 #include "algorithms/carrier.hpp"
 #include "algorithms/index_type.hpp"
+#include "core/check.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -11,7 +12,21 @@ namespace {
 
 SpecText select_text(const SelectSpec& spec) {
   const char* field = spec.selection == Selection::unique ? "is_equal_expr" : "predicate";
-  return with_index_type(spec_text(spec, std::nullopt, {{field, spec.test}}), spec.index_dtype);
+  SpecText text{.name = std::string(to_string(spec.selection)),
+                .arguments = fmt::format("const {}* ary", spec.dtype.name()),
+                .preamble = spec.preamble,
+                .options = spec.options,
+                .snippets = {{field, spec.test}}};
+  if (spec.dtype.kind() == Kind::none) refuse("{}: dtype is missing", text.name);
+  pin_struct(text.type_aliases, spec.dtype);
+  for (const Parameter& extra : spec.extra_args) {
+    if (const std::string_view objection = objection_to_name(extra.name); !objection.empty()) {
+      refuse("{}: extra_args: '{}': {}", text.name, extra.name, objection);
+    }
+    text.arguments += fmt::format(", {}{} {}", extra.dtype.name(), extra.is_array ? "*" : "", extra.name);
+    pin_struct(text.type_aliases, extra.dtype);
+  }
+  return with_index_type(std::move(text), spec.index_dtype);
 }
 
 Effects test_effects(const UserCode& code, Selection selection) {

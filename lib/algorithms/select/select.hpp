@@ -14,15 +14,17 @@ std::string_view to_string(Selection selection);
 
 struct SelectSpec {
   Selection selection = Selection::copy_if;
-  Snippet arguments{};  ///< `ary`, then the extra ones.
-  Snippet test{};       ///< The predicate, or `is_equal_expr`.
+  DType dtype{};   ///< Of `ary`.
+  Snippet test{};  ///< The predicate, or `is_equal_expr`.
+  std::vector<Parameter> extra_args{};
   DType index_dtype = "int";
   std::vector<cl::Device> devices{};
   Snippet preamble{};
   Options options{};
-  Snippet name{};
-  TypeAliases type_aliases{};
 };
+
+/// The `is_equal_expr` of a call that gives none.
+std::string equality_of(const DType& dtype);
 
 class Select {
  public:

@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include "algorithms/carrier.hpp"
+#include "algorithms/sort/functions.hpp"
 #include "algorithms/sort/key_format.hpp"
 #include "algorithms/tuning.hpp"
 #include "clsplice/sort.hpp"
@@ -19,28 +21,27 @@ namespace {
 
 // The kernel's cls_lines and cls_phase, which say what the members mean.
 struct Lines {
-  cl_long outer, length, inner;
-  cl_int column_bits, place_bits;
+  cl_long outer, length, inner, column_bits, place_bits;
 };
 struct Phase {
-  cl_int low_bits, gap, first_top, last_top, bottom, mirrors;
+  cl_long low_bits, gap, first_top, last_top, bottom, mirrors;
 };
 
-cl_int bits_to_index(std::size_t count) { return static_cast<cl_int>(std::bit_width(count - 1)); }
+cl_long bits_to_index(std::size_t count) { return static_cast<cl_long>(std::bit_width(count - 1)); }
 
 /// A tile keeps this many of the lowest index bits together, so that it reads whole cache lines.
-cl_int contiguous_bits(cl_int tile_bits) { return std::min(5, tile_bits / 2); }
+cl_long contiguous_bits(cl_long tile_bits) { return std::min<cl_long>(5, tile_bits / 2); }
 
 /// The first sorts within tiles. Each later merge takes the steps that cross tiles as many at a time as a tile has
 /// bits to spare, then the rest in one.
-std::vector<Phase> phases_of(const Lines& lines, cl_int tile_bits) {
-  const cl_int bottom = lines.column_bits;
-  const cl_int end = bottom + lines.place_bits;
-  const cl_int tile_top = tile_bits - 1;
+std::vector<Phase> phases_of(const Lines& lines, cl_long tile_bits) {
+  const cl_long bottom = lines.column_bits;
+  const cl_long end = bottom + lines.place_bits;
+  const cl_long tile_top = tile_bits - 1;
   std::vector<Phase> phases{{tile_bits, 0, bottom, std::min(end - 1, tile_top), bottom, 1}};
-  for (cl_int merge = tile_bits; merge < end; ++merge) {
-    for (cl_int top = merge; top >= tile_bits;) {
-      const cl_int steps = std::min(top - tile_top, tile_bits - contiguous_bits(tile_bits));
+  for (cl_long merge = tile_bits; merge < end; ++merge) {
+    for (cl_long top = merge; top >= tile_bits;) {
+      const cl_long steps = std::min(top - tile_top, tile_bits - contiguous_bits(tile_bits));
       phases.push_back(
           {tile_bits - steps, top - tile_top, tile_top, tile_top, tile_bits - steps, top == merge ? 1 : 0});
       top -= steps;
@@ -77,13 +78,14 @@ class Bitonic {
     for (const Phase& phase : phases_of(lines, tile_bits())) {
       submission.launch(program_["phase"], tiles, keys.buffer(), static_cast<cl_long>(keys.offset),
                         buffer_argument(payloads), static_cast<cl_long>(payloads ? payloads.offset() : 0),
-                        key_.flip(/*descending=*/false), RawArgument(&lines, sizeof lines),
-                        RawArgument(&phase, sizeof phase), static_cast<cl_long>(keys.size));
+                        key_.flip(/*descending=*/false), lines.outer, lines.length, lines.inner, lines.column_bits,
+                        lines.place_bits, phase.low_bits, phase.gap, phase.first_top, phase.last_top, phase.bottom,
+                        phase.mirrors, static_cast<cl_long>(keys.size));
     }
   }
 
  private:
-  cl_int tile_bits() const { return bits_to_index(shape_.tile_size()); }
+  cl_long tile_bits() const { return bits_to_index(shape_.tile_size()); }
 
   Recipe make_recipe(std::size_t payload_size) const {
     Recipe recipe{.stages = {{"phase", shape_.group_size}}};
@@ -110,7 +112,21 @@ void check_payload(const ArrayView& keys, const ArrayView& idx) {
   if (idx.overlaps(keys)) refuse("BitonicSort: idx overlaps the keys");
 }
 
+BitonicSpec bitonic_spec(const SortTypes& types) {
+  const bool has_payload = types.value_dtype.kind() != Kind::none;
+  return {KeyFormat(types.key_dtype, "BitonicSort"), has_payload ? complete_type(types.value_dtype).size() : 0};
+}
+
 }  // namespace
+
+void build_bitonic_sort(ContextState& state, const SortTypes& types) {
+  BitonicSpec spec = bitonic_spec(types);
+  for (const DeviceFacts& device : state.devices) {
+    spec.devices = {cl::Device(device.id, /*retainObject=*/true)};
+    const Bitonic built(state, spec);
+  }
+}
+
 }  // namespace detail
 
 Sorted BitonicSort::operator()(const Array& keys, const BitonicCall& call) const {
@@ -118,12 +134,14 @@ Sorted BitonicSort::operator()(const Array& keys, const BitonicCall& call) const
   const ArrayView& view = view_of(keys);
   ContextState& state = view.storage->state();
   if (state.context() != context_()) refuse("BitonicSort: the keys belong to another context");
-  const BitonicSpec spec{KeyFormat(view.dtype, "BitonicSort"), call.idx ? call.idx.dtype().size() : 0};
+  const SortTypes types{view.dtype, call.idx ? nameable(call.idx.dtype()) : DType()};
+  BitonicSpec spec = bitonic_spec(types);
   if (call.axis >= view.shape.size()) {
     refuse("BitonicSort: there is no axis {} in the shape {{{}}}", std::size_t{call.axis}, fmt::join(view.shape, ", "));
   }
   if (call.idx) check_payload(view, view_of(call.idx));
   const QueuePtr queue = choose_queue(call.queue, view);
+  state.record("bitonic_sort", types);
 
   Submission submission(state, queue, call);
   submission.use(view, Access::write);

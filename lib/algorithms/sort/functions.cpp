@@ -1,6 +1,9 @@
 // The public classes and functions that sort by radix.
+#include "algorithms/sort/functions.hpp"
+
 #include <array>
 
+#include "algorithms/carrier.hpp"
 #include "algorithms/elementwise.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "codegen/templates.hpp"
@@ -8,94 +11,131 @@
 #include "core/types.hpp"
 
 namespace clsplice {
+namespace detail {
 namespace {
 
 DType index_type_for(std::size_t size) {
-  return size <= detail::largest_value(dtype_of<cl_int>()) ? dtype_of<cl_int>() : dtype_of<cl_long>();
+  return size <= largest_value(dtype_of<cl_int>()) ? dtype_of<cl_int>() : dtype_of<cl_long>();
 }
 
-/// Runs the sort of `keys[i]` that `spec` completes, which is built on first use. The types come from the arrays.
-SortedArrays sort_by_first(const std::vector<Array>& arrays, detail::SortSpec spec, const RadixSortCall& call) {
-  constexpr std::array names{"keys", "values"};
-  std::string key = fmt::format("{} {} {}", spec.name.c_str(), spec.descending, spec.index_dtype.name());
-  for (std::size_t index = 0; index < arrays.size(); ++index) {
-    const DType& dtype = arrays[index].dtype();
-    spec.arguments += fmt::format("const {}* {}, ", dtype.name(), names.at(index));
-    if (!spec.returns_order) spec.sort_arg_names.emplace_back(names.at(index));
-    detail::pin_struct(spec.type_aliases, dtype);
-    key += ' ' + detail::fingerprint(dtype);
+SortSpec sort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false) {
+  return {{.arguments = "const K* keys",
+           .key_expr = "keys[i]",
+           .sort_arg_names = {"keys"},
+           .descending = descending,
+           .index_dtype = index_dtype,
+           .type_aliases = {{"K", complete_type(key_dtype)}}}};
+}
+
+SortSpec argsort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false) {
+  SortSpec spec = sort_spec(key_dtype, index_dtype, descending);
+  spec.sort_arg_names.clear();
+  spec.returns_order = true;
+  return spec;
+}
+
+/// By all bits, so that a key out of range cannot pass for another.
+SortSpec key_value_spec(const SortTypes& types, const DType& index_dtype) {
+  SortSpec spec = sort_spec(types.key_dtype, index_dtype);
+  spec.arguments += ", const V* values";
+  spec.sort_arg_names.emplace_back("values");
+  spec.type_aliases.emplace("V", complete_type(types.value_dtype));
+  spec.keys_are_scratch = true;
+  return spec;
+}
+
+ElementwiseSpec starts_spec(const SortTypes& types) {
+  if (!is_integer_scalar(types.key_dtype))
+    refuse("KeyValueSorter: the keys must be integers, not {}", types.key_dtype.name());
+  if (!is_integer_scalar(types.index_dtype)) {
+    refuse("KeyValueSorter: starts_dtype must be an integer type, not '{}'", types.index_dtype.name());
   }
-  spec.key_expr = "keys[i]";
-  const detail::ArrayView& view = detail::view_of(arrays.front());
-  const auto& sort = view.storage->state().shared_algorithm<detail::Sort>(
-      key, detail::choose_queue(call.queue, view)->device, [&] { return spec; });
-  return sort.enqueue(call, std::vector<Argument>(arrays.begin(), arrays.end()));
+  return {.arguments = "start_type* starts, const key_type* keys, long count",
+          .operation = "starts[i] = lower_bound(keys, count, i)",
+          .preamble = template_text("common/lower_bound.cl"),
+          .name = "list_starts",
+          .type_aliases = {{"key_type", types.key_dtype}, {"start_type", types.index_dtype}}};
 }
 
-SortedArrays sort_one(const Array& keys, const SortCall& call, bool returns_order) {
-  const bool names_type = returns_order && call.index_dtype.kind() != detail::Kind::none;
-  return sort_by_first({keys},
-                       {{.descending = call.descending,
-                         .index_dtype = names_type ? call.index_dtype : index_type_for(keys.size()),
-                         .name = returns_order ? "argsort" : "sort"},
-                        returns_order},
-                       {call.queue, call.wait_for, call.allocator, call.key_bits});
-}
-
-const detail::Elementwise& starts_finder(const detail::ArrayView& keys, const KeyValueCall& call) {
-  const std::string key = fmt::format("list_starts {} {}", keys.dtype.name(), call.starts_dtype.name());
-  return keys.storage->state().shared_algorithm<detail::Elementwise>(
-      key, detail::choose_queue(call.queue, keys)->device, [&] {
-        return ElementwiseSpec{.arguments = "start_type* starts, const key_type* keys, long count",
-                               .operation = "starts[i] = lower_bound(keys, count, i)",
-                               .preamble = detail::template_text("common/lower_bound.cl"),
-                               .name = "list_starts",
-                               .type_aliases = {{"key_type", keys.dtype}, {"start_type", call.starts_dtype}}};
-      });
+/// Runs the sort of that spec, which is built on first use.
+SortedArrays run_sort(const SortSpec& spec, const RadixSortCall& call, std::initializer_list<Argument> arrays) {
+  std::string key = fmt::format("sort {} {} {}", spec.returns_order, spec.descending, spec.index_dtype.name());
+  for (const auto& [name, dtype] : spec.type_aliases) key += ' ' + fingerprint(dtype);
+  const ArrayView& keys = view_of(std::get<Array>(arrays.begin()->value()));
+  return keys.storage->state()
+      .shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; })
+      .enqueue(call, arrays);
 }
 
 }  // namespace
 
+void build_sort(ContextState& state, const SortTypes& types) {
+  for (const char* index_dtype : {"int", "long"}) Sort(state, sort_spec(types.key_dtype, index_dtype));
+}
+
+void build_argsort(ContextState& state, const SortTypes& types) {
+  if (types.index_dtype.kind() != Kind::none) {
+    Sort(state, argsort_spec(types.key_dtype, types.index_dtype));
+  } else {
+    for (const char* index_dtype : {"int", "long"}) Sort(state, argsort_spec(types.key_dtype, index_dtype));
+  }
+}
+
+void build_key_value_sort(ContextState& state, const SortTypes& types) {
+  Elementwise(state, starts_spec(types));
+  Sort(state, key_value_spec(types, "int"));
+  if (const DType longest = index_type_for(largest_value(types.index_dtype)); longest != dtype_of<cl_int>()) {
+    Sort(state, key_value_spec(types, longest));
+  }
+}
+
+}  // namespace detail
+
+using namespace detail;
+
 RadixSort::RadixSort(const cl::Context& context, const RadixSortSpec& spec)
-    : impl_(detail::make_algorithm<detail::Sort>(context, detail::SortSpec{spec})) {}
+    : impl_(make_algorithm<Sort>(context, "radix_sort", SortSpec{spec})) {}
 
 SortedArrays RadixSort::enqueue(const RadixSortCall& call, std::span<const Argument> args) const {
   return impl_->enqueue(call, args);
 }
 
 Sorted sort(const Array& keys, const SortCall& call) {
-  const auto [sorted, event] = sort_one(keys, call, /*returns_order=*/false);
+  const auto [sorted, event] = run_sort(sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending),
+                                        {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
+  view_of(keys).storage->state().record("sort", SortTypes{keys.dtype()});
   return {sorted.front(), event};
 }
 
 SortOrder argsort(const Array& keys, const SortCall& call) {
-  const auto [sorted, event] = sort_one(keys, call, /*returns_order=*/true);
+  const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.size());
+  const auto [sorted, event] = run_sort(argsort_spec(keys.dtype(), index_dtype, call.descending),
+                                        {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
+  view_of(keys).storage->state().record("argsort", SortTypes{keys.dtype(), {}, call.index_dtype});
   return {sorted.front(), event};
 }
 
 Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call) const {
-  using detail::refuse;
-  const detail::ArrayView& view = detail::view_of(keys);
-  if (view.storage->state().context() != context_()) refuse("KeyValueSorter: the keys belong to another context");
-  if (!detail::is_integer_scalar(view.dtype))
-    refuse("KeyValueSorter: the keys must be integers, not {}", view.dtype.name());
-  if (!detail::is_integer_scalar(call.starts_dtype)) {
-    refuse("KeyValueSorter: starts_dtype must be an integer type, not '{}'", call.starts_dtype.name());
+  ContextState& state = view_of(keys).storage->state();
+  if (state.context() != context_()) refuse("KeyValueSorter: the keys belong to another context");
+  if (values.size() != keys.size())
+    refuse("KeyValueSorter: there are {} keys and {} values", keys.size(), values.size());
+  const SortTypes types{keys.dtype(), nameable(values.dtype()), call.starts_dtype};
+  const QueuePtr queue = choose_queue(call.queue, view_of(keys));
+  const auto& find_starts = state.shared_algorithm<Elementwise>(
+      fmt::format("list_starts {} {}", keys.dtype().name(), call.starts_dtype.name()), queue->device,
+      [&] { return starts_spec(types); });
+  if (keys.size() > largest_value(call.starts_dtype)) {
+    refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", keys.size(), call.starts_dtype.name());
   }
-  if (view.size > detail::largest_value(call.starts_dtype)) {
-    refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", view.size, call.starts_dtype.name());
-  }
-  const detail::Elementwise& find_starts = starts_finder(view, call);
-  const Array starts =
-      empty(call.queue() != nullptr ? call.queue : keys.queue(), call.starts_dtype, nkeys + 1, call.allocator);
+  state.record("key_value_sort", types);
 
-  // By all bits, so that a key out of range cannot pass for another.
-  const std::vector<Array> sorted =
-      sort_by_first({keys, values}, {{.index_dtype = index_type_for(view.size), .name = "sort"}},
-                    {call.queue, call.wait_for, call.allocator})
-          .sorted;
-  const std::array<Argument, 3> args{starts, sorted[0], view.size};
-  return {starts, sorted[1], find_starts.enqueue({}, args)};
+  const Array starts = allocate(state, queue, call.starts_dtype, nkeys + 1, call.allocator);
+  const auto [sorted, event] =
+      run_sort(key_value_spec(types, index_type_for(keys.size())), {call.queue, call.wait_for, call.allocator},
+               {keys, retyped(values, types.value_dtype)});
+  const std::array<Argument, 3> args{starts, sorted[0], keys.size()};
+  return {starts, retyped(sorted[1], values.dtype()), find_starts.enqueue({}, args)};
 }
 
 }  // namespace clsplice

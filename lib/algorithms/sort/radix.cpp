@@ -17,7 +17,7 @@ struct RadixLaunch {
   const RadixForm& form;
   Shape shape;
   std::size_t size;
-  cl_int passes;
+  cl_long passes;
   RawArguments parameters;
 
   std::size_t bins() const { return std::size_t{1} << shape.digit_bits; }
@@ -36,8 +36,8 @@ void launch_buckets(const RadixLaunch& radix) {
   cl_mem plan = radix.submission.scratch(dtype_of<cl_uchar>(), 24 + cells * sizeof(cl_ushort));
   cl_mem tallies =
       radix.submission.scratch(dtype_of<cl_uchar>(), workers * (8 + radix.bins() * radix.form.count_type.size()));
-  radix.run("plan", 1, plan, static_cast<cl_int>(cells), static_cast<cl_long>(workers));
-  for (cl_int pass = 0; pass < radix.passes; ++pass) {
+  radix.run("plan", 1, plan, static_cast<cl_long>(cells), static_cast<cl_long>(workers));
+  for (cl_long pass = 0; pass < radix.passes; ++pass) {
     radix.run("count", workers, plan, tallies, pass);
     radix.run("move", workers, plan, tallies, pass);
   }
@@ -47,7 +47,7 @@ void launch_buckets(const RadixLaunch& radix) {
 void launch_by_shares(const RadixLaunch& radix) {
   const std::size_t shares = radix.shape.groups(radix.size, radix.device);
   cl_mem table = radix.submission.scratch(radix.form.count_type, (shares + 1) * radix.bins());
-  for (cl_int pass = 0; pass < radix.passes; ++pass) {
+  for (cl_long pass = 0; pass < radix.passes; ++pass) {
     radix.run("count", shares, table, pass);
     radix.run("scan", radix.bins(), table, static_cast<cl_long>(shares));
     radix.run("move", shares, table, pass);
@@ -66,7 +66,7 @@ void launch_onesweep(const RadixLaunch& radix) {
   cl_mem book = zeroed_words(radix.submission, radix.program, states_at + tiles * radix.bins() / 2);
   radix.run("count", radix.shape.groups(radix.size, radix.device), book);
   radix.run("plan", passes, book);
-  for (cl_int pass = 0; pass < radix.passes; ++pass) {
+  for (cl_long pass = 0; pass < radix.passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
       const std::size_t first = portion * portion_tiles;
       radix.run("sweep", std::min(portion_tiles, tiles - first), book, static_cast<cl_long>(states_at), pass,
@@ -98,8 +98,8 @@ const Program& Radix::program(const Target& target) const {
                               {"global cls_payload*", "cls_payload_output"},
                               {"global cls_payload*", "cls_payload_spare"},
                               {"ulong", "cls_flip"},
-                              {"int", "cls_key_bits"},
-                              {"int", "cls_keeps_keys"}}};
+                              {"long", "cls_key_bits"},
+                              {"long", "cls_keeps_keys"}}};
     const Shape tuned = shape(target);
     define_shape(recipe, tuned);
     recipe.define("CLS_DIGIT_BITS", tuned.digit_bits);
@@ -140,10 +140,10 @@ RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool
           RawArgument::of(buffer(job.payloads)),
           RawArgument::of(offset(job.payloads)),
           RawArgument::of(job.sorted_payloads),
-          RawArgument::of(scratch(form_.payload_size, needs_spares)),
+          RawArgument::of(job.idle_memory != nullptr ? job.idle_memory : scratch(form_.payload_size, needs_spares)),
           RawArgument::of(form_.key.flip(job.descending)),
-          RawArgument::of(static_cast<cl_int>(job.key_bits)),
-          RawArgument::of(cl_int{job.sorted_keys != nullptr ? 1 : 0})};
+          RawArgument::of(static_cast<cl_long>(job.key_bits)),
+          RawArgument::of(cl_long{job.sorted_keys != nullptr ? 1 : 0})};
 }
 
 void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& job) const {
@@ -156,7 +156,7 @@ void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& j
                           .form = form_,
                           .shape = tuned,
                           .size = job.size,
-                          .passes = static_cast<cl_int>(passes),
+                          .passes = static_cast<cl_long>(passes),
                           .parameters = parameters(submission, job, passes > 1 || target.strategy == Strategy::cpu)};
   if (form_.sequential) return radix.run("sequential", 1);
   if (target.strategy == Strategy::cpu) return launch_buckets(radix);

@@ -28,6 +28,7 @@ struct RadixJob {
   const ArrayView* payloads = nullptr;  ///< Null for the indices.
   cl_mem sorted_keys = nullptr;         ///< Null if they are not wanted.
   cl_mem sorted_payloads = nullptr;
+  cl_mem idle_memory = nullptr;  ///< If not null, room for the payloads' spare.
 };
 
 class Radix {

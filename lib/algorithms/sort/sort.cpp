@@ -44,12 +44,12 @@ std::optional<std::size_t> subscripted_array(const UserCode& code) {
   return index && code.parameters[*index].is_array ? index : std::nullopt;
 }
 
-/// Whether converting could make different keys equal.
+/// Whether some value of `from` is not one of `to`.
 bool narrows(const DType& from, const DType& to) {
+  if (from.kind() == to.kind()) return from.size() > to.size();
   if (from.kind() == Kind::boolean) return false;
-  if (to.kind() == Kind::boolean) return true;
-  if ((from.kind() == Kind::floating) == (to.kind() == Kind::floating)) return from.size() > to.size();
-  return from.kind() == Kind::floating || from.size() >= to.size();
+  const bool loses_sign = from.kind() == Kind::signed_integer && to.kind() == Kind::unsigned_integer;
+  return loses_sign || from.kind() == Kind::floating || from.size() >= to.size();
 }
 
 KeyFormat key_format_of(const UserCode& code) {
@@ -91,7 +91,7 @@ Sort::Sort(ContextState& state, const SortSpec& spec)
       key_(key_format_of(kernels_.code())),
       key_array_(ready_keys(kernels_.code(), key_)),
       followers_(without(sorted_, key_array_)),
-      payload_(choose_payload()),
+      payload_(choose_payload(spec)),
       radix_(state, spec.name, spec.devices,
              {.key = key_,
               .payload_size = payload_size(),
@@ -108,11 +108,11 @@ Sort::Sort(ContextState& state, const SortSpec& spec)
   }
 }
 
-Sort::Payload Sort::choose_payload() const {
+Sort::Payload Sort::choose_payload(const SortSpec& spec) const {
   if (returns_order_ || followers_.size() > 1) return Payload::index;
   if (followers_.empty()) return Payload::none;
   // Up to these sizes, the array's spare copy is within the memory that the manual promises.
-  const std::size_t largest = sorted_.size() == 2 ? 16 : 8;
+  const std::size_t largest = sorted_.size() == 2 && !spec.keys_are_scratch ? 16 : 8;
   return kernels_.code().parameters[followers_.front()].dtype.size() <= largest ? Payload::array : Payload::index;
 }
 
@@ -127,8 +127,11 @@ const Program& Sort::key_program(const Target& target) const {
     const std::string& type = key_.dtype().name();
     const bool is_half = type == "half";  // Stored by the function that needs no half arithmetic.
     Hook hook{"void", "cls_apply", {{"const long", "i"}}};
-    hook.evaluate(is_half ? "const float cls_key =" : "cls_keys[i] =", kernels_.code().snippet("key_expr"));
-    if (is_half) hook.write("  vstore_half(cls_key, i, cls_keys);");
+    const std::string held = is_half ? "float" : type;
+    hook.evaluate(fmt::format("const CLS_AUTO({}) cls_key =", held), kernels_.code().snippet("key_expr"));
+    hook.execute({"key_dtype",
+                  fmt::format("CLS_FITS({}, cls_key)  // key_expr does not fit; if that is meant, cast it.", held)});
+    hook.write(is_half ? "  vstore_half((float)cls_key, i, cls_keys);" : "  cls_keys[i] = cls_key;");
     Recipe recipe{.hooks = {hook}, .scratch = {{"global " + type + '*', "cls_keys"}}};
     add_map_stage(recipe, target, map_shape(target));
     return recipe;
@@ -204,6 +207,11 @@ SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> 
   } else if (payload_ == Payload::index) {
     job.sorted_payloads =
         returns_order_ ? view_of(sorted.back()).buffer() : submission.scratch(count_type_of(code), size);
+  }
+  if (payload_ == Payload::index) {
+    for (const std::size_t index : followers_) {  // Their results are idle until they are gathered.
+      if (code.parameters[index].dtype.size() >= payload_size()) job.idle_memory = outputs[index];
+    }
   }
   radix_.launch(submission, *queue, job);
   for (std::size_t which = 0; which < gathers_.size(); ++which) {

@@ -12,7 +12,8 @@
 namespace clsplice::detail {
 
 struct SortSpec : RadixSortSpec {
-  bool returns_order = false;  ///< The one result is then the indices in sorted order, and no array is named.
+  bool returns_order = false;     ///< The one result is then the indices in sorted order, and no array is named.
+  bool keys_are_scratch = false;  ///< The caller drops the sorted keys, so they count against the memory limit.
 };
 
 class Sort {
@@ -29,7 +30,7 @@ class Sort {
     index,  ///< The arrays are gathered by it afterwards.
   };
 
-  Payload choose_payload() const;
+  Payload choose_payload(const SortSpec& spec) const;
   std::size_t payload_size() const;
   const Program& key_program(const Target& target) const;
   std::size_t checked_size(const Binding& binding) const;

@@ -1,0 +1,23 @@
+// The specs behind the shortcuts. Each function throws ArgumentError for types that its shortcut does not take.
+#pragma once
+
+#include "clsplice/elementwise.hpp"
+#include "clsplice/reduction.hpp"
+#include "clsplice/scan.hpp"
+
+namespace clsplice::detail {
+
+struct ShortcutTypes {
+  DType x_dtype{};
+  DType y_dtype{};  ///< Of dot's second array; by default `x_dtype`.
+  DType dtype{};    ///< The call's, which may be left out; for arange, the result's.
+};
+
+ReductionSpec sum_spec(const ShortcutTypes& types);
+ReductionSpec dot_spec(const ShortcutTypes& types);
+ReductionSpec minimum_spec(const ShortcutTypes& types);
+ReductionSpec maximum_spec(const ShortcutTypes& types);
+ScanSpec cumsum_spec(const ShortcutTypes& types);
+ElementwiseSpec arange_spec(const ShortcutTypes& types);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,81 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+namespace clsplice::detail {
+namespace {
+
+/// Makes a system call, again if a signal interrupts it.
+template <class Function, class... Args>
+auto system_call(Function function, Args... args) {
+  for (;;) {
+    const auto result = function(args...);
+    if (result >= 0) return result;
+    if (errno != EINTR) throw std::system_error(errno, std::generic_category());
+  }
+}
+
+}  // namespace
+
+std::filesystem::path anchored(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path whole = std::filesystem::absolute(path, error);
+  return path.empty() || error ? path : whole;
+}
+
+File::File(const std::filesystem::path& path, int flags, mode_t mode)
+    : descriptor_(system_call([&] { return open(path.c_str(), flags | O_CLOEXEC, mode); })) {}
+
+File::~File() { close(descriptor_); }
+
+struct stat File::status() const {
+  struct stat status {};
+  system_call(fstat, descriptor_, &status);
+  return status;
+}
+
+std::string File::read(std::size_t limit) const {
+  std::string bytes;
+  for (std::array<char, 65536> piece{}; bytes.size() < limit;) {
+    const auto count = system_call(::read, descriptor_, piece.data(), std::min(piece.size(), limit - bytes.size()));
+    if (count == 0) break;
+    bytes.append(piece.data(), static_cast<std::size_t>(count));
+  }
+  return bytes;
+}
+
+void File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    bytes.remove_prefix(static_cast<std::size_t>(system_call(::write, descriptor_, bytes.data(), bytes.size())));
+  }
+}
+
+void File::lock() const {
+  system_call([&] { return flock(descriptor_, LOCK_EX); });
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode) {
+  std::random_device random;
+  const std::string draft = fmt::format("{}.{:08x}{:08x}{}", path.string(), random(), random(), unfinished_suffix);
+  const File file(draft, O_WRONLY | O_CREAT | O_EXCL, mode);
+  try {
+    fchmod(file.descriptor_, mode);  // Past the umask, where the file system has modes.
+    file.write(bytes);
+    system_call(fsync, file.descriptor_);
+    system_call(::rename, draft.c_str(), path.c_str());
+  } catch (const std::system_error&) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+}  // namespace clsplice::detail

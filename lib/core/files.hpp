@@ -1,0 +1,43 @@
+// Files that several processes read and replace. Failures are std::system_error.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace clsplice::detail {
+
+/// Absolute, so that a later change of directory does not move it. An empty path stays empty.
+std::filesystem::path anchored(const std::filesystem::path& path);
+
+class File {
+ public:
+  /// As `open` takes them.
+  File(const std::filesystem::path& path, int flags, mode_t mode = 0);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  struct stat status() const;
+  /// The rest of the file, but at most `limit` bytes.
+  std::string read(std::size_t limit) const;
+  void write(std::string_view bytes) const;
+  /// Waits until no other process holds the file. The lock ends with this object, or with the process.
+  void lock() const;
+
+ private:
+  friend void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode);
+
+  int descriptor_;
+};
+
+/// Ends the name of the file that `replace_file` writes beside `path`, after a dot and a random number.
+inline constexpr std::string_view unfinished_suffix = ".part";
+
+/// Others see either what was there or all of `bytes`, even after a crash.
+void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode);
+
+}  // namespace clsplice::detail

@@ -1,0 +1,133 @@
+// To make an algorithm known to manifests, add its kind here, and have it call ContextState::record with that name.
+#include "manifest/kinds.hpp"
+
+#include "algorithms/elementwise.hpp"
+#include "algorithms/lists/builder.hpp"
+#include "algorithms/reduction.hpp"
+#include "algorithms/scan/scan.hpp"
+#include "algorithms/select/select.hpp"
+#include "algorithms/shortcuts.hpp"
+#include "algorithms/sort/functions.hpp"
+#include "algorithms/sort/sort.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+#define FIELD(member) \
+  Field { #member, &spec.member }
+
+/// With the fields that end every kernel class's spec.
+template <class Spec>
+Fields with_usual(Spec& spec, Fields fields) {
+  fields.insert(fields.end(), {FIELD(preamble), FIELD(options), FIELD(name), FIELD(type_aliases)});
+  return fields;
+}
+
+Fields elementwise_fields(ElementwiseSpec& spec) { return with_usual(spec, {FIELD(arguments), FIELD(operation)}); }
+
+Fields reduction_fields(ReductionSpec& spec) {
+  return with_usual(spec, {FIELD(arguments), FIELD(dtype), FIELD(map_expr), FIELD(reduce_expr), FIELD(neutral)});
+}
+
+Fields scan_fields(ScanSpec& spec) {
+  return with_usual(
+      spec, {FIELD(arguments), FIELD(dtype), FIELD(input_expr), FIELD(scan_expr), FIELD(neutral),
+             FIELD(output_statement), FIELD(is_segment_start_expr), FIELD(input_fetch_exprs), FIELD(index_dtype)});
+}
+
+Fields array_scan_fields(ArrayScanSpec& spec) {
+  return with_usual(spec, {FIELD(dtype), FIELD(scan_expr), FIELD(neutral)});
+}
+
+Fields shortcut_fields(ShortcutTypes& spec) { return {FIELD(x_dtype), FIELD(dtype)}; }
+Fields dot_fields(ShortcutTypes& spec) { return {FIELD(x_dtype), FIELD(y_dtype), FIELD(dtype)}; }
+Fields arange_fields(ShortcutTypes& spec) { return {FIELD(dtype)}; }
+
+Fields select_fields(SelectSpec& spec) {
+  const Field test{spec.selection == Selection::unique ? "is_equal_expr" : "predicate", &spec.test};
+  return {FIELD(dtype), test, FIELD(extra_args), FIELD(index_dtype), FIELD(preamble), FIELD(options)};
+}
+
+Fields radix_sort_fields(SortSpec& spec) {
+  return with_usual(spec, {FIELD(arguments), FIELD(key_expr), FIELD(sort_arg_names), FIELD(key_dtype),
+                           FIELD(descending), FIELD(bits_at_a_time), FIELD(sequential), FIELD(index_dtype)});
+}
+
+Fields sort_fields(SortTypes& spec) { return {FIELD(key_dtype)}; }
+Fields argsort_fields(SortTypes& spec) { return {FIELD(key_dtype), FIELD(index_dtype)}; }
+Fields key_value_fields(SortTypes& spec) {
+  return {FIELD(key_dtype), FIELD(value_dtype), {"starts_dtype", &spec.index_dtype}};
+}
+Fields bitonic_fields(SortTypes& spec) { return {FIELD(key_dtype), {"idx_dtype", &spec.value_dtype}}; }
+
+Fields list_builder_fields(ListBuilderSpec& spec) {
+  return with_usual(
+      spec, {FIELD(arguments), FIELD(lists), FIELD(generate), FIELD(count_sharing), FIELD(eliminate_empty_output_lists),
+             FIELD(complex_kernel), FIELD(debug), FIELD(index_dtype)});
+}
+
+void build(ContextState& state, const ElementwiseSpec& spec) { Elementwise(state, spec).build_other_variants(); }
+void build(ContextState& state, const ReductionSpec& spec) { const Reduction built(state, spec); }
+void build(ContextState& state, const ScanSpec& spec) { Scan(state, spec).build_other_variants(); }
+void build(ContextState& state, const SortSpec& spec) { const Sort built(state, spec); }
+void build(ContextState& state, SelectSpec spec) {
+  if (spec.selection == Selection::unique && spec.test.empty()) spec.test = equality_of(spec.dtype);
+  const Select built(state, spec);
+}
+void build_debug_scan(ContextState& state, const ScanSpec& spec) {
+  const Scan built(state, spec, Scan::Mode::sequential);
+}
+
+/// Builds the spec itself, or the one that `translate` makes of it.
+template <class Translate = std::identity>
+auto building(Translate translate = {}) {
+  return [translate](ContextState& state, const auto& spec) { build(state, translate(spec)); };
+}
+
+template <class Spec, class Build>
+SpecKind kind(std::string_view name, Fields (*fields)(Spec&), Build build_spec, const Spec& defaults = {}) {
+  return {
+      name, defaults, [fields](std::any& spec) { return fields(std::any_cast<Spec&>(spec)); },
+      [build_spec](ContextState& state, const std::any& spec) { build_spec(state, std::any_cast<const Spec&>(spec)); }};
+}
+
+SpecKind select_kind(Selection selection) { return kind(to_string(selection), select_fields, building(), {selection}); }
+
+}  // namespace
+
+Fields fields_of(InputFetch& fetch) {
+  return {{"name", &fetch.name}, {"array", &fetch.array}, {"offset", &fetch.offset}};
+}
+Fields fields_of(ListDeclaration& list) { return {{"name", &list.name}, {"dtype", &list.dtype}}; }
+
+#undef FIELD
+
+const std::vector<SpecKind>& spec_kinds() {
+  static const auto& kinds =
+      *new std::vector<SpecKind>{// Outlives users' static objects.
+                                 kind("elementwise", elementwise_fields, building()),
+                                 kind("reduction", reduction_fields, building()),
+                                 kind("scan", scan_fields, building()),
+                                 kind("debug_scan", scan_fields, build_debug_scan),
+                                 kind("inclusive_scan", array_scan_fields, building(inclusive_spec)),
+                                 kind("exclusive_scan", array_scan_fields, building(exclusive_spec)),
+                                 kind("sum", shortcut_fields, building(sum_spec)),
+                                 kind("dot", dot_fields, building(dot_spec)),
+                                 kind("minimum", shortcut_fields, building(minimum_spec)),
+                                 kind("maximum", shortcut_fields, building(maximum_spec)),
+                                 kind("cumsum", shortcut_fields, building(cumsum_spec)),
+                                 kind("arange", arange_fields, building(arange_spec)),
+                                 select_kind(Selection::copy_if),
+                                 select_kind(Selection::remove_if),
+                                 select_kind(Selection::partition),
+                                 select_kind(Selection::unique),
+                                 kind("radix_sort", radix_sort_fields, building()),
+                                 kind("sort", sort_fields, build_sort),
+                                 kind("argsort", argsort_fields, build_argsort),
+                                 kind("key_value_sort", key_value_fields, build_key_value_sort, {.index_dtype = "int"}),
+                                 kind("bitonic_sort", bitonic_fields, build_bitonic_sort),
+                                 kind("list_builder", list_builder_fields, build_list_builder)};
+  return kinds;
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,66 @@
+// CLSPLICE_RECORD: adds each spec that a process uses to a manifest.
+#include <fcntl.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <system_error>
+
+#include "core/check.hpp"
+#include "core/files.hpp"
+#include "core/types.hpp"
+#include "manifest/reading.hpp"
+#include "manifest/writing.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+/// A wrong entry is for whoever warms to mend, and is no reason to stop recording.
+bool lists_entry(std::string_view manifest, const std::string& file, const SpecKind& kind, const std::string& entry) {
+  return std::ranges::any_of(read_manifest(manifest, file, [](const ArgumentError&) {}), [&](const ListedSpec& listed) {
+    const StructScope scope(listed.structs);
+    try {
+      return listed.kind == &kind && entry_text(kind, listed.spec) == entry;
+    } catch (const Error&) {
+      return false;
+    }
+  });
+}
+
+void add_entry(const std::filesystem::path& path, const SpecKind& kind, const std::string& entry) {
+  for (;;) {
+    const File file(path, O_RDWR | O_CREAT, 0666);
+    file.lock();
+    const struct stat locked = file.status();
+    if (!S_ISREG(locked.st_mode)) refuse("it is not a regular file");
+    if (locked.st_ino != File(path, O_RDONLY).status().st_ino) continue;  // It was replaced while we waited.
+
+    std::string manifest = file.read(largest_manifest + 1);
+    if (lists_entry(manifest, path.string(), kind, entry)) return;
+    if (manifest.empty()) manifest = fmt::format("version = {}\n", manifest_version);
+    manifest += (manifest.ends_with('\n') ? "\n" : "\n\n") + entry;
+    read_manifest(manifest, "with the new entry, " + path.string(), [](const ArgumentError&) {});
+    return replace_file(std::filesystem::canonical(path), manifest, locked.st_mode & 0777);
+  }
+}
+
+}  // namespace
+
+void record_spec(ContextState& state, std::string_view kind_name, std::any spec) {
+  const auto kind = std::ranges::find(spec_kinds(), kind_name, &SpecKind::name);
+  if (kind == spec_kinds().end()) throw std::logic_error(fmt::format("manifests have no kind '{}'", kind_name));
+  const std::filesystem::path path = state.settings.record_path();
+  if (path.empty()) return;
+  const std::string entry = entry_text(*kind, std::move(spec));
+  const std::scoped_lock lock(state.recording);
+  if (state.recorded.contains(path.string() + entry)) return;
+  try {
+    add_entry(path, *kind, entry);
+  } catch (const std::system_error& error) {
+    refuse("cannot record into {}: {}", path.string(), error.code().message());
+  } catch (const ArgumentError& error) {
+    refuse("cannot record into {}: {}", path.string(), error.what());
+  }
+  state.recorded.insert(path.string() + entry);
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,101 @@
+#include "manifest/struct_text.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "codegen/tokens.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+constexpr std::size_t largest_struct = std::size_t{1} << 30;
+
+class MemberParser {
+ public:
+  explicit MemberParser(std::string_view text) : tokens_(lex(text).code) {}
+
+  bool is_done() const { return at_ == tokens_.size(); }
+
+  bool skip(std::string_view word) {
+    const bool is_next = !is_done() && tokens_[at_].is(word);
+    if (is_next) ++at_;
+    return is_next;
+  }
+
+  void expect(bool holds, std::string_view what) const {
+    if (!holds) refuse("expected {} {}", what, is_done() ? "at the end" : "before '" + tokens_[at_].text + "'");
+  }
+
+  /// A positive whole number, then the closing bracket.
+  std::size_t number(std::string_view closing) {
+    const std::string text = is_done() ? "" : tokens_[at_].text;
+    std::size_t value = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
+    expect(end == text.data() + text.size() && value > 0 && value <= largest_struct, "a positive number");
+    ++at_;
+    expect(skip(closing), closing);
+    return value;
+  }
+
+  /// All the words up to the last, which is a member's name.
+  std::string type_name() {
+    std::string name;
+    for (; at_ + 1 < tokens_.size() && tokens_[at_].is_identifier() && tokens_[at_ + 1].is_identifier(); ++at_) {
+      if (!tokens_[at_].is("struct")) name += (name.empty() ? "" : " ") + tokens_[at_].text;
+    }
+    expect(!name.empty(), "a type and a name");
+    return name;
+  }
+
+  StructMember member(const DType& dtype) {
+    expect(!is_done() && tokens_[at_].is_identifier(), "a name");
+    // As CLSPLICE_STRUCT has it, since a struct passed to a kernel may not hold a bool.
+    StructMember member{tokens_[at_++].text, dtype.kind() == Kind::boolean ? dtype_of<cl_uchar>() : dtype};
+    for (std::size_t bytes = dtype.size(); skip("[");) {
+      bytes *= member.extents.emplace_back(number("]"));
+      if (bytes > largest_struct) refuse("the member '{}' is too large", member.name);
+    }
+    return member;
+  }
+
+ private:
+  Tokens tokens_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+std::string members_text(const DType& dtype) {
+  const bool is_natural = lay_out_struct(dtype.name(), dtype.members(), 1).alignment() == dtype.alignment();
+  std::string text = is_natural ? "" : fmt::format("alignas({})", dtype.alignment());
+  for (const StructMember& member : dtype.members()) {
+    text += fmt::format("{}{} {}", text.empty() ? "" : " ", member.dtype.name(), member.name);
+    for (const std::size_t extent : member.extents) text += fmt::format("[{}]", extent);
+    text += ';';
+  }
+  return text;
+}
+
+DType parse_struct(const std::string& name, std::string_view members,
+                   const std::function<DType(const std::string&)>& look_up) {
+  if (!is_identifier(name) || is_keyword(name)) refuse("that cannot name a struct");
+  MemberParser parser(members);
+  const std::size_t alignment = parser.skip("alignas") && parser.skip("(") ? parser.number(")") : 1;
+  if (!std::has_single_bit(alignment)) refuse("the alignment {} is no power of two", alignment);
+  std::vector<StructMember> parsed;
+  do {
+    const DType dtype = look_up(parser.type_name());
+    do {
+      parsed.push_back(parser.member(dtype));
+    } while (parser.skip(","));
+    parser.expect(parser.skip(";") || parser.is_done(), "';'");
+  } while (!parser.is_done());
+  DType dtype = lay_out_struct(name, std::move(parsed), alignment);
+  if (dtype.size() > largest_struct) refuse("it is too large");
+  return dtype;
+}
+
+}  // namespace clsplice::detail

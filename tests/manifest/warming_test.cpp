@@ -1,0 +1,167 @@
+#include <set>
+
+#include "cache_support.hpp"
+#include "manifest/kinds.hpp"
+
+namespace clsplice::test {
+namespace {
+
+/// Uses every kind once. Other tests have the same specs where they can, so that the driver has them cached.
+void use_every_kind(const Process& process) {
+  const cl::Context& context = process.context;
+  const Array x = arange<int>(process.queue, 5);
+  const Array hits = zeros<Hit>(process.queue, 5);
+  ElementwiseKernel(context, {.arguments = "const Hit* hit, Id* out",
+                              .operation = "out[i] = hit[i].id",
+                              .preamble = "typedef int Id;"})(hits, x);
+  ReductionKernel(context, {.dtype = "int", .reduce_expr = "a + b", .neutral = "0"})(x);
+  InclusiveScanKernel(context, {.dtype = "int", .scan_expr = "a + b", .neutral = "0"})(x.slice(0, 4), x.slice(1, 5));
+  const GenericDebugScanKernel debug(context, {.arguments = "int* x",
+                                               .dtype = "int",
+                                               .input_expr = "x[i]",
+                                               .scan_expr = "a + b",
+                                               .neutral = "0",
+                                               .output_statement = "x[i] = item"});
+  sum(x, {.dtype = "long"});
+  dot(x, x);
+  minimum(x);
+  maximum(x);
+  cumsum(x);
+  copy_if(x, "ary[i]>2");
+  remove_if(x, "ary[i] % 2 * 0.5f");
+  partition(x, "ary[i] < limit", {.extra_args = {{"limit", 1}}});
+  unique(x);
+  RadixSort(context,
+            {.arguments = "int* x, Hit* hit", .key_expr = "-x[i]", .sort_arg_names = {"x", "hit"}, .key_dtype = "int"})(
+      x, hits);
+  sort(x);
+  argsort(x);
+  KeyValueSorter{context}(x, x, 3);
+  BitonicSort{context}(x, {.idx = x.copy()});
+  ListOfListsBuilder(context, {.lists = {{"own", "Hit"}}, .generate = "void generate(LIST_ARG_DECL index_type i) {}"})(
+      {.queue = process.queue}, 1);
+  process.queue.finish();
+}
+
+constexpr const char* scan_manifest = R"(
+    [[kernel]]
+    kind = "scan"
+    arguments = "const Count* x, Pair step, Count* out"
+    dtype = "Count"
+    input_expr = """
+      x[i] * step.times
+    """
+    scan_expr = "a + b"
+    neutral = 0
+    output_statement = "out[i] = item"
+    preamble = "typedef int Count;"
+    structs = { Pair = "int times, unused;" })";
+
+struct Pair {
+  int times, unused;
+};
+CLSPLICE_STRUCT(Pair, times, unused);
+
+}  // namespace
+
+TEST_SUITE_BEGIN("manifest");
+
+TEST_CASE_FIXTURE(CacheFixture, "a recorded manifest gives every program that was built, and grows by each spec once") {
+  const std::string kept = "# Mine.\r\n[[kernel]]\r\nkind = 'DOT'\r\ny_dtype = 'int'\r\nx_dtype = ['int', 'long']";
+  folder.write("kernels.toml", kept);
+  const Process process;
+  process.runtime.set_record_path(manifest_path);
+  process.runtime.set_dump_dir(folder.path / "dump");
+  use_every_kind(process);
+  process.runtime.set_dump_dir({});
+  const std::string recorded = contents_of(manifest_path);
+  CHECK(recorded.starts_with(kept));
+  for (const detail::SpecKind& kind : detail::spec_kinds()) {
+    const bool is_recorded_otherwise = kind.name == "dot" || kind.name.ends_with("clusive_scan");
+    CHECK_MESSAGE(contains(recorded, "kind = \"" + std::string(kind.name) + '"') != is_recorded_otherwise,
+                  std::string(kind.name));
+  }
+  CHECK(contains(recorded, R"(structs = { Hit = "int id; float2 at;" })"));
+
+  std::set<std::string> listed;
+  Manifest manifest = Manifest::load(manifest_path);
+  manifest.entries.erase(manifest.entries.begin() + 1);  // The dot of long and int, which is an error.
+  for (const ManifestEntry& entry : manifest.entries) {
+    for (const GeneratedSource& source : entry.sources(process.context)) listed.insert(source.text);
+  }
+  for (const auto& dumped : std::filesystem::directory_iterator(folder.path / "dump")) {
+    const std::string source = contents_of(dumped.path());
+    CHECK_MESSAGE((listed.contains(source) || contains(source, "CLS_TRIALS")), dumped.path().string());
+  }
+
+  const Process second;
+  second.runtime.set_record_path(manifest_path);
+  use_every_kind(second);
+  CHECK(contents_of(manifest_path) == recorded);
+}
+
+TEST_CASE_FIXTURE(CacheFixture, "recording leaves a file as it is if it cannot add to it") {
+  const Process process;
+  process.runtime.set_record_path(manifest_path);
+  for (const std::string text : {"not TOML", "version = 2", "kernel = []"}) {
+    folder.write("kernels.toml", text);
+    CHECK_REFUSED("cannot record into " + manifest_path.string(), arange<int>(process.queue, 1));
+    CHECK(contents_of(manifest_path) == text);
+  }
+  process.runtime.set_record_path(folder.path / "absent" / "kernels.toml");
+  CHECK_REFUSED("No such file", arange<int>(process.queue, 1));
+}
+
+TEST_CASE_FIXTURE(CacheFixture, "after warming, no variant of a spec is built from source, at any length") {
+  const ScanSpec spec{.arguments = "const Count* x, Pair step, Count* out",
+                      .dtype = "Count",
+                      .input_expr = "x[i] * step.times",
+                      .scan_expr = "a + b",
+                      .neutral = "0",
+                      .output_statement = "out[i] = item",
+                      .preamble = "typedef int Count;"};
+  const Manifest manifest = load(scan_manifest);
+  const ManifestEntry& entry = manifest.entries.at(0);
+  const Process warming(cache);
+  CHECK_FALSE(entry.is_warm(warming.context));
+  CHECK_FALSE(std::filesystem::exists(cache.directory()));
+  const GenericScanKernel merely_built(warming.context, spec);
+  CHECK_FALSE(entry.is_warm(warming.context));
+  CHECK(entry.warm(warming.context) == 3);  // The probe for `Count`, and two variants.
+  CHECK(entry.is_warm(warming.context));
+  CHECK(entry.warm(warming.context) == 0);
+
+  const Process process(cache);
+  const GenericScanKernel scan(process.context, spec);
+  for (const std::size_t n : {1U, 100'000U}) {
+    const Array x = to_device(process.queue, Ints(n + 1, 1));
+    scan(x.slice(0, n), Pair{1, 0}, x.slice(1, n + 1));
+    Ints expected = counting(n + 1);
+    expected[0] = 1;
+    CHECK_SAME(x, expected);
+  }
+  CHECK(process.runtime.statistics().source_builds == 0);
+  CHECK(process.runtime.statistics().disk_hits == 3);
+}
+
+TEST_CASE_FIXTURE(CacheFixture, "warm goes on past a broken entry, and says what stops it") {
+  const Manifest manifest = load(R"([[kernel]]
+      kind = "elementwise"
+      operation = "\nundeclared"
+      [[kernel]]
+      kind = "arange"
+      dtype = ["int", "uint"])");
+  CHECK_FAILS(Error, "kernels.toml:1: elementwise: elementwise: operation, line 2",
+              warm(Process(cache).context, manifest));
+  REQUIRE(cache.entries().size() == 2);
+
+  const Manifest sound{{manifest.entries.at(1), manifest.entries.at(2)}};
+  const DiskCache small(folder.path / "small", cache.entries().front().bytes * 3 / 2);
+  CHECK_FAILS(Error, "evicted by later entries", warm(Process(small).context, sound));
+  CHECK_FAILS(Error, "cannot write to", warm(Process(DiskCache(manifest_path / "cache")).context, sound));
+  CHECK_REFUSED("the disk cache is off", warm(Process().context, sound));
+}
+
+TEST_SUITE_END();
+
+}  // namespace clsplice::test

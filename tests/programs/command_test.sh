@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Tries the command in $1 as a user would, with the application in $2.
+# shellcheck source=tests/programs/checks.sh
+source "$(dirname "$0")/checks.sh"
+clsplice=$1 application=$2
+cd "$work"
+export CLSPLICE_CACHE_DIR="$work/my cache"
+
+exits 0 "$clsplice" --version && shows '^clsplice [0-9]+\.[0-9]+\.[0-9]+$'
+exits 0 "$clsplice" warm --help && shows 'Examples:'
+exits 2 "$clsplice" && shows 'Usage'
+exits 2 "$clsplice" cache && shows 'prune'
+exits 2 "$clsplice" warm
+exits 0 "$clsplice" devices && shows '\(default\)' && shows 'strategy +(cpu|gpu-)'
+exits 0 "$clsplice" devices --json && shows '"default": true'
+mkdir no-drivers
+exits 1 env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$work/no-drivers" "$clsplice" devices && shows 'pocl-opencl-icd'
+
+# Eight processes build and record the same three kernels at once.
+processes=()
+for _ in {1..8}; do
+  CLSPLICE_RECORD=kernels.toml "$application" >/dev/null &
+  processes+=($!)
+done
+for process in "${processes[@]}"; do wait "$process"; done
+exits 0 grep -c '^kind' kernels.toml && shows '^3$'
+exits 0 "$clsplice" cache verify && shows '^3 sound, 0 damaged'
+exits 0 find . -name '*.part' && lacks part
+
+exits 1 "$clsplice" warm --check kernels.toml && shows '^cold +kernels.toml:3: elementwise'
+exits 0 "$clsplice" warm kernels.toml && shows '^3 built, 0 already warm' && lacks $'\r'
+exits 0 "$clsplice" warm --check --json kernels.toml && shows '"status": "warm"'
+exits 0 script -qec "'$clsplice' warm kernels.toml" /dev/null && shows '\[#{6}-{14}\] 1/3 '
+
+# A folder that has moved and is read-only serves as it is. With PoCL's own cache gone too, PoCL compiles nothing.
+mv "$CLSPLICE_CACHE_DIR" moved
+CLSPLICE_CACHE_DIR=$work/moved
+chmod a-w moved moved/*
+exits 0 env CLSPLICE_LOG=1 POCL_CACHE_DIR="$work/pocl" POCL_DEBUG=all "$application"
+chmod u+w moved moved/*
+shows 'loaded from disk' && lacks 'built for' && lacks 'llvm_codegen'
+
+cat >broken.toml <<'TOML'
+[[kernel]]
+kind = "elementwise"
+operation = """
+int fine = 1;
+fine += missing"""
+
+[[kernel]]
+kind = "scna"
+TOML
+exits 1 "$clsplice" warm broken.toml absent.toml kernels.toml
+shows "broken.toml:1: .*operation, line 2: .*missing"
+shows "broken.toml:8: unknown kind 'scna'; the nearest is 'scan'"
+shows 'cannot read absent.toml'
+shows '^0 built, 3 already warm, 3 failed'
+exits 1 "$clsplice" warm --json broken.toml && shows '"snippet": "operation"' && shows '"line": 2'
+exits 1 "$clsplice" warm --device 'no such device' kernels.toml && shows 'no OpenCL device matches'
+exits 1 env CLSPLICE_CACHE_DIR=off "$clsplice" warm kernels.toml && shows 'the disk cache is off'
+exits 0 "$clsplice" source kernels.toml && shows '^y\[i\] \+= s \* x\[i\]$'
+
+exits 0 "$clsplice" cache info && shows '^entries +5, of which 5 warmed'
+exits 0 "$clsplice" cache list && shows 'warmed +dot'
+entries=(moved/*.clsplice)
+echo more >>"${entries[0]}"
+echo mine >moved/notes.txt
+exits 1 "$clsplice" cache verify && shows 'its checksum is wrong'
+exits 0 "$clsplice" cache prune && shows '^deleted 1 '
+exits 1 "$clsplice" cache prune --max-size lots && shows "'lots' is not a size"
+exits 0 "$clsplice" cache clear --json && shows '"deleted": 4'
+exits 0 ls moved && shows '^notes.txt$' && lacks clsplice
