@@ -15,8 +15,9 @@ struct CacheEntry {
   std::filesystem::file_time_type last_used{};
   std::string name{};  ///< The spec's.
   std::string device{};
-  bool is_warmed = false;  ///< By `warm`, and not merely by a first use.
-  std::string damage{};    ///< Why it cannot be used; empty if it can.
+  bool is_warmed = false;   ///< By `warm`, and not merely by a first use.
+  std::string damage{};     ///< Why it cannot be used; empty if it can.
+  bool is_foreign = false;  ///< It cannot be used here, but may be sound: another user's, or another release's.
 };
 
 /// Names a folder and a size limit. Many processes may use one folder. Only the library's own files are ever deleted.
@@ -40,7 +41,8 @@ class DiskCache {
 
   /// Reads and checks every entry. The most recently used comes first.
   std::vector<CacheEntry> entries() const;
-  /// Deletes damaged entries, then the least recently used until the rest fit the limit. Returns those it deleted.
+  /// Deletes damaged entries that are not foreign, then the least recently used until the rest fit the limit. Returns
+  /// those it deleted.
   std::vector<CacheEntry> prune() const;
   /// Deletes all entries, and returns them.
   std::vector<CacheEntry> clear() const;

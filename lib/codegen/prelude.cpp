@@ -4,7 +4,6 @@
 #include <random>
 
 #include "codegen/declarations.hpp"
-#include "codegen/digest.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -33,9 +32,8 @@ void require_arithmetic(const UserCode& code, const DeviceFacts& device) {
 
 /// Makes the source change when a header does, since neither our cache nor NVIDIA's looks any further.
 void add_header_digests(Source& source, const Survey& survey) {
-  for (const NamedText& header : survey.headers) {
-    source.add(fmt::format("// Includes a header with the digest {}.", digest(header.text)));
-  }
+  if (!survey.header_digest.empty())
+    source.add(fmt::format("// Includes headers with the digest {}.", survey.header_digest));
   if (survey.has_computed_include) {
     std::random_device random;
     source.add(fmt::format("// A macro names a header, so no build is reused: {:x}{:x}.", random(), random()));

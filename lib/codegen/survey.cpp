@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <fstream>
+#include <span>
 #include <sstream>
 
 #include "codegen/diagnosis.hpp"
+#include "codegen/digest.hpp"
+#include "core/text.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -24,21 +27,30 @@ class Surveyor {
  public:
   explicit Surveyor(const std::vector<fs::path>& include_dirs) : include_dirs_(include_dirs) {}
 
-  void read(const NamedText& text, const fs::path& directory, bool is_file_scope) {
-    const LexedText lexed = lex(text.text);
+  /// Returns the digests of the headers that the text includes, a line for each `#include`.
+  std::string read(const NamedText& text, const fs::path& directory, bool is_file_scope) {
+    const LexedText lexed = lex(without_byte_order_mark(text.text));
     if (lexed.open_comment_line != 0) throw error_in(text, lexed.open_comment_line, "the comment never ends");
     result_.is_incomplete |= lexed.has_odd_spellings;
+    result_.has_computed_include |= lexed.has_odd_spellings && text.text.find("include") != npos;
     note_words(lexed.code);
     if (is_file_scope) note_declarations(lexed.code);
+    std::string digests;
     for (const Tokens& directive : lexed.directives) {
       if (directive.size() < 2) continue;
       if (directive[0].is_any({"define", "undef"})) {
         note_words(directive);
         note_macro(directive);
       } else if (directive[0].is_any({"include", "include_next", "import"})) {
-        follow_include(directive, directory);
+        digests += follow_include(std::span(directive).subspan(1), directory);
+      }
+      for (std::size_t at = 0; at + 2 < directive.size(); ++at) {
+        if (directive[at].text.starts_with("__has_include") && directive[at + 1].is("(")) {
+          digests += follow_include(std::span(directive).subspan(at + 2), directory);
+        }
       }
     }
+    return digests;
   }
 
   Survey finish() {
@@ -81,36 +93,45 @@ class Surveyor {
     bodies.push_back({Token::Kind::punctuator, ";"});
   }
 
-  void follow_include(const Tokens& directive, const fs::path& directory) {
+  /// `tokens` begin with the header's name.
+  std::string follow_include(std::span<const Token> tokens, const fs::path& directory) {
     std::string name;
-    for (auto token = directive.begin() + 1; token != directive.end(); ++token) name += token->text;
-    if (name.size() < 2 || (name[0] != '"' && name[0] != '<')) {
+    for (const Token& token : tokens) name += (token.follows_space && !name.empty() ? " " : "") + token.text;
+    const std::size_t end = name.starts_with('"') ? name.find('"', 1) : name.starts_with('<') ? name.find('>') : npos;
+    if (end == npos) {
       result_.has_computed_include = result_.is_incomplete = true;
-      return;
+      return {};
     }
-    // Drivers search in different orders, so every candidate counts.
+    // Drivers search in different orders, so every candidate counts; but two that are alike count as one.
     std::vector<fs::path> places{directory, "."};
     places.insert(places.end(), include_dirs_.begin(), include_dirs_.end());
-    bool found = false;
-    for (const fs::path& place : places) found |= read_header(place / name.substr(1, name.size() - 2));
-    result_.is_incomplete |= !found;
+    std::string digests;
+    for (const fs::path& place : places) {
+      const std::string found = read_header(place / name.substr(1, end - 1));
+      if (digests.find(found) == npos) digests += found + ' ';
+    }
+    result_.is_incomplete |= digests.empty();
+    return digests + '\n';
   }
 
-  bool read_header(const fs::path& candidate) {
+  /// Returns a digest of the header and of all that it includes; nothing if there is no such file.
+  std::string read_header(const fs::path& candidate) {
     std::error_code error;
     const fs::path path = fs::canonical(candidate, error);
-    if (error || !fs::is_regular_file(path, error)) return false;
-    if (std::ranges::count(result_.headers, path.string(), &NamedText::name) != 0) return true;
+    if (error || !fs::is_regular_file(path, error)) return {};
+    if (const auto known = digests_.find(path); known != digests_.end()) return known->second;
     const std::ifstream file(path, std::ios::binary);
-    if (!file) return false;
+    if (!file) return {};
     std::ostringstream contents;
     contents << file.rdbuf();
     const NamedText header{path.string(), contents.str()};
     result_.headers.push_back(header);
-    read(header, candidate.parent_path(), /*is_file_scope=*/true);
-    return true;
+    const std::string own = digests_[path] = digest(header.text);  // For a header that includes itself.
+    const std::string included = read(header, candidate.parent_path(), /*is_file_scope=*/true);
+    return digests_[path] = digest(own + included);
   }
 
+  std::map<fs::path, std::string> digests_;
   const std::vector<fs::path>& include_dirs_;
   Survey result_;
 };
@@ -119,8 +140,11 @@ class Surveyor {
 
 Survey survey(const std::vector<NamedText>& texts, const std::vector<fs::path>& include_dirs) {
   Surveyor surveyor(include_dirs);
-  for (const NamedText& text : texts) surveyor.read(text, ".", /*is_file_scope=*/text.name == "preamble");
-  return surveyor.finish();
+  std::string digests;
+  for (const NamedText& text : texts) digests += surveyor.read(text, ".", /*is_file_scope=*/text.name == "preamble");
+  Survey result = surveyor.finish();
+  if (!digests.empty()) result.header_digest = digest(digests);
+  return result;
 }
 
 }  // namespace clsplice::detail

@@ -29,6 +29,7 @@ struct Survey {
   NameSet declared_names{};
   NameSet declared_tags{};  ///< Each `struct Tag { ... }`.
   std::vector<NamedText> headers{};
+  std::string header_digest{};  ///< Of which are found, and what they hold. Empty if none is named.
   /// Some code escapes this survey: a header that was not found, or digraphs.
   bool is_incomplete = false;
   /// A macro names a header, so it cannot be known whether that has changed.

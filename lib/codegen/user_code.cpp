@@ -73,8 +73,10 @@ class TypeResolver {
     if (!registered_structs(name).empty()) return complete_type(dtype);
     const std::string last_word = name.substr(name.find_last_of(' ') + 1);
     if (!is_identifier(last_word) || !(code_.survey.identifiers.contains(last_word) || code_.survey.is_incomplete)) {
-      refuse("{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT, or declared in the preamble",
-             field, name);
+      refuse(
+          "{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT (in a manifest: one of its structs), "
+          "or declared in the preamble",
+          field, name);
     }
     return probed_[name] = probe_(code_, name);
   }

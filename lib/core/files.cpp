@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <random>
 #include <system_error>
+#include <tuple>
 
 namespace clsplice::detail {
 namespace {
@@ -63,11 +64,13 @@ void File::lock() const {
   system_call([&] { return flock(descriptor_, LOCK_EX); });
 }
 
-void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode) {
+void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
+                  const struct stat* owned_like) {
   std::random_device random;
   const std::string draft = fmt::format("{}.{:08x}{:08x}{}", path.string(), random(), random(), unfinished_suffix);
   const File file(draft, O_WRONLY | O_CREAT | O_EXCL, mode);
   try {
+    if (owned_like != nullptr) std::ignore = fchown(file.descriptor_, owned_like->st_uid, owned_like->st_gid);
     fchmod(file.descriptor_, mode);  // Past the umask, where the file system has modes.
     file.write(bytes);
     system_call(fsync, file.descriptor_);

@@ -29,7 +29,8 @@ class File {
   void lock() const;
 
  private:
-  friend void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode);
+  friend void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
+                           const struct stat* owned_like);
 
   int descriptor_;
 };
@@ -37,7 +38,9 @@ class File {
 /// Ends the name of the file that `replace_file` writes beside `path`, after a dot and a random number.
 inline constexpr std::string_view unfinished_suffix = ".part";
 
-/// Others see either what was there or all of `bytes`, even after a crash.
-void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode);
+/// Others see either what was there or all of `bytes`, even after a crash. The new file gets the owner of
+/// `owned_like`, if that is given and allowed.
+void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
+                  const struct stat* owned_like = nullptr);
 
 }  // namespace clsplice::detail

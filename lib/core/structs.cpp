@@ -25,15 +25,18 @@ Registry& registry() {
   return instance;
 }
 
-thread_local const std::vector<DType>* scoped_structs = nullptr;
+thread_local const StructScope* innermost_scope = nullptr;
 
 std::string unqualified(std::string_view name) { return std::string(name.substr(name.find_last_of(": ") + 1)); }
 
 }  // namespace
 
-StructScope::StructScope(const std::vector<DType>& structs) : outer_(std::exchange(scoped_structs, &structs)) {}
+StructScope::StructScope(const std::vector<DType>& structs, bool hides_registered)
+    : structs_(structs),
+      outer_(std::exchange(innermost_scope, this)),
+      hides_registered_(hides_registered || (outer_ != nullptr && outer_->hides_registered_)) {}
 
-StructScope::~StructScope() { scoped_structs = outer_; }
+StructScope::~StructScope() { innermost_scope = outer_; }
 
 DType lay_out_struct(std::string name, std::vector<StructMember> members, std::size_t alignment) {
   std::size_t end = 0;
@@ -66,9 +69,10 @@ bool register_struct(std::string_view name, Describe describe) {
 }
 
 std::vector<DType> registered_structs(std::string_view name) {
-  if (scoped_structs != nullptr) {
-    const auto found = std::ranges::find(*scoped_structs, name, &DType::name);
-    if (found != scoped_structs->end()) return {*found};
+  if (const StructScope* scope = innermost_scope) {
+    const auto found = std::ranges::find(scope->structs_, name, &DType::name);
+    if (found != scope->structs_.end()) return {*found};
+    if (scope->hides_registered_) return {};
   }
   std::vector<Describe> describers;
   {

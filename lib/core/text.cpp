@@ -35,6 +35,10 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::string_view nearest(std::string_view word, const std::vector<std::string_view>& candidates) {
   const std::string lowered = lower_case(word.substr(0, 100));
   return std::ranges::min(candidates, {}, [&](std::string_view candidate) {

@@ -111,7 +111,8 @@ DType complete_type(const DType& dtype) {
   if (dtype.kind() != Kind::name_only) return dtype;
   const std::vector<DType> structs = registered_structs(dtype.name());
   if (structs.size() > 1) refuse("several structs are called '{}': name the one you mean by dtype_of", dtype.name());
-  if (structs.empty()) refuse("unknown type '{}': describe a struct with CLSPLICE_STRUCT", dtype.name());
+  if (structs.empty())
+    refuse("unknown type '{}': describe a struct with CLSPLICE_STRUCT, or in a manifest under structs", dtype.name());
   return structs.front();
 }
 

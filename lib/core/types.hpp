@@ -34,14 +34,18 @@ std::vector<DType> registered_structs(std::string_view name);
 /// While one lives, its structs are known by name on this thread, in place of any others of those names.
 class StructScope {
  public:
-  /// `structs` may grow meanwhile.
-  explicit StructScope(const std::vector<DType>& structs);
+  /// `structs` may grow meanwhile. With `hides_registered`, no others are known, in the scopes within this one either.
+  explicit StructScope(const std::vector<DType>& structs, bool hides_registered = false);
   StructScope(const StructScope&) = delete;
   StructScope& operator=(const StructScope&) = delete;
   ~StructScope();
 
  private:
-  const std::vector<DType>* outer_;
+  friend std::vector<DType> registered_structs(std::string_view name);
+
+  const std::vector<DType>& structs_;
+  const StructScope* outer_;
+  bool hides_registered_;
 };
 
 /// The struct as OpenCL C lays it out, with at least that alignment. The members' offsets are ignored.

@@ -15,6 +15,8 @@ namespace {
 
 #define FIELD(member) \
   Field { #member, &spec.member }
+#define REQUIRED(member) \
+  Field { #member, &spec.member, true }
 
 /// With the fields that end every kernel class's spec.
 template <class Spec>
@@ -39,9 +41,9 @@ Fields array_scan_fields(ArrayScanSpec& spec) {
   return with_usual(spec, {FIELD(dtype), FIELD(scan_expr), FIELD(neutral)});
 }
 
-Fields shortcut_fields(ShortcutTypes& spec) { return {FIELD(x_dtype), FIELD(dtype)}; }
-Fields dot_fields(ShortcutTypes& spec) { return {FIELD(x_dtype), FIELD(y_dtype), FIELD(dtype)}; }
-Fields arange_fields(ShortcutTypes& spec) { return {FIELD(dtype)}; }
+Fields shortcut_fields(ShortcutTypes& spec) { return {REQUIRED(x_dtype), FIELD(dtype)}; }
+Fields dot_fields(ShortcutTypes& spec) { return {REQUIRED(x_dtype), FIELD(y_dtype), FIELD(dtype)}; }
+Fields arange_fields(ShortcutTypes& spec) { return {REQUIRED(dtype)}; }
 
 Fields select_fields(SelectSpec& spec) {
   const Field test{spec.selection == Selection::unique ? "is_equal_expr" : "predicate", &spec.test};
@@ -53,12 +55,12 @@ Fields radix_sort_fields(SortSpec& spec) {
                            FIELD(descending), FIELD(bits_at_a_time), FIELD(sequential), FIELD(index_dtype)});
 }
 
-Fields sort_fields(SortTypes& spec) { return {FIELD(key_dtype)}; }
-Fields argsort_fields(SortTypes& spec) { return {FIELD(key_dtype), FIELD(index_dtype)}; }
+Fields sort_fields(SortTypes& spec) { return {REQUIRED(key_dtype)}; }
+Fields argsort_fields(SortTypes& spec) { return {REQUIRED(key_dtype), FIELD(index_dtype)}; }
 Fields key_value_fields(SortTypes& spec) {
-  return {FIELD(key_dtype), FIELD(value_dtype), {"starts_dtype", &spec.index_dtype}};
+  return {REQUIRED(key_dtype), REQUIRED(value_dtype), {"starts_dtype", &spec.index_dtype}};
 }
-Fields bitonic_fields(SortTypes& spec) { return {FIELD(key_dtype), {"idx_dtype", &spec.value_dtype}}; }
+Fields bitonic_fields(SortTypes& spec) { return {REQUIRED(key_dtype), {"idx_dtype", &spec.value_dtype}}; }
 
 Fields list_builder_fields(ListBuilderSpec& spec) {
   return with_usual(
@@ -101,6 +103,7 @@ Fields fields_of(InputFetch& fetch) {
 Fields fields_of(ListDeclaration& list) { return {{"name", &list.name}, {"dtype", &list.dtype}}; }
 
 #undef FIELD
+#undef REQUIRED
 
 const std::vector<SpecKind>& spec_kinds() {
   static const auto& kinds =

@@ -22,6 +22,7 @@ struct Field {
   std::variant<Snippet*, DType*, bool*, int*, Options*, Names*, TypeAliases*, std::map<std::string, std::string>*,
                std::vector<Parameter>*, std::vector<InputFetch>*, std::vector<ListDeclaration>*>
       value;
+  bool is_required = false;  ///< Set where the spec's own checks would not name it.
 };
 
 using Fields = std::vector<Field>;

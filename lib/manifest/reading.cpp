@@ -1,6 +1,7 @@
 #include "manifest/reading.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -25,12 +26,15 @@ class Document {
     if (text.size() > largest_manifest) refuse("{}: a manifest may have at most 16 MiB", file);
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
       refuse("{}: this is UTF-16; save it as UTF-8", file);
-    if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     lines_ = split_lines(text);
     try {
       root_ = toml::parse(text);
     } catch (const toml::parse_error& error) {
-      refuse("{}: {}", place(error.source()), error.description());
+      const std::string_view complaint = error.description();
+      const bool is_in_value = complaint.find("key-value") != npos || complaint.find("parsing value") != npos ||
+                               complaint.find("floating-point") != npos || complaint.find("integer") != npos;
+      refuse("{}: {}{}", place(error.source()), complaint, is_in_value ? " (does a snippet lack its quotes?)" : "");
     }
   }
 
@@ -43,7 +47,8 @@ class Document {
 
   [[noreturn]] void reject_name(const toml::source_region& region, std::string_view what, std::string_view name,
                                 const std::vector<std::string_view>& valid) const {
-    refuse("{}: unknown {} '{}'; the nearest is '{}'", place(region), what, name, nearest(name, valid));
+    refuse("{}: unknown {} '{}'; the nearest is '{}', of: {}", place(region), what, name, nearest(name, valid),
+           fmt::join(valid, ", "));
   }
 
   const toml::table& table(const toml::node& node, std::string_view field) const {
@@ -86,7 +91,7 @@ std::vector<const toml::node*> elements_of(const toml::node& node) {
   return elements;
 }
 
-/// Adds those of a `structs` table in front, where they hide others of their names. They may come in any order.
+/// Reads a `structs` table, in which they may come in any order.
 class StructReader {
  public:
   StructReader(const Document& document, const toml::node& node, std::vector<DType>& structs)
@@ -104,15 +109,14 @@ class StructReader {
     if (++depth_ > deepest) refuse("it contains itself, or structs more than {} deep", deepest);
     const std::string text = document_.text(*members, name);
     try {
-      structs_.insert(structs_.begin(),
-                      parse_struct(name, text, [&](const std::string& other) { return look_up(other); }));
+      structs_.push_back(parse_struct(name, text, [&](const std::string& other) { return look_up(other); }));
     } catch (const ArgumentError& error) {
       if (std::exchange(depth_, 0) == 0) throw;  // A struct within has said where.
       document_.reject(*members, "struct " + name, error.what());
     }
     --depth_;
     done_.insert(name);
-    return structs_.front();
+    return structs_.back();
   }
 
   const Document& document_;
@@ -141,6 +145,10 @@ class FieldReader {
         document_.reject_name(key.source(), "field", key.str(), other_names);
       }
       read_field(node, *field);
+    }
+    for (const Field& field : fields) {
+      if (field.is_required && !table.contains(field.name))
+        document_.reject(table, field.name, "this field is missing");
     }
   }
 
@@ -229,7 +237,10 @@ const SpecKind& kind_of_entry(const Document& document, const toml::table& table
 std::vector<ListedSpec> read_entry_table(const Document& document, const toml::table& table,
                                          std::vector<DType> structs) {
   const SpecKind& kind = kind_of_entry(document, table);
-  if (const toml::node* own = table.get("structs")) StructReader(document, *own, structs).read_all();
+  if (const toml::node* own = table.get("structs")) {
+    structs.clear();
+    StructReader(document, *own, structs).read_all();
+  }
   const StructScope scope(structs);
   std::string label = fmt::format("{}: {}", document.place(table.source()), kind.name);
   if (const auto* name = table.get_as<std::string>("name")) label += ' ' + name->get();

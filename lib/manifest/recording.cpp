@@ -16,6 +16,8 @@ namespace {
 
 /// A wrong entry is for whoever warms to mend, and is no reason to stop recording.
 bool lists_entry(std::string_view manifest, const std::string& file, const SpecKind& kind, const std::string& entry) {
+  const std::vector<DType> none;
+  const StructScope as_in_another_process(none, /*hides_registered=*/true);
   return std::ranges::any_of(read_manifest(manifest, file, [](const ArgumentError&) {}), [&](const ListedSpec& listed) {
     const StructScope scope(listed.structs);
     try {
@@ -38,8 +40,11 @@ void add_entry(const std::filesystem::path& path, const SpecKind& kind, const st
     if (lists_entry(manifest, path.string(), kind, entry)) return;
     if (manifest.empty()) manifest = fmt::format("version = {}\n", manifest_version);
     manifest += (manifest.ends_with('\n') ? "\n" : "\n\n") + entry;
-    read_manifest(manifest, "with the new entry, " + path.string(), [](const ArgumentError&) {});
-    return replace_file(std::filesystem::canonical(path), manifest, locked.st_mode & 0777);
+    const std::string grown = "with the new entry, " + path.string();
+    // An entry with structs of its own does not see the file's, which might give one of its names another meaning.
+    if (!lists_entry(manifest, grown, kind, entry)) manifest += "structs = {}\n";
+    if (!lists_entry(manifest, grown, kind, entry)) refuse("the new entry would not read back the same:\n{}", entry);
+    return replace_file(std::filesystem::canonical(path), manifest, locked.st_mode & 0777, &locked);
   }
 }
 
@@ -54,6 +59,8 @@ void record_spec(ContextState& state, std::string_view kind_name, std::any spec)
   const std::scoped_lock lock(state.recording);
   if (state.recorded.contains(path.string() + entry)) return;
   try {
+    read_manifest(entry, fmt::format("this {} cannot be written in TOML; at line", kind_name),
+                  [](const ArgumentError&) {});
     add_entry(path, *kind, entry);
   } catch (const std::system_error& error) {
     refuse("cannot record into {}: {}", path.string(), error.code().message());

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <set>
 
 #include "codegen/tokens.hpp"
 #include "core/check.hpp"
@@ -81,15 +82,20 @@ std::string members_text(const DType& dtype) {
 
 DType parse_struct(const std::string& name, std::string_view members,
                    const std::function<DType(const std::string&)>& look_up) {
-  if (!is_identifier(name) || is_keyword(name)) refuse("that cannot name a struct");
+  if (!is_identifier(name) || is_keyword(name) || std::ranges::count(builtin_types(), name, &DType::name) != 0)
+    refuse("that cannot name a struct");
   MemberParser parser(members);
-  const std::size_t alignment = parser.skip("alignas") && parser.skip("(") ? parser.number(")") : 1;
+  const bool is_aligned = parser.skip("alignas");
+  parser.expect(!is_aligned || parser.skip("("), "(");
+  const std::size_t alignment = is_aligned ? parser.number(")") : 1;
   if (!std::has_single_bit(alignment)) refuse("the alignment {} is no power of two", alignment);
   std::vector<StructMember> parsed;
+  std::set<std::string> names;
   do {
     const DType dtype = look_up(parser.type_name());
     do {
       parsed.push_back(parser.member(dtype));
+      if (!names.insert(parsed.back().name).second) refuse("the member '{}' is named twice", parsed.back().name);
     } while (parser.skip(","));
     parser.expect(parser.skip(";") || parser.is_done(), "';'");
   } while (!parser.is_done());

@@ -104,7 +104,7 @@ void warm(const cl::Context& context, const Manifest& manifest) {
     try {
       entry.warm(context);
     } catch (const Error& error) {
-      failures += fmt::format("\n{}: {}", entry.label(), error.what());
+      failures += fmt::format("\n{} failed:\n  {}", entry.label(), error.what());
     }
   }
   if (!failures.empty()) throw Error("some entries could not be warmed:" + failures);

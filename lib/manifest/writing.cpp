@@ -43,7 +43,11 @@ class FieldWriter {
     const BuildOptions options = parse_options(options_);
     texts_.push_back({"options", options.definitions});
     for (const std::string& word : survey(texts_, options.include_dirs).identifiers) {
-      if (const std::vector<DType> named = registered_structs(word); named.size() == 1) note(named.front());
+      try {
+        if (const std::vector<DType> named = registered_structs(word); named.size() == 1) note(named.front());
+      } catch (const ArgumentError&) {
+        continue;  // The struct is badly described, and yet the spec was built: the word means something else.
+      }
     }
     return structs_;
   }

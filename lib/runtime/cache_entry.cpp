@@ -48,6 +48,7 @@ struct EntryReading {
   StoredProgram program{};
   std::string damage{};
   bool is_garbage = false;
+  bool is_missing = false;
 };
 
 EntryReading read_entry(const fs::path& path) try {
@@ -71,7 +72,8 @@ EntryReading read_entry(const fs::path& path) try {
   reading.program.binary = rest;
   return reading;
 } catch (const std::system_error& error) {
-  return {.damage = "it cannot be read: " + error.code().message()};
+  return {.damage = "it cannot be read: " + error.code().message(),
+          .is_missing = error.code() == std::errc::no_such_file_or_directory};
 }
 
 /// A folder that we make is private. Entries may be read by those who may read their folder, unless anyone may write
@@ -87,9 +89,10 @@ mode_t prepare_folder(fs::path directory) {
 
 }  // namespace
 
-std::optional<StoredProgram> load_entry(const DiskCache& cache, const std::string& key) {
+std::optional<StoredProgram> load_entry(const DiskCache& cache, const std::string& key, std::string* damage) {
   if (!cache) return std::nullopt;
   EntryReading reading = read_entry(entry_path(cache, key));
+  if (damage != nullptr && !reading.is_missing) *damage = reading.damage;
   if (!reading.damage.empty()) return std::nullopt;
   return std::move(reading.program);
 }
@@ -142,13 +145,13 @@ std::vector<CacheEntry> list_entries(const DiskCache& cache, bool sweeps_up) {
   return entries;
 }
 
-bool inspect_entry(CacheEntry& entry) {
+void inspect_entry(CacheEntry& entry) {
   const EntryReading reading = read_entry(entry.path);
   entry.name = reading.program.name;
   entry.device = reading.program.device;
   entry.is_warmed = reading.program.is_warmed;
   entry.damage = reading.damage;
-  return reading.is_garbage;
+  entry.is_foreign = !reading.damage.empty() && !reading.is_garbage;
 }
 
 std::vector<CacheEntry> beyond_limit(std::vector<CacheEntry> entries, std::uint64_t limit) {

@@ -69,7 +69,8 @@ std::vector<CacheEntry> DiskCache::prune() const {
   std::vector<CacheEntry> sound;
   std::vector<CacheEntry> doomed;
   for (CacheEntry& entry : detail::list_entries(*this, /*sweeps_up=*/true)) {
-    (detail::inspect_entry(entry) ? doomed : sound).push_back(entry);
+    detail::inspect_entry(entry);
+    (entry.damage.empty() || entry.is_foreign ? sound : doomed).push_back(entry);
   }
   for (CacheEntry& entry : detail::beyond_limit(sound, size_limit_)) doomed.push_back(std::move(entry));
   return deleted(doomed);

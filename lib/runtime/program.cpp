@@ -102,8 +102,9 @@ std::string Program::binary(const DeviceFacts& device) const {
 
 std::string ProgramRequest::key() const {
   const bool lines_matter = code.survey.is_incomplete || code.survey.identifiers.contains("__LINE__");
-  return digest(fmt::format("{}\n{}\n{}\n{}\n{}", cache_format_version, device.name, device.driver,
-                            code.options.for_driver, lines_matter ? source.text() : without_layout(source.text())));
+  return digest(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", cache_format_version, device.name, device.driver,
+                            environment("POCL_EXTRA_BUILD_FLAGS"), code.options.for_driver,
+                            lines_matter ? source.text() : without_layout(source.text())));
 }
 
 Program ProgramRequest::build() const {

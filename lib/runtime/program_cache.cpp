@@ -33,19 +33,25 @@ const Program& ProgramCache::get(const UserCode& code, const Recipe& recipe, con
 Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& story) {
   const DiskCache cache = request.is_repeatable() ? settings_.disk_cache() : DiskCache();
   const std::string key = cache ? request.key() : "";
-  if (const std::optional<StoredProgram> stored = load_entry(cache, key)) {
+  std::string damage;
+  if (const std::optional<StoredProgram> stored = load_entry(cache, key, &damage)) {
     if (std::optional<Program> program = request.build_from(stored->binary)) {
       mark_used(cache, key);
       ++disk_hits_;
       story = "loaded from disk for " + request.device.name;
       return std::move(*program);
     }
+    damage = "the driver refuses it";
   }
   Program program = request.build();
   ++source_builds_;
   story = "built for " + request.device.name;
+  if (!damage.empty()) story += fmt::format(" (its entry on disk is no use: {})", damage);
+  // Another process may have stored it meanwhile, and warmed.
+  if (!cache || (damage.empty() && load_entry(cache, key))) return program;
   try {
-    if (cache) store_entry(cache, key, {request.code.name, request.device.name, false, program.binary(request.device)});
+    store_entry(cache, key,
+                {request.code.name, request.device.name, /*is_warmed=*/false, program.binary(request.device)});
   } catch (const Error& error) {
     story += fmt::format(" (not stored: {})", error.what());
   }

@@ -113,6 +113,11 @@ TEST_CASE_FIXTURE(CacheFixture, "a wrong manifest is refused with its file and l
   CHECK_REFUSED("kernels.toml:1: unknown field 'kernels'; the nearest is 'kernel'", load("[[kernels]]"));
   CHECK_REFUSED("kernels.toml:1: kernel: kind is missing", load("[[kernel]]"));
   CHECK_REFUSED("kernels.toml:3: ", load(reduction("neutral = 0.0f")));
+  for (const std::string bare : {"0.0f", "0u", "INFINITY", "a + b"})
+    CHECK_REFUSED("lack its quotes", load(reduction("neutral = " + bare)));
+  CHECK_REFUSED("kernels.toml:1: x_dtype: this field is missing", load("[[kernel]]\nkind = 'sum'"));
+  CHECK_REFUSED("the member 'x' is named twice", load("[structs]\nA = 'int x, x;'"));
+  CHECK_REFUSED("struct int2: that cannot name a struct", load("[structs]\nint2 = 'int x;'"));
   CHECK_REFUSED("kernels.toml:3: neutral: expected text", load(reduction("neutral = [0, 0]")));
   CHECK_REFUSED("dtype: expected a type", load(reduction("dtype = []")));
   CHECK_REFUSED("descending: expected true or false", load("[[kernel]]\nkind = 'radix_sort'\ndescending = 'no'"));

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cache_support.hpp"
+#include "core/types.hpp"
 #include "manifest/kinds.hpp"
 
 namespace clsplice::test {
@@ -84,6 +85,8 @@ TEST_CASE_FIXTURE(CacheFixture, "a recorded manifest gives every program that wa
   CHECK(contains(recorded, R"(structs = { Hit = "int id; float2 at;" })"));
 
   std::set<std::string> listed;
+  const std::vector<DType> none;
+  std::optional<detail::StructScope> as_in_another_process(std::in_place, none, /*hides_registered=*/true);
   Manifest manifest = Manifest::load(manifest_path);
   manifest.entries.erase(manifest.entries.begin() + 1);  // The dot of long and int, which is an error.
   for (const ManifestEntry& entry : manifest.entries) {
@@ -94,10 +97,38 @@ TEST_CASE_FIXTURE(CacheFixture, "a recorded manifest gives every program that wa
     CHECK_MESSAGE((listed.contains(source) || contains(source, "CLS_TRIALS")), dumped.path().string());
   }
 
+  as_in_another_process.reset();
   const Process second;
   second.runtime.set_record_path(manifest_path);
   use_every_kind(second);
   CHECK(contents_of(manifest_path) == recorded);
+}
+
+TEST_CASE_FIXTURE(CacheFixture, "a recorded entry depends neither on the file's structs nor on the program's") {
+  const std::string before =
+      "[structs]\nId = 'long other;'\n[[kernel]]\nkind = 'elementwise'\narguments = 'Hit* x'\noperation = ';'\n";
+  folder.write("kernels.toml", before);
+  for (int run = 0; run < 2; ++run) {
+    const Process process;
+    process.runtime.set_record_path(manifest_path);
+    const ElementwiseKernel by_typedef(process.context,
+                                       {.arguments = "Id* x", .operation = ";", .preamble = "typedef int Id;"});
+    const ElementwiseKernel by_struct(process.context, {.arguments = "Hit* x", .operation = ";"});
+  }
+  CHECK(contents_of(manifest_path).substr(before.size()) == R"(
+[[kernel]]
+kind = "elementwise"
+arguments = "Id* x"
+operation = ";"
+preamble = "typedef int Id;"
+structs = {}
+
+[[kernel]]
+kind = "elementwise"
+arguments = "Hit* x"
+operation = ";"
+structs = { Hit = "int id; float2 at;" }
+)");
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "recording leaves a file as it is if it cannot add to it") {
@@ -151,7 +182,7 @@ TEST_CASE_FIXTURE(CacheFixture, "warm goes on past a broken entry, and says what
       [[kernel]]
       kind = "arange"
       dtype = ["int", "uint"])");
-  CHECK_FAILS(Error, "kernels.toml:1: elementwise: elementwise: operation, line 2",
+  CHECK_FAILS(Error, "kernels.toml:1: elementwise failed:\n  elementwise: operation, line 2",
               warm(Process(cache).context, manifest));
   REQUIRE(cache.entries().size() == 2);
 

@@ -36,7 +36,10 @@ exits 0 script -qec "'$clsplice' warm kernels.toml" /dev/null && shows '\[#{6}-{
 mv "$CLSPLICE_CACHE_DIR" moved
 CLSPLICE_CACHE_DIR=$work/moved
 chmod a-w moved moved/*
-exits 0 env CLSPLICE_LOG=1 POCL_CACHE_DIR="$work/pocl" POCL_DEBUG=all "$application"
+bound_by_modes=()
+((EUID != 0)) || bound_by_modes=(setpriv --bounding-set -dac_override)
+"${bound_by_modes[@]}" true 2>/dev/null || bound_by_modes=()  # Not every container allows that.
+exits 0 "${bound_by_modes[@]}" env CLSPLICE_LOG=1 POCL_CACHE_DIR="$work/pocl" POCL_DEBUG=all "$application"
 chmod u+w moved moved/*
 shows 'loaded from disk' && lacks 'built for' && lacks 'llvm_codegen'
 
@@ -51,7 +54,7 @@ fine += missing"""
 kind = "scna"
 TOML
 exits 1 "$clsplice" warm broken.toml absent.toml kernels.toml
-shows "broken.toml:1: .*operation, line 2: .*missing"
+shows "broken.toml:1: elementwise failed" && shows "operation, line 2: .*missing"
 shows "broken.toml:8: unknown kind 'scna'; the nearest is 'scan'"
 shows 'cannot read absent.toml'
 shows '^0 built, 3 already warm, 3 failed'
@@ -68,5 +71,7 @@ echo mine >moved/notes.txt
 exits 1 "$clsplice" cache verify && shows 'its checksum is wrong'
 exits 0 "$clsplice" cache prune && shows '^deleted 1 '
 exits 1 "$clsplice" cache prune --max-size lots && shows "'lots' is not a size"
+exits 2 "$clsplice" cache clear --cache-dir ""
+exits 1 "$clsplice" cache verify --cache-dir typo && shows 'there is no folder'
 exits 0 "$clsplice" cache clear --json && shows '"deleted": 4'
 exits 0 ls moved && shows '^notes.txt$' && lacks clsplice

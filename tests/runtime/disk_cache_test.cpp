@@ -60,6 +60,34 @@ TEST_CASE_FIXTURE(DiskCacheFixture, "a second start loads what the first built, 
   CHECK(cache.entries().size() == 3);
 }
 
+TEST_CASE_FIXTURE(CacheFixture, "a header counts however it is reached, and a copy of it does not") {
+  const auto digest = [&](const char* preamble, const std::vector<fs::path>& more = {}) {
+    std::vector<fs::path> folders{folder.path};
+    folders.insert(folders.end(), more.begin(), more.end());
+    const detail::Survey survey = detail::survey({{"preamble", preamble}}, folders);
+    return survey.has_computed_include ? "never cached" : survey.header_digest;
+  };
+  folder.write("outer.h", "\xef\xbb\xbf#include \"inner.h\"\n#include \"outer.h\"");
+  for (const char* preamble :
+       {"#include <outer.h>", "#include \"inner.h\";", "#if __has_include(<inner.h>) && 1\n#endif"}) {
+    fs::remove(folder.path / "inner.h");
+    const std::string absent = digest(preamble);
+    folder.write("inner.h", "1");
+    const std::string first = digest(preamble);
+    CHECK(first != absent);
+    folder.write("inner.h", "2");
+    CHECK(digest(preamble) != first);
+  }
+  CHECK(digest("%:include <inner.h>") == "never cached");
+  CHECK(digest("#include <.//inner.h>") == "never cached");
+
+  const TemporaryFolder other;
+  other.write("inner.h", "2");
+  CHECK(digest("#include <inner.h>", {other.path}) == digest("#include <inner.h>"));
+  other.write("inner.h", "3");
+  CHECK(digest("#include <inner.h>", {other.path}) != digest("#include <inner.h>"));
+}
+
 TEST_CASE("a key changes with the driver and the code, but not with the code's layout") {
   const auto key = [](const char* text, const char* driver = "1", bool uses_line = false) {
     detail::UserCode code;

@@ -135,15 +135,21 @@ RowResult run_row(const Row& row, Inputs& inputs, std::size_t size, const std::v
 struct Options {
   int log2_size = 0;
   int rounds = 7;
-  std::string only{};
+  std::vector<std::string> only{};
   std::string json_path{};
 };
 
 bool run(const Options& options) {
   std::vector<Row> rows = all_rows();
-  std::erase_if(rows, [&](const Row& row) { return row.work.find(options.only) == std::string::npos; });
-  const bool measures_startup = std::string_view("start-up").find(options.only) != std::string_view::npos;
-  if (rows.empty() && !measures_startup) throw std::runtime_error("no row's name contains '" + options.only + "'");
+  const auto is_wanted = [&](std::string_view work) {
+    return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
+             return work.find(part) != std::string_view::npos;
+           });
+  };
+  std::erase_if(rows, [&](const Row& row) { return !is_wanted(row.work); });
+  const bool measures_startup = is_wanted("start-up");
+  if (rows.empty() && !measures_startup)
+    throw std::runtime_error("no row's name contains '" + options.only.front() + "'");
   if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app))
     throw std::runtime_error("cannot write " + options.json_path);
 
@@ -185,7 +191,7 @@ int main(int argc, char** argv) try {
   app.add_option("--rounds", options.rounds, "Turns that each contender gets")
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();
-  app.add_option("--only", options.only, "Run the rows whose names contain this");
+  app.add_option("--only", options.only, "Run the rows whose names contain one of these");
   app.add_option("--json", options.json_path, "Also write the results to this file");
   CLI11_PARSE(app, argc, argv);
   if (!bench::run(options)) throw std::runtime_error("a result was wrong");

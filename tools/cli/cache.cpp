@@ -27,6 +27,7 @@ std::string last_used(const CacheEntry& entry) {
 }
 
 const char* state_of(const CacheEntry& entry) {
+  if (entry.is_foreign) return "foreign";
   return !entry.damage.empty() ? "damaged" : entry.is_warmed ? "warmed" : "built";
 }
 
@@ -57,7 +58,8 @@ bool report_deleted(const std::vector<CacheEntry>& deleted, const Options& optio
 
 DiskCache Options::cache() const {
   const DiskCache usual = DiskCache::from_environment();
-  DiskCache chosen(cache_dir.empty() ? usual.directory() : std::filesystem::path(cache_dir),
+  const std::filesystem::path named = cache_dir == "off" ? "" : cache_dir;
+  DiskCache chosen(cache_dir.empty() ? usual.directory() : named,
                    max_size.empty() ? usual.size_limit() : DiskCache::parse_size(max_size));
   if (!chosen)
     throw clsplice::ArgumentError("the disk cache is off; name a folder with --cache-dir or CLSPLICE_CACHE_DIR");
@@ -95,13 +97,16 @@ bool list_cache(const Options& options) {
 }
 
 bool verify_cache(const Options& options) {
-  std::vector<CacheEntry> damaged = options.cache().entries();
+  const DiskCache cache = options.cache();
+  if (!exists(cache.directory())) throw clsplice::ArgumentError("there is no folder " + cache.directory().string());
+  std::vector<CacheEntry> damaged = cache.entries();
   const std::size_t sound = std::erase_if(damaged, [](const CacheEntry& entry) { return entry.damage.empty(); });
+  const std::size_t foreign = std::erase_if(damaged, [](const CacheEntry& entry) { return entry.is_foreign; });
   if (options.json) {
-    print_json({{"sound", sound}, {"damaged", to_json(damaged)}});
+    print_json({{"sound", sound}, {"foreign", foreign}, {"damaged", to_json(damaged)}});
   } else {
     for (const CacheEntry& entry : damaged) fmt::print("{}: {}\n", entry.path.string(), entry.damage);
-    fmt::print("{} sound, {} damaged\n", sound, damaged.size());
+    fmt::print("{} sound, {} damaged, {} of other users or releases\n", sound, damaged.size(), foreign);
   }
   return damaged.empty();
 }

@@ -56,8 +56,10 @@ Exits with 0 if all is well, 1 if something failed or is cold, and 2 for a wrong
   }
 
   CLI::App& with_folder(CLI::App& command) {
-    command.add_option("--cache-dir", options_.cache_dir,
-                       "The cache's folder (default: CLSPLICE_CACHE_DIR, else ~/.cache/clsplice)");
+    command
+        .add_option("--cache-dir", options_.cache_dir,
+                    "The cache's folder (default: CLSPLICE_CACHE_DIR, else ~/.cache/clsplice)")
+        ->check([](const std::string& folder) { return folder.empty() ? "the name is empty" : ""; });
     return command;
   }
 

@@ -81,7 +81,7 @@ void attempt(Outcome& outcome, bool only_checks) try {
 void print_outcome(const Outcome& outcome, const Options& options, bool is_quiet) {
   const std::string what = outcome.entry->label() + (options.all_devices ? " on " + outcome.device->name : "");
   if (outcome.status == "failed") {
-    print_error(what + ": " + outcome.error.at("message").get<std::string>());
+    print_error(what + " failed:\n  " + outcome.error.at("message").get<std::string>());
   } else if (!options.json && (!is_quiet || outcome.status == "cold")) {
     fmt::print("{:<6}{}\n", outcome.status, what);
     std::fflush(stdout);
