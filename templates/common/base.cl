@@ -47,11 +47,14 @@
 #define CLS_ASSUME(condition)
 #endif
 
-// Writes a whole, aligned cache line without first reading it in.
-#if defined(__clang__) && !defined(__SPIR__)
+// CLS_STORE_LINE writes a whole, aligned cache line without first reading it in. CLS_FETCH_LINE starts to load the line
+// at some distance from an address, which need not exist.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define CLS_STORE_LINE(value, address) __builtin_nontemporal_store(value, address)
+#define CLS_FETCH_LINE(address, bytes_ahead) __builtin_prefetch((const char*)((size_t)(address) + (bytes_ahead)))
 #else
 #define CLS_STORE_LINE(value, address) (*(address) = (value))
+#define CLS_FETCH_LINE(address, bytes_ahead)
 #endif
 
 // Ends every kernel that has barriers. If a branch after the last one leads straight to the exit, PoCL may send the

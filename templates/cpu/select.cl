@@ -5,6 +5,11 @@ CLS_INLINE long cls_first_word(long worker, CLS_PARAMS) {
   return cls_share_begin((cls_n + 63) / 64, worker, get_global_size(0));
 }
 
+// Fetches `lines` cache lines, a page ahead: the processor's own prefetching stops at the end of each page.
+CLS_INLINE void cls_fetch_ahead(global const void* address, int lines) {
+  for (int line = 0; line < min(lines, 8); ++line) CLS_FETCH_LINE(address, 4096 + 64 * line);
+}
+
 CLS_INLINE ulong cls_test_word(long first, CLS_PARAMS) {
   ulong bits = 0;
   if (cls_is_plain_stretch(first, 64, CLS_ARGS)) {
@@ -26,13 +31,18 @@ CLS_KERNEL(1) void CLS_NAME(test)(global ulong* masks, global cls_value* totals,
   const long worker = get_global_id(0), end = cls_first_word(worker + 1, CLS_ARGS);
   cls_value total = 0;
   for (long word = cls_first_word(worker, CLS_ARGS); word < end; ++word) {
+    cls_fetch_ahead(CLS_INPUT + word * 64, sizeof(cls_element));
     total += popcount(masks[word] = cls_test_word(word * 64, CLS_ARGS));
   }
   totals[worker] = total;
 }
 
 CLS_INLINE void cls_move_marked(global cls_element* out, long first, ulong bits, CLS_PARAMS) {
-  for (; bits != 0; bits &= bits - 1) *out++ = cls_element_at(first + popcount(~bits & (bits - 1)), CLS_ARGS);
+  const int count = popcount(bits);  // Known early, so the loop's end is a cheap misprediction.
+#pragma unroll 4
+  for (int k = 0; k < count; ++k, bits &= bits - 1) {
+    out[k] = cls_element_at(first + popcount(~bits & (bits - 1)), CLS_ARGS);
+  }
 }
 
 CLS_KERNEL(1) void CLS_NAME(move)(global const ulong* masks, global const cls_value* totals, CLS_KERNEL_PARAMS) {
@@ -43,6 +53,8 @@ CLS_KERNEL(1) void CLS_NAME(move)(global const ulong* masks, global const cls_va
   for (long word = cls_first_word(worker, CLS_ARGS); word < end; ++word) {
     const long first = word * 64;
     const ulong bits = masks[word], present = first + 64 <= cls_n ? ~0UL : (1UL << (cls_n - first)) - 1;
+    cls_fetch_ahead(CLS_INPUT + first, sizeof(cls_element));
+    cls_fetch_ahead(cls_kept + kept, (sizeof(cls_element) + 1) / 2);
     cls_move_marked(cls_kept + kept, first, bits, CLS_ARGS);
     if (CLS_PARTITION) cls_move_marked(cls_rejected + (first - kept), first, present & ~bits, CLS_ARGS);
     kept += popcount(bits);

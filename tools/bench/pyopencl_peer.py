@@ -93,7 +93,9 @@ def first_results(queue: cl.CommandQueue) -> bool:
     GenericScanKernel(queue.context, np.int32, "int *x, int *sums", "x[i]", "a + b", "0", "sums[i] = item")(x, sums)
     (in_order,), _ = algorithm.RadixSort(queue.context, "int *x", "x[i]", ["x"])(x)
     total = ReductionKernel(queue.context, np.int32, "0", "a + b", "x[i]", "int *x")(x)
-    return bool((sums.get() == host.cumsum()).all() and (in_order.get() == host[::-1]).all() and total.get() == host.sum())
+    return bool(
+        (sums.get() == host.cumsum()).all() and (in_order.get() == host[::-1]).all() and total.get() == host.sum()
+    )
 
 
 def main() -> None:
