@@ -174,7 +174,11 @@ Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payloa
                   std::size_t most_digit_bits) {
   Shape shape = within_group_limit(tuning_for(target).radix, target.device);
   if (most_digit_bits != 0) shape.digit_bits = std::min(shape.digit_bits, most_digit_bits);
-  if (target.strategy == Strategy::cpu) return shape;
+  if (target.strategy == Strategy::cpu) {
+    // A GPU sets aside each bin's private write buffer for every thread that it could run.
+    if (!target.device.is_cpu) shape.digit_bits = std::min<std::size_t>(shape.digit_bits, 7);
+    return shape;
+  }
   const auto bins = [](const Shape& tried) {  // A work-item looks after each.
     return std::min(std::size_t{1} << tried.digit_bits, std::bit_floor(tried.group_size));
   };

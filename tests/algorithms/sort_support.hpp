@@ -19,6 +19,7 @@ bool precedes(Key a, Key b) {
 template <class Key>
 Ints stable_order(const std::vector<Key>& keys, bool descending = false) {
   std::vector<std::pair<Key, int>> pairs;
+  pairs.reserve(keys.size());
   for (const Key key : keys) pairs.emplace_back(key, static_cast<int>(pairs.size()));
   std::stable_sort(pairs.data(), pairs.data() + pairs.size(), [&](const auto& a, const auto& b) {
     return descending ? precedes(b.first, a.first) : precedes(a.first, b.first);

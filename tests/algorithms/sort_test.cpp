@@ -176,6 +176,7 @@ TEST_CASE_FIXTURE(SortFixture, "a computed key orders arrays of any types, in th
       const auto wide = random_bytes<Wide>(n, 9);
       const auto letters = random_bytes<cl_char>(n, 10);
       std::vector<cl_long> ranks;
+      ranks.reserve(n);
       for (const cl_char letter : letters) ranks.push_back(table[static_cast<std::size_t>(letter + 128)]);
       const Array visits = zeros<int>(queue, n);
       const auto [sorted, event] = by_rank(offset_view(wide), visits, offset_view(letters), shift, offset_view(table));

@@ -70,22 +70,22 @@ SortedArrays run_sort(const SortSpec& spec, const RadixSortCall& call, std::init
 }  // namespace
 
 void build_sort(ContextState& state, const SortTypes& types) {
-  for (const char* index_dtype : {"int", "long"}) Sort(state, sort_spec(types.key_dtype, index_dtype));
+  for (const char* index_dtype : {"int", "long"}) const Sort built(state, sort_spec(types.key_dtype, index_dtype));
 }
 
 void build_argsort(ContextState& state, const SortTypes& types) {
   if (types.index_dtype.kind() != Kind::none) {
-    Sort(state, argsort_spec(types.key_dtype, types.index_dtype));
+    const Sort built(state, argsort_spec(types.key_dtype, types.index_dtype));
   } else {
-    for (const char* index_dtype : {"int", "long"}) Sort(state, argsort_spec(types.key_dtype, index_dtype));
+    for (const char* index_dtype : {"int", "long"}) const Sort built(state, argsort_spec(types.key_dtype, index_dtype));
   }
 }
 
 void build_key_value_sort(ContextState& state, const SortTypes& types) {
-  Elementwise(state, starts_spec(types));
-  Sort(state, key_value_spec(types, "int"));
+  const Elementwise find_starts(state, starts_spec(types));
+  const Sort built(state, key_value_spec(types, "int"));
   if (const DType longest = index_type_for(largest_value(types.index_dtype)); longest != dtype_of<cl_int>()) {
-    Sort(state, key_value_spec(types, longest));
+    const Sort for_long_arrays(state, key_value_spec(types, longest));
   }
 }
 
