@@ -161,7 +161,7 @@ void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_
     top -= steps;
     if (top < phase.bottom) top = ++merge;
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);  // Others have read the element that slot 0 overwrites.
 
   for (int slot = get_local_id(0); slot < CLS_TILE; slot += CLS_GROUP_SIZE) {
     const long at = cls_locate(slot, origin, lines, phase);
