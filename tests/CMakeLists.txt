@@ -47,12 +47,12 @@ function(clsplice_add_test name)
     TIMEOUT 600)
 endfunction()
 
-foreach(suite host runtime building types calls disk-cache manifest)
+foreach(suite host runtime building types disk-cache manifest)
   clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
 endforeach()
 
 foreach(strategy cpu gpu-portable gpu-single-pass)
-  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists)
+  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists calls)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
     # Not every GPU may run look-back.
     set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")

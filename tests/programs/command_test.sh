@@ -32,6 +32,14 @@ exits 0 "$clsplice" warm kernels.toml && shows '^3 built, 0 already warm' && lac
 exits 0 "$clsplice" warm --check --json kernels.toml && shows '"status": "warm"'
 exits 0 script -qec "'$clsplice' warm kernels.toml" /dev/null && shows '\[#{6}-{14}\] 1/3 '
 
+# Where PoCL is installed, it plays two different devices.
+printf '[[kernel]]\nkind = "arange"\ndtype = "int"\n' >one.toml
+two=(env "POCL_DEVICES=pthread basic" "$clsplice")
+devices=$("${two[@]}" devices | grep -c '^[0-9]')
+exits 0 "${two[@]}" warm --all-devices --cache-dir all --json one.toml
+(($(grep -c '"status"' "$work/output") == devices)) || fail "not all $devices devices were warmed"
+exits 0 "${two[@]}" warm --all-devices --cache-dir all --check one.toml && shows "^0 cold, $devices already warm"
+
 # A folder that has moved and is read-only serves as it is. With PoCL's own cache gone too, PoCL compiles nothing.
 mv "$CLSPLICE_CACHE_DIR" moved
 CLSPLICE_CACHE_DIR=$work/moved

@@ -107,6 +107,33 @@ TEST_CASE_FIXTURE(OrderingFixture,
   check([&](const Array& x, const WaitList& gated) { return BitonicSort(context)(x, {.wait_for = gated}); }, ascending);
 }
 
+TEST_CASE_FIXTURE(OrderingFixture,
+                  "on an out-of-order queue, the list builder waits, and its event covers every result") {
+  const ListOfListsBuilder builder(context, {.arguments = "const int* times",
+                                             .lists = {{"own", "int"}},
+                                             .generate = R"(
+      void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { for (int k = 0; k < times[i]; ++k) APPEND_own(i); })",
+                                             .eliminate_empty_output_lists = {"own"}});
+  const Array times = to_device(unordered, Ints{0, 0, 0});
+  builder(3, times).event.wait();  // So that no compiling hides a count that starts early.
+
+  // Only wait_for tells the library of this write.
+  const Ints later{2, 0, 1};
+  const std::vector<cl::Event> gated{new_gate()};
+  cl::Event written;
+  REQUIRE(unordered.enqueueWriteBuffer(times.buffer(), CL_FALSE, 0, times.size_bytes(), later.data(), &gated,
+                                       &written) == CL_SUCCESS);
+  const std::jthread opener([&] { open_gate(); });
+  const BuiltLists result = builder({.wait_for = written}, 3, times);
+  REQUIRE(result.event.wait() == CL_SUCCESS);
+  const BuiltList& own = result.lists.at("own");
+  for (const Array& array : {own.starts, own.lists, result.nonempty_indices("own"), result.compressed_indices("own")}) {
+    CHECK(array.dependencies(Access::write).empty());
+  }
+  CHECK_SAME(own.starts, Ints{0, 2, 3});
+  CHECK_SAME(own.lists, Ints{0, 0, 2});
+}
+
 TEST_CASE_FIXTURE(OrderingFixture, "the user's own commands join in, also through a wrapped buffer") {
   const Array x = one(1);
   const Array y = one(2);
