@@ -88,9 +88,14 @@ clsplice_add_layer(rearranging
   algorithms/sort/bitonic.cpp
   algorithms/sort/functions.cpp
   algorithms/sort/gather.cpp
+  algorithms/sort/key_expr.cpp
   algorithms/sort/key_format.cpp
   algorithms/sort/radix.cpp
-  algorithms/sort/sort.cpp)
+  algorithms/sort/sort.cpp
+  algorithms/top_k/batch.cpp
+  algorithms/top_k/functions.cpp
+  algorithms/top_k/plan.cpp
+  algorithms/top_k/top_k.cpp)
 clsplice_add_layer(manifest
   manifest/kinds.cpp
   manifest/reading.cpp

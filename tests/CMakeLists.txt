@@ -14,6 +14,7 @@ add_executable(clsplice-tests
   algorithms/select_test.cpp
   algorithms/shortcuts_test.cpp
   algorithms/sort_test.cpp
+  algorithms/top_k_test.cpp
   codegen/effects_test.cpp
   codegen/parameters_test.cpp
   codegen/prelude_test.cpp
@@ -52,7 +53,7 @@ foreach(suite host runtime building types disk-cache manifest)
 endforeach()
 
 foreach(strategy cpu gpu-portable gpu-single-pass)
-  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists calls)
+  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists top-k calls)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
     # Not every GPU may run look-back.
     set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")

@@ -19,3 +19,4 @@
 #include "clsplice/sort.hpp"
 #include "clsplice/spec.hpp"
 #include "clsplice/struct.hpp"
+#include "clsplice/top_k.hpp"

@@ -18,6 +18,10 @@ SpecText with_index_type(SpecText text, const DType& index_dtype) {
 
 const DType& index_type_of(const UserCode& code) { return code.type_aliases.at("index_type"); }
 
+const DType& index_type_for(std::size_t size) {
+  return size <= largest_value(dtype_of<cl_int>()) ? dtype_of<cl_int>() : dtype_of<cl_long>();
+}
+
 const DType& count_type_of(const UserCode& code) {
   return index_type_of(code).size() <= sizeof(cl_uint) ? dtype_of<cl_uint>() : dtype_of<cl_ulong>();
 }

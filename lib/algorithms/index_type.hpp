@@ -12,6 +12,9 @@ SpecText with_index_type(SpecText text, const DType& index_dtype);
 
 const DType& index_type_of(const UserCode& code);
 
+/// `int`, or `long` where that is too small.
+const DType& index_type_for(std::size_t size);
+
 /// The unsigned type that kernels count in: 32 bits wherever `index_type` has no more.
 const DType& count_type_of(const UserCode& code);
 

@@ -1,7 +1,9 @@
 #include "algorithms/tuning.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstdint>
 
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -20,17 +22,26 @@ struct Tuning {
   Shape bitonic;
   Shape lists;
   Shape complex_lists;
+  std::array<Shape, 5> top_k;  ///< By TopKMethod.
 };
 
-constexpr Tuning cpu_tuning{.map = {.items = 256, .groups_per_unit = 16},
-                            .reduce = {.items = 16384, .groups_per_unit = 16, .unroll = 64},
-                            .scan = {.items = 16384, .groups_per_unit = 1, .unroll = 8},
-                            .segmented_scan = {.items = 16384, .groups_per_unit = 1, .unroll = 64},
-                            .select = {.items = 32768, .groups_per_unit = 4},
-                            .radix = {.items = 16384, .groups_per_unit = 1, .digit_bits = 11},
-                            .bitonic = {.items = 8192, .unroll = 3},
-                            .lists = {.items = 256, .groups_per_unit = 16},
-                            .complex_lists = {.items = 4, .groups_per_unit = 256}};
+constexpr std::size_t any_length = SIZE_MAX;
+
+constexpr Tuning cpu_tuning{
+    .map = {.items = 256, .groups_per_unit = 16},
+    .reduce = {.items = 16384, .groups_per_unit = 16, .unroll = 64},
+    .scan = {.items = 16384, .groups_per_unit = 1, .unroll = 8},
+    .segmented_scan = {.items = 16384, .groups_per_unit = 1, .unroll = 64},
+    .select = {.items = 32768, .groups_per_unit = 4},
+    .radix = {.items = 16384, .groups_per_unit = 1, .digit_bits = 11},
+    .bitonic = {.items = 8192, .unroll = 3},
+    .lists = {.items = 256, .groups_per_unit = 16},
+    .complex_lists = {.items = 4, .groups_per_unit = 256},
+    .top_k = {{{},
+               {},
+               {},
+               {.items = 16384, .groups_per_unit = 4, .room = 4096, .longest = any_length},
+               {.items = 1, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
 
 // Swept on an H100 and an H200. With an even number of items, a radix sort of consecutive numbers would send a whole
 // team to one bank of local memory.
@@ -49,18 +60,31 @@ constexpr Tuning nvidia_tuning{
               .portion = (1 << 30) - 1},
     .bitonic = {.group_size = 512, .items = 16, .unroll = 3},
     .lists = {.group_size = 128, .items = 4},
-    .complex_lists = {.group_size = 128, .items = 1}};
+    .complex_lists = {.group_size = 128, .items = 1},
+    .top_k = {
+        {{.group_size = 256, .longest = 64},
+         {.group_size = 32, .items = 32, .room = 128, .longest = 2048},
+         {.group_size = 256, .items = 16, .groups_per_unit = 4, .room = 512, .longest = any_length},
+         {.group_size = 512, .items = 16, .groups_per_unit = 2, .room = 4096, .longest = any_length},
+         {.group_size = 512, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
 
 // Not measured: tiles that leave room for two groups in 32 KiB of local memory.
-constexpr Tuning other_gpu_tuning{.map = {.group_size = 256, .items = 4},
-                                  .reduce = {.group_size = 256, .items = 8, .groups_per_unit = 16},
-                                  .scan = {.group_size = 256, .items = 13},
-                                  .segmented_scan = {.group_size = 256, .items = 9},
-                                  .select = {.group_size = 256, .items = 10, .groups_per_unit = 16},
-                                  .radix = {.group_size = 256, .items = 15, .groups_per_unit = 8, .digit_bits = 8},
-                                  .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
-                                  .lists = {.group_size = 256, .items = 4},
-                                  .complex_lists = {.group_size = 64, .items = 1}};
+constexpr Tuning other_gpu_tuning{
+    .map = {.group_size = 256, .items = 4},
+    .reduce = {.group_size = 256, .items = 8, .groups_per_unit = 16},
+    .scan = {.group_size = 256, .items = 13},
+    .segmented_scan = {.group_size = 256, .items = 9},
+    .select = {.group_size = 256, .items = 10, .groups_per_unit = 16},
+    .radix = {.group_size = 256, .items = 15, .groups_per_unit = 8, .digit_bits = 8},
+    .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
+    .lists = {.group_size = 256, .items = 4},
+    .complex_lists = {.group_size = 64, .items = 1},
+    .top_k = {
+        {{.group_size = 256, .longest = 64},
+         {.group_size = 64, .items = 16, .room = 128, .longest = 2048},
+         {.group_size = 256, .items = 16, .groups_per_unit = 4, .room = 512, .longest = any_length},
+         {.group_size = 256, .items = 16, .groups_per_unit = 2, .room = 2048, .longest = any_length},
+         {.group_size = 256, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 2048, .longest = any_length}}}};
 
 // The GPU kernels run on a CPU only to be tested. Small tiles compile quickly, and short inputs cross many of them.
 constexpr Tuning gpu_on_cpu_tuning{
@@ -78,7 +102,13 @@ constexpr Tuning gpu_on_cpu_tuning{
               .portion = 4096},
     .bitonic = {.group_size = 16, .items = 8, .unroll = 2},
     .lists = {.group_size = 64, .items = 2},
-    .complex_lists = {.group_size = 64, .items = 1}};
+    .complex_lists = {.group_size = 64, .items = 1},
+    .top_k = {
+        {{.group_size = 32, .longest = 8},
+         {},
+         {.group_size = 8, .items = 6, .groups_per_unit = 16, .room = 16, .longest = any_length},
+         {.group_size = 128, .items = 5, .groups_per_unit = 2, .room = 512, .longest = any_length},
+         {.group_size = 32, .items = 2, .groups_per_unit = 2, .digit_bits = 4, .room = 256, .longest = any_length}}}};
 
 const Tuning& tuning_for(const Target& target) {
   if (target.strategy == Strategy::cpu) return cpu_tuning;
@@ -96,10 +126,11 @@ Shape within_group_limit(Shape shape, const DeviceFacts& device) {
   return shape;
 }
 
+constexpr std::size_t kept_for_driver = 256;  // Bytes of local memory.
+
 /// Gives up items, then work-items, until `local_bytes(shape)` fits the device.
 template <class LocalBytes>
 Shape within_local_memory(Shape shape, const DeviceFacts& device, std::size_t element_size, LocalBytes local_bytes) {
-  constexpr std::size_t kept_for_driver = 256;
   while (local_bytes(shape) + kept_for_driver > device.local_memory) {
     if (shape.items > 2) {
       shape.items -= 2;
@@ -205,6 +236,25 @@ Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payl
   // Enough steps at a time to occupy the group, and no more than fit in registers.
   const std::size_t in_registers = std::bit_floor(std::min(shape.items, 128 / size));
   shape.unroll = std::clamp<std::size_t>(static_cast<std::size_t>(std::bit_width(in_registers >> 1)), 1, shape.unroll);
+  return shape;
+}
+
+Shape top_k_shape(const Target& target, TopKMethod method, std::size_t entry_size) {
+  Shape shape = within_group_limit(tuning_for(target).top_k.at(static_cast<std::size_t>(method)), target.device);
+  if (method == TopKMethod::counting) shape.longest = std::min(shape.longest, shape.group_size);
+  if (shape.room == 0) return shape;
+  while (shape.room * entry_size + kept_for_driver > target.device.local_memory) shape.room /= 2;
+  if (target.strategy == Strategy::cpu) {
+    // A GPU sets aside the private arrays for every thread that it could run.
+    if (!target.device.is_cpu) {
+      shape.room = 256;
+      shape.items = std::min(shape.items, shape.room);
+    }
+    return shape;
+  }
+  shape.group_size = std::min(shape.group_size, shape.room);
+  shape.items = std::max<std::size_t>(shape.items * sizeof(cl_ulong) / entry_size, 2);
+  shape.room = std::min(shape.room, shape.group_size * std::bit_floor(shape.items));
   return shape;
 }
 

@@ -16,14 +16,25 @@ struct Shape {
   std::size_t groups_per_unit = 0;    ///< The most groups to launch for each compute unit; 0 for one to each tile.
   std::size_t unroll = 1;             ///< What one turn of the inner loop handles: elements, states or steps.
   std::size_t prefetch_per_unit = 0;  ///< Look-back only: the bytes to fetch ahead, for each compute unit.
-  std::size_t digit_bits = 0;         ///< Radix sort only.
+  std::size_t digit_bits = 0;         ///< Radix sort and top-k only.
   std::size_t portion = 0;            ///< Onesweep only: the most keys for one launch, below 2^30.
+  std::size_t room = 0;     ///< Top-k only: the entries that a group holds; a power of two, from group_size to a tile.
+  std::size_t longest = 0;  ///< Top-k only: the longest segment for this shape; a power of two, or SIZE_MAX.
 
   std::size_t tile_size() const { return group_size * items; }
   /// At least one.
   std::size_t groups(std::size_t count, const DeviceFacts& device) const;
   /// How far ahead a tile prefetches, if that is `bytes_per_index` for each of its indices.
   cl_long tiles_ahead(std::size_t bytes_per_index, const DeviceFacts& device) const;
+};
+
+/// A call takes the first that serves its segment size and its k.
+enum class TopKMethod {
+  counting,  ///< Several segments to a group.
+  short_pool,
+  small_pool,
+  large_pool,
+  digits,  ///< Serves all.
 };
 
 /// The table's shapes, shrunk to fit the type and the device. @throws ArgumentError if the type is too large for any.
@@ -35,6 +46,7 @@ Shape select_shape(const Target& target, const DType& dtype);
 Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payload_size, std::size_t count_size,
                   std::size_t most_digit_bits);
 Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payload_size);
+Shape top_k_shape(const Target& target, TopKMethod method, std::size_t entry_size);
 /// For the map that runs `generate`.
 Shape lists_shape(const Target& target, bool is_complex);
 

@@ -107,9 +107,10 @@ class Code {
 
 class Analysis {
  public:
-  Analysis(const UserCode& user, std::string_view snippet, const NameSet& operands)
+  Analysis(const UserCode& user, std::string_view snippet, const NameSet& operands, std::string_view index)
       : user_(user),
         operands_(operands),
+        index_(index),
         lexed_(lex(snippet)),
         code_(lexed_.code),
         may_drop_const_(user.survey.may_drop_const || std::ranges::any_of(lexed_.code, is_storing_function)) {}
@@ -149,7 +150,7 @@ class Analysis {
     const Code body(tokens);
     for (Code::Position at = 0; at < body.size(); ++at) {
       const Token& token = body[at];
-      if (array_named(token) || token.is_any({"i", "##"}) || is_mutation(token) || body.may_take_address(at) ||
+      if (array_named(token) || token.is_any({index_, "##"}) || is_mutation(token) || body.may_take_address(at) ||
           is_storing_function(token) || is_beyond_plain_c(token) || may_be_unseen_macro(token) ||
           (is_macro(token) && !is_harmless_macro(token.text, seen))) {
         return false;
@@ -185,9 +186,9 @@ class Analysis {
     macro_may_modify_ = uses_macros && std::ranges::any_of(lexed_.code, is_mutation);
     macro_may_take_address_ = uses_macros && std::ranges::count(lexed_.code, "&", &Token::text) != 0;
     runs_straight_ = !uses_macros && std::ranges::none_of(lexed_.code, is_branch);
-    i_is_the_index_ = operands_.contains("i") && std::ranges::count(lexed_.code, "enum", &Token::text) == 0;
+    i_is_the_index_ = operands_.contains(index_) && std::ranges::count(lexed_.code, "enum", &Token::text) == 0;
     for (Code::Position at = 0; at < code_.size(); ++at) {
-      if (!code_[at].is("i") || code_.is_member(at) || (code_[at - 1].is("[") && code_[at + 1].is("]"))) continue;
+      if (!code_[at].is(index_) || code_.is_member(at) || (code_[at - 1].is("[") && code_[at + 1].is("]"))) continue;
       if (code_.is_modified(at) || code_.is_address_taken(at) || code_.may_be_declared(at) || macro_may_modify_ ||
           macro_may_take_address_) {
         i_is_the_index_ = false;
@@ -203,7 +204,7 @@ class Analysis {
   void note_use(Code::Position at, std::size_t index, ArrayUse& use) {
     const Parameter& parameter = user_.parameters[index];
     const bool is_subscripted = code_[at + 1].is("[");
-    const bool is_at_i = is_subscripted && i_is_the_index_ && code_[at + 2].is("i") && code_[at + 3].is("]");
+    const bool is_at_i = is_subscripted && i_is_the_index_ && code_[at + 2].is(index_) && code_[at + 3].is("]");
     if (code_.may_be_declared(at) || (!is_subscripted && (code_.is_modified(at) || code_.is_address_taken(at)))) {
       moved_.push_back(index);
     }
@@ -224,6 +225,7 @@ class Analysis {
 
   const UserCode& user_;
   const NameSet& operands_;
+  std::string_view index_;
   const LexedText lexed_;
   const Code code_;
   const bool may_drop_const_;
@@ -254,8 +256,8 @@ Effects& Effects::operator|=(const Effects& other) {
   return *this;
 }
 
-Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands) {
-  return Analysis(code, snippet, operands).run();
+Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands, std::string_view index) {
+  return Analysis(code, snippet, operands, index).run();
 }
 
 }  // namespace clsplice::detail

@@ -31,7 +31,9 @@ struct Effects {
   Effects& operator|=(const Effects& other);
 };
 
-/// `operands` are the snippet's own variables, which hide arguments of the same names.
-Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands);
+/// `operands` are the snippet's own variables, which hide arguments of the same names. `index` is the one that
+/// plays the part of `i`.
+Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands,
+                   std::string_view index = "i");
 
 }  // namespace clsplice::detail

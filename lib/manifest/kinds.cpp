@@ -9,6 +9,7 @@
 #include "algorithms/shortcuts.hpp"
 #include "algorithms/sort/functions.hpp"
 #include "algorithms/sort/sort.hpp"
+#include "algorithms/top_k/top_k.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -68,13 +69,27 @@ Fields list_builder_fields(ListBuilderSpec& spec) {
              FIELD(complex_kernel), FIELD(debug), FIELD(index_dtype)});
 }
 
+template <class Enum>
+Field choice(std::string_view name, Enum& value, std::vector<std::string_view> names) {
+  return {name, std::make_shared<Choice>(Choice{std::move(names), [&value] { return static_cast<std::size_t>(value); },
+                                                [&value](std::size_t index) { value = static_cast<Enum>(index); }})};
+}
+
+Fields top_k_fields(BatchedTopKSpec& spec) {
+  return with_usual(spec, {FIELD(key_dtype), choice("select", spec.select, {"largest", "smallest"}), FIELD(arguments),
+                           FIELD(key_expr), choice("ties", spec.ties, {"smaller_index", "larger_index", "any"}),
+                           choice("order", spec.order, {"stable_sorted", "sorted", "unsorted"}), FIELD(with_indices),
+                           FIELD(segment_size), FIELD(k), FIELD(max_segment_size), FIELD(max_k), FIELD(index_dtype)});
+}
+
+void build(ContextState& state, const BatchedTopKSpec& spec) { TopK(state, spec).build_other_variants(); }
 void build(ContextState& state, const ElementwiseSpec& spec) { Elementwise(state, spec).build_other_variants(); }
 void build(ContextState& state, const ReductionSpec& spec) { const Reduction built(state, spec); }
 void build(ContextState& state, const ScanSpec& spec) { Scan(state, spec).build_other_variants(); }
 void build(ContextState& state, const SortSpec& spec) { const Sort built(state, spec); }
 void build(ContextState& state, SelectSpec spec) {
   if (spec.selection == Selection::unique && spec.test.empty()) spec.test = equality_of(spec.dtype);
-  const Select built(state, spec);
+  const Selector built(state, spec);
 }
 void build_debug_scan(ContextState& state, const ScanSpec& spec) {
   const Scan built(state, spec, Scan::Mode::sequential);
@@ -129,7 +144,8 @@ const std::vector<SpecKind>& spec_kinds() {
                                  kind("argsort", argsort_fields, build_argsort),
                                  kind("key_value_sort", key_value_fields, build_key_value_sort, {.index_dtype = "int"}),
                                  kind("bitonic_sort", bitonic_fields, build_bitonic_sort),
-                                 kind("list_builder", list_builder_fields, build_list_builder)};
+                                 kind("list_builder", list_builder_fields, build_list_builder),
+                                 kind("top_k", top_k_fields, building())};
   return kinds;
 }
 

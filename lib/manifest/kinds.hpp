@@ -4,6 +4,8 @@
 #include <any>
 #include <functional>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -16,11 +18,19 @@
 
 namespace clsplice::detail {
 
+/// An enumeration, whose values count from 0.
+struct Choice {
+  std::vector<std::string_view> names;
+  std::function<std::size_t()> get;
+  std::function<void(std::size_t)> set;
+};
+
 /// A member of a spec, under its name in a manifest. Reading, writing and comparing specs all go by these.
 struct Field {
   std::string_view name;
   std::variant<Snippet*, DType*, bool*, int*, Options*, Names*, TypeAliases*, std::map<std::string, std::string>*,
-               std::vector<Parameter>*, std::vector<InputFetch>*, std::vector<ListDeclaration>*>
+               std::vector<Parameter>*, std::vector<InputFetch>*, std::vector<ListDeclaration>*, std::optional<Size>*,
+               std::shared_ptr<Choice>>
       value;
   bool is_required = false;  ///< Set where the spec's own checks would not name it.
 };

@@ -154,7 +154,7 @@ class FieldReader {
 
  private:
   void read_field(const toml::node& node, const Field& field) {
-    std::visit([&](auto* value) { this->read(node, field.name, *value); }, field.value);
+    std::visit([&](const auto& value) { this->read(node, field.name, *value); }, field.value);
   }
 
   void read(const toml::node& node, std::string_view name, std::string& text) { text = document_.text(node, name); }
@@ -168,6 +168,19 @@ class FieldReader {
     if (!node.is_integer() || !std::in_range<int>(node.as_integer()->get()))
       document_.reject(node, name, "expected a whole number");
     number = static_cast<int>(node.as_integer()->get());
+  }
+
+  void read(const toml::node& node, std::string_view name, std::optional<Size>& size) {
+    if (!node.is_integer() || node.as_integer()->get() < 0)
+      document_.reject(node, name, "expected a whole number that is not negative");
+    size = node.as_integer()->get();
+  }
+
+  void read(const toml::node& node, std::string_view name, const Choice& choice) {
+    const std::string text = document_.text(node, name);
+    const auto found = std::ranges::find(choice.names, lower_case(trimmed(text)));
+    if (found == choice.names.end()) document_.reject_name(node.source(), name, text, choice.names);
+    choice.set(static_cast<std::size_t>(found - choice.names.begin()));
   }
 
   void read(const toml::node& node, std::string_view name, DType& dtype) {

@@ -35,7 +35,7 @@ std::string assignment(std::string_view key, std::string_view value) {
 class FieldWriter {
  public:
   std::string spell_field(const Field& field) {
-    return std::visit([&](const auto* value) { return this->spell(*value); }, field.value);
+    return std::visit([&](const auto& value) { return this->spell(*value); }, field.value);
   }
 
   /// Those that a type field holds, and those that any text or header names.
@@ -69,6 +69,8 @@ class FieldWriter {
   static std::string spell(const std::string& text) { return toml_string(text); }
   static std::string spell(bool flag) { return flag ? "true" : "false"; }
   static std::string spell(int number) { return std::to_string(number); }
+  static std::string spell(const std::optional<Size>& size) { return size ? std::to_string(*size) : ""; }
+  static std::string spell(const Choice& choice) { return toml_string(choice.names.at(choice.get())); }
 
   std::string spell(const Snippet& snippet) {
     texts_.push_back({"snippet", snippet});

@@ -12,7 +12,7 @@ namespace clsplice::detail {
 
 class KernelSet {
  public:
-  static constexpr std::size_t max_variants = 4;
+  static constexpr std::size_t max_variants = 6;
 
   /// With no `devices`, for all of the context's. The strategy is fixed here.
   KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices);

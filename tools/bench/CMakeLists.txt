@@ -4,10 +4,11 @@ find_package(nlohmann_json REQUIRED)
 
 file(READ raw.cl raw_source)
 file(READ pyopencl_peer.py pyopencl_peer_source)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw.cl pyopencl_peer.py)
+file(READ torch_peer.py torch_peer_source)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw.cl pyopencl_peer.py torch_peer.py)
 configure_file(bench_sources.hpp.in bench_sources.hpp @ONLY)
 
-set(harness clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp problem.cpp pyopencl_trial.cpp raw_trial.cpp report.cpp
+set(harness clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp problem.cpp python_trials.cpp raw_trial.cpp report.cpp
   startup.cpp)
 add_executable(clsplice-bench ${harness})
 set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)

@@ -137,9 +137,34 @@ class RearrangingTrial : public Trial {
   Array count_;
 };
 
+class TopKTrial : public Trial {
+ public:
+  TopKTrial(const Problem& problem, const cl::CommandQueue& queue)
+      : call_{.num_segments = problem.segments, .segment_sizes = problem.size() / problem.segments, .k = problem.k},
+        keys_(upload_input(problem, queue)),
+        best_(context_of(queue), {.key_dtype = "float"}) {}
+
+  double time() override {
+    top_ = {};
+    return milliseconds_of([&] {
+      top_ = best_(keys_, call_);
+      keys_.queue().finish();
+    });
+  }
+
+  Words result() override { return download({top_.keys, top_.indices}); }
+
+ private:
+  BatchedTopKCall call_;
+  Array keys_;
+  BatchedTopK best_;
+  TopKeys top_;
+};
+
 }  // namespace
 
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue) {
+  if (problem.operation == Operation::top_k) return std::make_unique<TopKTrial>(problem, queue);
   if (problem.rearranges()) return std::make_unique<RearrangingTrial>(problem, queue);
   return std::make_unique<ClspliceTrial>(problem, queue);
 }

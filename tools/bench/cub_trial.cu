@@ -145,7 +145,7 @@ class CubTrial : public Trial {
 }  // namespace
 
 std::unique_ptr<Trial> cub_trial(const Problem& problem) {
-  return problem.operation == Operation::lists ? nullptr : make_trial<CubTrial>(problem);
+  return problem.operation >= Operation::lists ? nullptr : make_trial<CubTrial>(problem);
 }
 
 std::string cub_device_name() {

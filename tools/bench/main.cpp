@@ -1,4 +1,6 @@
 // Measures each algorithm beside its peers, on the device that CLSPLICE_DEVICE names.
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <fstream>
@@ -24,9 +26,36 @@ struct Row {
   std::optional<Strategy> strategy{};
   bool is_small = false;
   bool only_fastest_peers = false;  ///< The others take seconds for each sort on a CPU.
+  std::size_t segments = 0;         ///< This and the next two make a top-k, whose size is then fixed.
+  std::size_t length = 0;
+  std::size_t k = 0;
 };
 
-std::vector<Row> all_rows() {
+std::vector<Row> top_k_rows(bool is_on_cpu) {
+  using Shapes = std::vector<std::array<std::size_t, 3>>;
+  const Shapes shapes =
+      is_on_cpu
+          ? Shapes{{1024, 16384, 64}, {1, 1 << 24, 100}}
+          : Shapes{{65536, 1024, 16}, {4096, 16384, 64}, {256, 131072, 50}, {64, 1 << 20, 1024}, {1, 1 << 26, 100}};
+  std::vector<Row> rows;
+  for (const auto& [segments, length, k] : shapes) {
+    for (const auto& [name, data] : {std::pair{"", Data::random_floats},
+                                     {", rising", Data::rising_floats},
+                                     {", falling", Data::falling_floats},
+                                     {", constant", Data::constant}}) {
+      rows.push_back({.work = fmt::format("top-k {} x {}, {}{}", segments, length, k, name),
+                      .operation = Operation::top_k,
+                      .data = data,
+                      .only_fastest_peers = data != Data::random_floats,
+                      .segments = segments,
+                      .length = length,
+                      .k = k});
+    }
+  }
+  return rows;
+}
+
+std::vector<Row> usual_rows() {
   using enum Operation;
   using enum Data;
   const auto variation = [](const char* work, Data data) { return Row{work, sort, data, {}, false, true}; };
@@ -66,6 +95,7 @@ std::vector<Row> all_rows() {
 
 std::size_t size_of(const Row& row, std::size_t usual) {
   if (row.is_small) return small_size;
+  if (row.segments != 0) return row.segments * row.length;
   return usual / (row.operation == Operation::bitonic_sort ? 16 : row.operation == Operation::lists ? 4 : 1);
 }
 
@@ -93,6 +123,11 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 #ifdef CLSPLICE_BENCH_CUB
     if (cub_device_name() == report.device) {
       peers.push_back({"CUB", cub_trial, /*sorts_fastest=*/true});
+      if (const std::string python = find_python_with("torch"); !python.empty()) {
+        peers.push_back({"PyTorch", [python](const Problem& problem) { return torch_trial(problem, python); }});
+      } else {
+        report.skipped.emplace_back("PyTorch", "python3 does not have it");
+      }
     } else {
       report.skipped.emplace_back("CUB", "this is not CUDA's first device");
     }
@@ -105,7 +140,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 #else
   report.skipped.emplace_back("Boost.Compute", "built without Boost");
 #endif
-  if (const std::string python = find_pyopencl(); !python.empty()) {
+  if (const std::string python = find_python_with("pyopencl"); !python.empty()) {
     peers.push_back({"PyOpenCL", [python, device = report.device](const Problem& problem) {
                        return pyopencl_trial(problem, python, device);
                      }});
@@ -120,6 +155,8 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 RowResult run_row(const Row& row, Inputs& inputs, std::size_t size, const std::vector<Peer>& peers, int rounds) {
   const cl::CommandQueue queue = clsplice::default_queue();
   Problem problem = inputs.problem(row.operation, row.data, size);
+  problem.segments = row.segments;
+  problem.k = row.k;
   std::vector<Contender> contenders;
   contenders.push_back({"clsplice", clsplice_trial(problem, queue)});
   // No peer promises a scan onto its own shifted input, so they scan into another array.
@@ -140,7 +177,9 @@ struct Options {
 };
 
 bool run(const Options& options) {
-  std::vector<Row> rows = all_rows();
+  const cl::CommandQueue queue = clsplice::default_queue();
+  std::vector<Row> rows = usual_rows();
+  std::ranges::move(top_k_rows(is_cpu(queue)), std::back_inserter(rows));
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
              return work.find(part) != std::string_view::npos;
@@ -153,7 +192,6 @@ bool run(const Options& options) {
   if (!options.json_path.empty() && !std::ofstream(options.json_path, std::ios::app))
     throw std::runtime_error("cannot write " + options.json_path);
 
-  const cl::CommandQueue queue = clsplice::default_queue();
   const clsplice::Runtime runtime(clsplice::context_of(queue));
   Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
   const std::vector<Peer> peers = find_peers(queue, report);
@@ -171,7 +209,7 @@ bool run(const Options& options) {
     is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
   }
   if (measures_startup) {
-    report.startup = measure_startup(report.device, is_cpu(queue) ? find_pyopencl() : "", options.rounds);
+    report.startup = measure_startup(report.device, is_cpu(queue) ? find_python_with("pyopencl") : "", options.rounds);
     std::cout << startup_table(report) << std::flush;
   }
   if (!options.json_path.empty() && !(std::ofstream(options.json_path) << to_json(report) << std::flush)) {

@@ -21,7 +21,7 @@ std::vector<Timing> measure(const std::vector<Contender>& contenders, const Word
     std::ranges::sort(times);
     const auto& [name, trial] = contenders[index];
     timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4],
-                       trial->result() == expected});
+                       trial->is_right(expected)});
   }
   return timings;
 }

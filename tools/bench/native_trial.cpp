@@ -1,8 +1,10 @@
 // Native parallel C++: std::execution::par_unseq on oneTBB, compiled for this machine.
 #include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_scan.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <execution>
 #include <numeric>
@@ -119,9 +121,48 @@ class NativeRearranging : public Trial {
   typename std::vector<T>::iterator end_;
 };
 
+/// std::partial_sort of each segment's keys with their indices, the segments shared among the cores.
+class NativeTopK : public Trial {
+ public:
+  explicit NativeTopK(const Problem& problem) : problem_(problem), result_(2 * problem.segments * problem.k) {}
+
+  double time() override {
+    return milliseconds_of([&] {
+      tbb::parallel_for(tbb::blocked_range<std::size_t>(0, problem_.segments), [&](const auto& range) { run(range); });
+    });
+  }
+
+  Words result() override { return result_; }
+
+ private:
+  struct Item {
+    float key;
+    std::uint32_t index;
+  };
+
+  void run(const tbb::blocked_range<std::size_t>& segments) {
+    const std::size_t length = problem_.size() / problem_.segments;
+    thread_local std::vector<Item> items;
+    items.resize(length);
+    for (std::size_t segment = segments.begin(); segment < segments.end(); ++segment) {
+      for (std::uint32_t j = 0; j < length; ++j) items[j] = {std::bit_cast<float>(problem_.x[segment * length + j]), j};
+      std::partial_sort(items.data(), items.data() + problem_.k, items.data() + length,
+                        [](Item a, Item b) { return a.key > b.key || (a.key == b.key && a.index < b.index); });
+      for (std::size_t rank = 0, at = segment * problem_.k; rank < problem_.k; ++rank, ++at) {
+        result_[at] = std::bit_cast<std::uint32_t>(items[rank].key);
+        result_[result_.size() / 2 + at] = items[rank].index;
+      }
+    }
+  }
+
+  Problem problem_;
+  Words result_;
+};
+
 }  // namespace
 
 std::unique_ptr<Trial> native_trial(const Problem& problem) {
+  if (problem.operation == Operation::top_k) return std::make_unique<NativeTopK>(problem);
   if (problem.operation == Operation::lists) return nullptr;
   return problem.rearranges() ? make_host_trial<NativeRearranging>(problem) : make_trial<NativeTrial>(problem);
 }

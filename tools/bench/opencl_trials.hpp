@@ -19,8 +19,10 @@ std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue&
 
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
                                       const std::string& device_name);
-/// An interpreter that can import PyOpenCL; empty if there is none.
-std::string find_pyopencl();
+/// On CUDA's first device.
+std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& python);
+/// An interpreter that can import the package; empty if there is none.
+std::string find_python_with(const char* package);
 
 /// The problem's `x`, in its own type.
 clsplice::Array upload_input(const Problem& problem, const cl::CommandQueue& queue);

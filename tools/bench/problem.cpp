@@ -87,6 +87,24 @@ Words lists_of(std::size_t objects) {
   return result;
 }
 
+Words largest_of(const Problem& problem) {
+  const std::size_t length = problem.size() / problem.segments;
+  const std::size_t results = problem.segments * problem.k;
+  Words result(2 * results);
+  std::vector<std::pair<float, std::uint32_t>> negated(length);
+  for (std::size_t segment = 0; segment < problem.segments; ++segment) {
+    for (std::uint32_t j = 0; j < length; ++j) negated[j] = {-std::bit_cast<float>(problem.x[segment * length + j]), j};
+    const auto last = negated.begin() + static_cast<std::ptrdiff_t>(problem.k) - 1;
+    std::nth_element(negated.begin(), last, negated.end());
+    std::sort(negated.begin(), last);
+    for (std::size_t rank = 0; rank < problem.k; ++rank) {
+      result[segment * problem.k + rank] = std::bit_cast<std::uint32_t>(-negated[rank].first);
+      result[results + segment * problem.k + rank] = negated[rank].second;
+    }
+  }
+  return result;
+}
+
 std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std::uint32_t previous) {
   const int small = static_cast<int>(bits & 7) - static_cast<int>(bits >> 3 & 7);
   const auto word = static_cast<std::uint32_t>(bits >> 32);
@@ -104,6 +122,10 @@ std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std:
       return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<std::int64_t>(bits)) * 0x1p-63F);
     case Data::indices:
       return index;
+    case Data::rising_floats:
+      return std::bit_cast<std::uint32_t>(1.0F) + index;
+    case Data::falling_floats:
+      return std::bit_cast<std::uint32_t>(1e30F) - index / 2;
     case Data::constant:
       return 12345;
     case Data::skewed:
@@ -116,9 +138,9 @@ std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std:
 }  // namespace
 
 const char* name_of(Operation operation) {
-  constexpr std::array names{"copy",         "axpy",           "sum",       "scan",         "scan_in_place",
-                             "scan_shifted", "segmented_scan", "copy_if",   "partition",    "unique",
-                             "sort",         "sort_pairs",     "sort_wide", "bitonic_sort", "lists"};
+  constexpr std::array names{"copy",           "axpy",         "sum",       "scan",   "scan_in_place", "scan_shifted",
+                             "segmented_scan", "copy_if",      "partition", "unique", "sort",          "sort_pairs",
+                             "sort_wide",      "bitonic_sort", "lists",     "top_k"};
   return names.at(static_cast<std::size_t>(operation));
 }
 
@@ -139,7 +161,7 @@ std::span<const std::uint32_t> Inputs::words(Data data, std::size_t count) {
 
 Problem Inputs::problem(Operation operation, Data data, std::size_t size) {
   Problem problem{operation,
-                  data == Data::small_floats || data == Data::random_floats,
+                  data == Data::small_floats || data == Data::random_floats || operation == Operation::top_k,
                   words(data, operation == Operation::sort_wide ? 2 * size : size),
                   {}};
   if (operation == Operation::axpy) problem.y = words(Data::other_small_floats, size);
@@ -150,6 +172,7 @@ Problem Inputs::problem(Operation operation, Data data, std::size_t size) {
 
 Words solve(const Problem& problem) {
   if (problem.operation == Operation::lists) return lists_of(problem.size());
+  if (problem.operation == Operation::top_k) return largest_of(problem);
   if (problem.operation >= Operation::sort) return sorted(problem);
   if (problem.rearranges()) return selected(problem);
   return problem.is_float ? solve_as<float>(problem) : solve_as<int>(problem);

@@ -26,6 +26,7 @@ enum class Operation {
   sort_wide,   ///< Each key is two words.
   bitonic_sort,
   lists,  ///< Object i appends i % 4 entries, each of that value. The result is the starts, then the entries.
+  top_k,  ///< The largest. The result is the keys, then their indices.
 };
 
 const char* name_of(Operation operation);
@@ -46,6 +47,8 @@ enum class Data {
   random_bits,
   random_floats,  ///< Uniform between -1 and 1.
   indices,
+  rising_floats,
+  falling_floats,
   constant,
   skewed,  ///< The number of significant bits is uniform.
 };
@@ -55,6 +58,8 @@ struct Problem {
   bool is_float;
   std::span<const std::uint32_t> x;
   std::span<const std::uint32_t> y;  ///< axpy's other operand, the keys whose changes start segments, or the values.
+  std::size_t segments = 0;          ///< Of a top-k.
+  std::size_t k = 0;
 
   std::size_t size() const { return operation == Operation::sort_wide ? x.size() / 2 : x.size(); }
   std::size_t bytes() const { return x.size_bytes(); }

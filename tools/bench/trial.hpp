@@ -21,6 +21,8 @@ class Trial {
   virtual double time() = 0;
   /// Of the latest run.
   virtual Words result() = 0;
+  /// Overridden by a peer whose right answer may differ from ours.
+  virtual bool is_right(const Words& expected) { return result() == expected; }
 };
 
 template <class Function>

@@ -64,6 +64,11 @@ void launch_look_back(const ScanLaunch& scan) {
 
 std::size_t ScanLaunch::tiles() const { return ceil_div(size, shape.tile_size()); }
 
+std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::size_t size) {
+  const std::size_t tiles = ceil_div(size, scan_shape(target, dtype, /*is_segmented=*/false).tile_size());
+  return (tiles * ceil_div(dtype.size(), sizeof(cl_uint)) + 1) * sizeof(cl_ulong);  // Look-back needs the most.
+}
+
 constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential};
 constexpr ScanMethod shares_scan{"shares", add_shares, launch_shares};
 constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals};

@@ -44,4 +44,7 @@ extern const ScanMethod shares_scan;
 extern const ScanMethod tile_totals_scan;
 extern const ScanMethod look_back_scan;
 
+/// The bytes that any method may ask for, if the scan is neither staged nor segmented.
+std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::size_t size);
+
 }  // namespace clsplice::detail

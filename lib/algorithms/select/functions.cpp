@@ -38,16 +38,16 @@ Partitioned run(Selection selection, const Array& ary, const Snippet& test, cons
   const detail::ArrayView& view = detail::view_of(ary);
   detail::ContextState& state = view.storage->state();
   cl_device_id device = detail::choose_queue(call.queue, view)->device;
-  const auto enqueue = [&](const detail::Select& select) {
+  const auto enqueue = [&](const detail::Selector& select) {
     state.record(to_string(selection), spec);
     return select.enqueue(call, args);
   };
   if (const std::string key = key_of(spec); key.find("include") == std::string::npos) {
-    return enqueue(state.shared_algorithm<detail::Select>(key, device, [&] { return spec; }));
+    return enqueue(state.shared_algorithm<detail::Selector>(key, device, [&] { return spec; }));
   }
   // A header may have changed. If not, the program cache still has the program.
   spec.devices = {cl::Device(device, /*retainObject=*/true)};
-  return enqueue(detail::Select(state, spec));
+  return enqueue(detail::Selector(state, spec));
 }
 
 Selected kept_part(Partitioned both) {

@@ -43,7 +43,7 @@ std::string_view to_string(Selection selection) {
   return names.at(static_cast<std::size_t>(selection));
 }
 
-Select::Select(ContextState& state, const SelectSpec& spec)
+Selector::Selector(ContextState& state, const SelectSpec& spec)
     : selection_(spec.selection),
       kernels_(state, select_text(spec), spec.devices),
       effects_(test_effects(kernels_.code(), selection_)),
@@ -51,7 +51,7 @@ Select::Select(ContextState& state, const SelectSpec& spec)
   for (const Target& target : kernels_.targets()) program(target);
 }
 
-Hook Select::test_hook() const {
+Hook Selector::test_hook() const {
   const NamedText& test = kernels_.code().snippets.front();
   Hook hook{"bool", "cls_test", {{"const long", "i"}}};
   if (selection_ != Selection::unique)
@@ -62,7 +62,7 @@ Hook Select::test_hook() const {
   return hook.evaluate("return !", test).write("  }");
 }
 
-const Program& Select::program(const Target& target) const {
+const Program& Selector::program(const Target& target) const {
   return kernels_.program(target, 0, [&] {
     const UserCode& code = kernels_.code();
     const std::string index_type = index_type_of(code).name();
@@ -99,8 +99,8 @@ const Program& Select::program(const Target& target) const {
   });
 }
 
-void Select::launch(Submission& submission, const Target& target, const Binding& binding,
-                    const RawArguments& results) const {
+void Selector::launch(Submission& submission, const Target& target, const Binding& binding,
+                      const RawArguments& results) const {
   const Program& kernels = program(target);
   const Shape shape = select_shape(target, element_type());
   const DType& count_type = count_type_of(kernels_.code());
@@ -121,7 +121,7 @@ void Select::launch(Submission& submission, const Target& target, const Binding&
   run("move", shares, masks, totals);
 }
 
-Partitioned Select::enqueue(const SelectCall& call, std::span<const Argument> args) const {
+Partitioned Selector::enqueue(const SelectCall& call, std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
   const std::size_t size = binding.array(0)->size;

@@ -26,9 +26,9 @@ struct SelectSpec {
 /// The `is_equal_expr` of a call that gives none.
 std::string equality_of(const DType& dtype);
 
-class Select {
+class Selector {
  public:
-  Select(ContextState& state, const SelectSpec& spec);
+  Selector(ContextState& state, const SelectSpec& spec);
 
   /// `out_false` is null unless this is a partition.
   Partitioned enqueue(const SelectCall& call, std::span<const Argument> args) const;

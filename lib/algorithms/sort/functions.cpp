@@ -5,6 +5,7 @@
 
 #include "algorithms/carrier.hpp"
 #include "algorithms/elementwise.hpp"
+#include "algorithms/index_type.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
@@ -13,10 +14,6 @@
 namespace clsplice {
 namespace detail {
 namespace {
-
-DType index_type_for(std::size_t size) {
-  return size <= largest_value(dtype_of<cl_int>()) ? dtype_of<cl_int>() : dtype_of<cl_long>();
-}
 
 SortSpec sort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false) {
   return {{.arguments = "const K* keys",

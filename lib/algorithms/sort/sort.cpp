@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "algorithms/carrier.hpp"
 #include "algorithms/index_type.hpp"
 #include "algorithms/map_stage.hpp"
+#include "algorithms/sort/key_expr.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
 
@@ -11,10 +13,8 @@ namespace clsplice::detail {
 namespace {
 
 SpecText sort_text(const SortSpec& spec) {
-  SpecText text = spec_text(spec, std::nullopt, {{"key_expr", spec.key_expr}});
+  SpecText text = with_key_type(spec_text(spec, std::nullopt, {{"key_expr", spec.key_expr}}), spec.key_dtype);
   if (spec.bits_at_a_time < 0) refuse("{}: bits_at_a_time cannot be negative: {}", text.name, spec.bits_at_a_time);
-  if (spec.key_dtype.kind() != Kind::none)
-    text.other_types.push_back({"key_dtype", spec.key_dtype, /*is_only_stored=*/true});
   return with_index_type(std::move(text), spec.index_dtype);
 }
 
@@ -30,49 +30,6 @@ std::vector<std::size_t> sorted_parameters(const UserCode& code, const SortSpec&
     sorted.push_back(index);
   }
   return sorted;
-}
-
-/// The array, if `key_expr` is exactly `name[i]`.
-std::optional<std::size_t> subscripted_array(const UserCode& code) {
-  const LexedText lexed = lex(code.snippet("key_expr").text);
-  const Tokens& tokens = lexed.code;
-  if (!lexed.directives.empty() || tokens.size() != 4 || !tokens[1].is("[") || !tokens[2].is("i") ||
-      !tokens[3].is("]")) {
-    return std::nullopt;
-  }
-  const std::optional<std::size_t> index = code.parameter_index(tokens[0].text);
-  return index && code.parameters[*index].is_array ? index : std::nullopt;
-}
-
-/// Whether some value of `from` is not one of `to`.
-bool narrows(const DType& from, const DType& to) {
-  if (from.kind() == to.kind()) return from.size() > to.size();
-  if (from.kind() == Kind::boolean) return false;
-  const bool loses_sign = from.kind() == Kind::signed_integer && to.kind() == Kind::unsigned_integer;
-  return loses_sign || from.kind() == Kind::floating || from.size() >= to.size();
-}
-
-KeyFormat key_format_of(const UserCode& code) {
-  const std::optional<std::size_t> array = subscripted_array(code);
-  if (!array) {
-    if (code.other_types.empty())
-      refuse("{}: key_dtype is missing; only a key_expr of the form name[i] needs none", code.name);
-    return {code.other_types.front().dtype, code.name};
-  }
-  const Parameter& parameter = code.parameters[*array];
-  KeyFormat of_array(parameter.dtype, code.name);
-  if (code.other_types.empty()) return of_array;
-  KeyFormat given(code.other_types.front().dtype, code.name);
-  if (narrows(of_array.dtype(), given.dtype())) {
-    refuse("{}: the key_dtype {} cannot hold every {} of '{}'; if that is meant, cast in key_expr", code.name,
-           given.dtype().name(), parameter.dtype.name(), parameter.name);
-  }
-  return given;
-}
-
-std::optional<std::size_t> ready_keys(const UserCode& code, const KeyFormat& key) {
-  const std::optional<std::size_t> array = subscripted_array(code);
-  return array && code.parameters[*array].dtype == key.dtype() ? array : std::nullopt;
 }
 
 std::vector<std::size_t> without(std::vector<std::size_t> parameters, std::optional<std::size_t> one) {
@@ -124,15 +81,10 @@ std::size_t Sort::payload_size() const {
 
 const Program& Sort::key_program(const Target& target) const {
   return kernels_.program(target, 0, [&] {
-    const std::string& type = key_.dtype().name();
-    const bool is_half = type == "half";  // Stored by the function that needs no half arithmetic.
     Hook hook{"void", "cls_apply", {{"const long", "i"}}};
-    const std::string held = is_half ? "float" : type;
-    hook.evaluate(fmt::format("const CLS_AUTO({}) cls_key =", held), kernels_.code().snippet("key_expr"));
-    hook.execute({"key_dtype",
-                  fmt::format("CLS_FITS({}, cls_key)  // key_expr does not fit; if that is meant, cast it.", held)});
-    hook.write(is_half ? "  vstore_half((float)cls_key, i, cls_keys);" : "  cls_keys[i] = cls_key;");
-    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + type + '*', "cls_keys"}}};
+    evaluate_key(hook, kernels_.code(), key_);
+    hook.write("  cls_keys[i] = cls_bits;");
+    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + carrier_word(key_.dtype().size()) + '*', "cls_keys"}}};
     add_map_stage(recipe, target, map_shape(target));
     return recipe;
   });

@@ -1,0 +1,58 @@
+// A top-k call's segments and arrays, checked against the spec and each other.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "clsplice/top_k.hpp"
+#include "runtime/binding.hpp"
+
+namespace clsplice::detail {
+
+/// What a spec asks of its calls.
+struct BatchRules {
+  BatchRules(const UserCode& code, const BatchedTopKSpec& spec, DType key_type);
+
+  const UserCode& code;
+  DType key_dtype;
+  bool with_indices;
+  std::optional<Size> segment_size, k, max_segment_size, max_k;
+  /// The arguments that every key is sure to read at `[i]`, at `[j]` and at `[segment]`.
+  std::vector<std::size_t> by_index, by_position, by_segment;
+};
+
+/// A quantity of each segment.
+struct Numbers {
+  Array array{};            ///< Null for a host value.
+  std::int64_t value = 0;   ///< Before any maximum applies.
+  std::size_t largest = 0;  ///< After.
+};
+
+class Batch {
+ public:
+  /// @throws ArgumentError.
+  Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& call);
+
+  /// The arrays besides the arguments that the call reads.
+  std::vector<Array> inputs() const;
+  /// Whether the starts are the running sum of sizes on the device.
+  bool needs_starts() const { return stride < 0 && !call.segment_starts && sizes.array && sizes.array.size() > 1; }
+
+  const BatchedTopKCall& call;
+  Numbers count;
+  std::size_t segments;  ///< At most.
+  Numbers sizes;
+  Numbers ks;
+  std::size_t width;               ///< The most results of one segment.
+  std::int64_t stride = -1;        ///< -1 if the host does not know it.
+  std::size_t extent = INT64_MAX;  ///< The flat indices below this exist.
+  std::size_t longest = 0;         ///< The largest size that the arrays allow.
+  std::size_t output_extent = 0;
+
+ private:
+  void lay_out_keys(const BatchRules& rules, const Binding& binding);
+  void check_outputs(const BatchRules& rules, const Binding& binding);
+};
+
+}  // namespace clsplice::detail
