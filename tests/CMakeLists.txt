@@ -61,7 +61,7 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
 endforeach()
 
 # Other devices, as PoCL can play them.
-set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*")
+set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*")
 clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
@@ -77,7 +77,7 @@ clsplice_enable_warnings(clsplice-exit-in-flight)
 clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
 
 # The manual's examples check their own results.
-foreach(example arrays first_program neighbours reduce scan)
+foreach(example arrays first_program nearest neighbours reduce scan)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
   target_compile_options(example-${example} PRIVATE -O0)

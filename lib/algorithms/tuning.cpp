@@ -63,7 +63,7 @@ constexpr Tuning nvidia_tuning{
     .complex_lists = {.group_size = 128, .items = 1},
     .top_k = {
         {{.group_size = 256, .longest = 64},
-         {.group_size = 32, .items = 32, .room = 128, .longest = 2048},
+         {.group_size = 32, .items = 16, .room = 64, .longest = 4096},
          {.group_size = 256, .items = 16, .groups_per_unit = 4, .room = 512, .longest = any_length},
          {.group_size = 512, .items = 16, .groups_per_unit = 2, .room = 4096, .longest = any_length},
          {.group_size = 512, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};

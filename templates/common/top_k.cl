@@ -3,9 +3,10 @@
 // ties go to the larger one.
 //
 // The prelude supplies CLS_PLACE and CLS_INDEX, two integer types; CLS_FLIP, the bits to invert in a code; CLS_ROOM,
-// how many entries a group holds; CLS_LAST_WINS, CLS_SORTS and CLS_WITH_INDICES; and the array CLS_KEYS, or this hook.
+// how many entries a group holds; CLS_LAST_WINS, CLS_SORTS and CLS_WITH_INDICES; and CLS_KEYS if CLS_HAS_KEY_ARRAY,
+// else this hook.
 typedef CLS_PLACE cls_place;
-#ifndef CLS_KEYS
+#if !CLS_HAS_KEY_ARRAY
 cls_key cls_key_bits(long segment, long j, long i, CLS_PARAMS);
 #endif
 
@@ -38,7 +39,7 @@ CLS_INLINE long cls_index_at(cls_segment segment, long place) {
 
 CLS_INLINE cls_key cls_bits_at(cls_segment segment, long place, CLS_PARAMS) {
   const long j = cls_index_at(segment, place);
-#ifdef CLS_KEYS
+#if CLS_HAS_KEY_ARRAY
   return CLS_KEYS[segment.start + j];
 #else
   return cls_key_bits(segment.number, j, segment.start + j, CLS_ARGS);

@@ -110,10 +110,9 @@ CLS_INLINE void cls_seed(local cls_pool* pool, cls_notes* notes, const cls_entry
   cls_tighten(pool, notes, best, open, k, k + k / 4);
 }
 
-// Slots past the share's end get entries that never beat a bound.
-CLS_INLINE void cls_load_tile(cls_entry* items, cls_share share, cls_place base, bool merges, CLS_PARAMS) {
+// `left` counts from this work-item's first slot to the share's end. Slots past that never beat a bound.
+CLS_INLINE void cls_load_tile(cls_entry* items, cls_share share, cls_place base, int left, bool merges, CLS_PARAMS) {
   const cls_place own = base + get_local_id(0);
-  const int left = (int)min(share.length - base, (cls_place)CLS_TILE) - (int)get_local_id(0);
   cls_key bits[CLS_ITEMS];
 #pragma unroll
   for (int item = 0; item < CLS_ITEMS; ++item) {  // Nothing here uses a load, so all are in flight at once.
@@ -142,7 +141,13 @@ CLS_INLINE void cls_select_share(local cls_pool* pool, cls_share share, bool mer
   do {
     // The first tile, then backwards from the last: ordered input has its best keys at one end.
     cls_entry items[CLS_ITEMS];
-    cls_load_tile(items, share, (done == 0 ? 0 : tiles - done) * CLS_TILE, merges, CLS_ARGS);
+    const cls_place base = (done == 0 ? 0 : tiles - done) * CLS_TILE;
+    if (CLS_HAS_KEY_ARRAY && !merges && share.length - base >= CLS_TILE) {
+      cls_load_tile(items, share, base, CLS_TILE, false, CLS_ARGS);
+    } else {
+      const int filled = min(share.length - base, (cls_place)CLS_TILE);
+      cls_load_tile(items, share, base, filled - (int)get_local_id(0), merges, CLS_ARGS);
+    }
     cls_seed(pool, &notes, items, k, done == 0 && share.length > CLS_ROOM);
     const uint most = ++done < tiles ? CLS_ROOM : cls_most_to_deliver(share);
     for (uint pending = ~0u;;) {

@@ -121,6 +121,9 @@ TEST_CASE_FIXTURE(CacheFixture, "a wrong manifest is refused with its file and l
   CHECK_REFUSED("kernels.toml:3: neutral: expected text", load(reduction("neutral = [0, 0]")));
   CHECK_REFUSED("dtype: expected a type", load(reduction("dtype = []")));
   CHECK_REFUSED("descending: expected true or false", load("[[kernel]]\nkind = 'radix_sort'\ndescending = 'no'"));
+  CHECK_REFUSED("unknown select 'large'; the nearest is 'largest'",
+                load("[[kernel]]\nkind = 'top_k'\nselect = 'large'"));
+  CHECK_REFUSED("max_k: expected a whole number", load("[[kernel]]\nkind = 'top_k'\nmax_k = -1"));
   CHECK_REFUSED("kernels.toml:1: version: this release reads version 1", load("version = 2"));
   CHECK_REFUSED("kernels.toml:2: struct A: unknown type 'flaot'", load("[structs]\nA = 'flaot x;'"));
   CHECK_REFUSED("struct A: expected a type and a name before 'int'", load("[structs]\nA = 'int* x;'"));

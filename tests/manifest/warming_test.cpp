@@ -41,6 +41,13 @@ void use_every_kind(const Process& process) {
   BitonicSort{context}(x, {.idx = x.copy()});
   ListOfListsBuilder(context, {.lists = {{"own", "Hit"}}, .generate = "void generate(LIST_ARG_DECL index_type i) {}"})(
       {.queue = process.queue}, 1);
+  top_k(x, 2, {.select = Select::smallest});
+  BatchedTopK(context, {.key_dtype = "float",
+                        .ties = Ties::larger_index,
+                        .order = OutputOrder::unsorted,
+                        .k = 0,
+                        .max_segment_size = 6})(zeros<float>(process.queue, 5),
+                                                {.num_segments = 5, .segment_sizes = x});
   process.queue.finish();
 }
 

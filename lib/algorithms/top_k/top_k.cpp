@@ -151,6 +151,7 @@ const Program& TopK::program(const Target& target, TopKMethod method) const {
   return kernels_.program(target, method, [&] {
     const UserCode& code = kernels_.code();
     Recipe recipe = segment_recipe();
+    recipe.define("CLS_HAS_KEY_ARRAY", key_array_ ? 1 : 0);
     if (key_array_) {
       recipe.define("CLS_KEYS", "((global const cls_key*)" + array_expression(*key_array_) + ')');
     } else {
