@@ -39,6 +39,7 @@ clsplice_add_layer(codegen
   codegen/prelude.cpp
   codegen/source.cpp
   codegen/survey.cpp
+  codegen/tandem.cpp
   codegen/tokens.cpp
   codegen/user_code.cpp)
 clsplice_add_layer(runtime
@@ -96,6 +97,11 @@ clsplice_add_layer(rearranging
   algorithms/top_k/functions.cpp
   algorithms/top_k/plan.cpp
   algorithms/top_k/top_k.cpp)
+clsplice_add_layer(random
+  random/choice_table.cpp
+  random/fill.cpp
+  random/fill_kernel.cpp
+  random/rng.cpp)
 clsplice_add_layer(manifest
   manifest/kinds.cpp
   manifest/reading.cpp
@@ -108,9 +114,11 @@ add_library(clsplice::clsplice ALIAS clsplice)
 
 target_compile_features(clsplice PUBLIC cxx_std_20)
 target_compile_definitions(clsplice PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+# The host's random draws must round as the devices' do, whatever flags the enclosing project has.
+target_compile_options(clsplice PRIVATE -fno-fast-math -ffp-contract=off)
 target_include_directories(clsplice
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/templates)
 target_include_directories(clsplice SYSTEM
   PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
   PRIVATE ${CLSPLICE_XXHASH_DIR} ${CLSPLICE_TOML_DIR})

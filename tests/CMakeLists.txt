@@ -21,6 +21,9 @@ add_executable(clsplice-tests
   core/types_test.cpp
   manifest/reading_test.cpp
   manifest/warming_test.cpp
+  random/fill_test.cpp
+  random/rng_test.cpp
+  random/snippets_test.cpp
   runtime/array_test.cpp
   runtime/binding_test.cpp
   runtime/building_test.cpp
@@ -34,7 +37,7 @@ target_compile_definitions(clsplice-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSE
 target_link_libraries(clsplice-tests PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
 # Enough for the oracles; more would cost more time in compiling than it saves.
 target_compile_options(clsplice-tests PRIVATE -Og)
-set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 13)
+set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 clsplice_enable_warnings(clsplice-tests)
 
@@ -53,7 +56,7 @@ foreach(suite host runtime building types disk-cache manifest)
 endforeach()
 
 foreach(strategy cpu gpu-portable gpu-single-pass)
-  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists top-k calls)
+  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists top-k random calls)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
     # Not every GPU may run look-back.
     set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
@@ -61,7 +64,7 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
 endforeach()
 
 # Other devices, as PoCL can play them.
-set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*")
+set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*,a uniform fill matches*")
 clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
@@ -77,7 +80,7 @@ clsplice_enable_warnings(clsplice-exit-in-flight)
 clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
 
 # The manual's examples check their own results.
-foreach(example arrays first_program nearest neighbours reduce scan)
+foreach(example arrays first_program monte_carlo nearest neighbours reduce scan)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
   target_compile_options(example-${example} PRIVATE -O0)

@@ -26,10 +26,10 @@ const DType& count_type_of(const UserCode& code) {
   return index_type_of(code).size() <= sizeof(cl_uint) ? dtype_of<cl_uint>() : dtype_of<cl_ulong>();
 }
 
-void require_indexable(const UserCode& code, std::size_t size) {
+void require_indexable(const UserCode& code, std::size_t size, std::string_view what) {
   const DType& dtype = index_type_of(code);
   if (size > largest_value(dtype)) {
-    refuse("{}: the size {} is too large for the index_dtype {}", code.name, size, dtype.name());
+    refuse("{}: {} {} is too large for the index_dtype {}", code.name, what, size, dtype.name());
   }
 }
 

@@ -19,6 +19,6 @@ const DType& index_type_for(std::size_t size);
 const DType& count_type_of(const UserCode& code);
 
 /// @throws ArgumentError if `index_type` cannot hold the size.
-void require_indexable(const UserCode& code, std::size_t size);
+void require_indexable(const UserCode& code, std::size_t size, std::string_view what = "the size");
 
 }  // namespace clsplice::detail

@@ -22,6 +22,8 @@ struct Tuning {
   Shape bitonic;
   Shape lists;
   Shape complex_lists;
+  Shape fill;
+  Shape normal_fill;           ///< Of doubles. Each group first loads a table.
   std::array<Shape, 5> top_k;  ///< By TopKMethod.
 };
 
@@ -37,6 +39,8 @@ constexpr Tuning cpu_tuning{
     .bitonic = {.items = 8192, .unroll = 3},
     .lists = {.items = 256, .groups_per_unit = 16},
     .complex_lists = {.items = 4, .groups_per_unit = 256},
+    .fill = {.items = 32, .groups_per_unit = 8},
+    .normal_fill = {.items = 32, .groups_per_unit = 8},
     .top_k = {{{},
                {},
                {},
@@ -61,6 +65,8 @@ constexpr Tuning nvidia_tuning{
     .bitonic = {.group_size = 512, .items = 16, .unroll = 3},
     .lists = {.group_size = 128, .items = 4},
     .complex_lists = {.group_size = 128, .items = 1},
+    .fill = {.group_size = 128, .items = 8, .unroll = 8},
+    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 6, .unroll = 4},
     .top_k = {
         {{.group_size = 256, .longest = 64},
          {.group_size = 32, .items = 16, .room = 64, .longest = 4096},
@@ -79,6 +85,8 @@ constexpr Tuning other_gpu_tuning{
     .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
     .lists = {.group_size = 256, .items = 4},
     .complex_lists = {.group_size = 64, .items = 1},
+    .fill = {.group_size = 128, .items = 4, .unroll = 4},
+    .normal_fill = {.group_size = 128, .items = 4, .groups_per_unit = 8, .unroll = 4},
     .top_k = {
         {{.group_size = 256, .longest = 64},
          {.group_size = 64, .items = 16, .room = 128, .longest = 2048},
@@ -103,6 +111,8 @@ constexpr Tuning gpu_on_cpu_tuning{
     .bitonic = {.group_size = 16, .items = 8, .unroll = 2},
     .lists = {.group_size = 64, .items = 2},
     .complex_lists = {.group_size = 64, .items = 1},
+    .fill = {.group_size = 16, .items = 4, .groups_per_unit = 2},
+    .normal_fill = {.group_size = 16, .items = 4, .groups_per_unit = 2},
     .top_k = {
         {{.group_size = 32, .longest = 8},
          {},
@@ -256,6 +266,16 @@ Shape top_k_shape(const Target& target, TopKMethod method, std::size_t entry_siz
   shape.items = std::max<std::size_t>(shape.items * sizeof(cl_ulong) / entry_size, 2);
   shape.room = std::min(shape.room, shape.group_size * std::bit_floor(shape.items));
   return shape;
+}
+
+Shape fill_shape(const Target& target, bool has_layers) {
+  const Tuning& tuning = tuning_for(target);
+  Shape shape = within_group_limit(has_layers ? tuning.normal_fill : tuning.fill, target.device);
+  if (shape.group_size < 8) shape = cpu_tuning.fill;  // Too few for the chunks of a band.
+  constexpr std::size_t block_size = 16;
+  return within_local_memory(shape, target.device, block_size, [&](const Shape& tried) {
+    return (std::max<std::size_t>(tried.group_size, 8) * (tried.items + 1) + (has_layers ? 1025 : 1)) * block_size;
+  });
 }
 
 Shape lists_shape(const Target& target, bool is_complex) {

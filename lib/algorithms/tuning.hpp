@@ -47,6 +47,9 @@ Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payloa
                   std::size_t most_digit_bits);
 Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payload_size);
 Shape top_k_shape(const Target& target, TopKMethod method, std::size_t entry_size);
+/// Its items are the rows of a run. A group of one means the CPU's kernel. `has_layers`: the ziggurat's table is
+/// needed.
+Shape fill_shape(const Target& target, bool has_layers);
 /// For the map that runs `generate`.
 Shape lists_shape(const Target& target, bool is_complex);
 

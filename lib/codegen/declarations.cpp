@@ -42,6 +42,7 @@ void add_template(Source& source, std::string_view path) {
 
 void declare_types(Source& source, const UserCode& code, bool after_preamble) {
   for (const DType& record : code.records) {
+    if (record == tandem_rng_type()) continue;  // It comes with its functions.
     if (record.kind() == Kind::complex) {
       if (!after_preamble) declare_complex(source, record);
     } else if (!code.survey.declares(record.name())) {

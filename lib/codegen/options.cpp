@@ -49,7 +49,7 @@ BuildOptions parse_options(const std::vector<std::string>& options) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string flag = words[at].substr(0, 2);
     if (flag != "-D" && flag != "-U" && flag != "-I") {
-      pass_on(words[at]);
+      pass_on(parsed.flags.emplace_back(words[at]));
       continue;
     }
     if (words[at] == flag && at + 1 == words.size()) refuse("options: nothing follows {}", flag);

@@ -13,6 +13,8 @@ struct BuildOptions {
   std::vector<std::filesystem::path> include_dirs{};
   /// All but -D and -U.
   std::string for_driver{};
+  /// Those of them that are no -I, one by one.
+  std::vector<std::string> flags{};
 };
 
 /// @throws ArgumentError for an open quote, or a -D, -U or -I with nothing after it.

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "codegen/declarations.hpp"
+#include "codegen/tandem.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -159,6 +160,7 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
   add_template(source, "common/base.cl");
   source.add(fmt::format("#define CLS_NAME(stage) {}_##stage", code.name));
   for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
+  add_tandem_source(source, code, device);
   declare_types(source, code, /*after_preamble=*/false);
 
   // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/tandem.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
 
@@ -148,6 +149,7 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   }
   add_mentioned_records(code);
 
+  code.tandem = tandem_part_used(code);  // For a probe, which compiles the preamble.
   TypeResolver resolver(code, probe);
   const DType dtype = spec.dtype ? resolver.resolve(*spec.dtype, "dtype") : DType();
   std::vector<NamedType> other_types = spec.other_types;
@@ -162,6 +164,7 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   code.dtype = dtype;
   code.other_types = std::move(other_types);
   code.parameters = std::move(parameters);
+  code.tandem = std::max(spec.tandem, tandem_part_used(code));
   return code;
 }
 

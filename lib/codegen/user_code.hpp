@@ -21,6 +21,14 @@ struct NamedType {
   bool is_only_stored = false;  ///< The device needs no arithmetic for it.
 };
 
+/// How much of the random generator's source a program has. Each includes those before it.
+enum class TandemPart {
+  none,
+  exact,    ///< Generators, integers and uniform floats.
+  rounded,  ///< What the compiler's options could change.
+  normal,   ///< Double normals, with their tables.
+};
+
 /// What every algorithm's spec comes down to.
 struct SpecText {
   std::string name{};
@@ -31,6 +39,7 @@ struct SpecText {
   std::optional<DType> dtype{};          ///< Where the algorithm has one.
   std::vector<NamedText> snippets{};     ///< None may be empty.
   std::vector<NamedType> other_types{};  ///< Resolved as `dtype` is.
+  TandemPart tandem = TandemPart::none;  ///< What the templates need.
 };
 
 template <class Spec>
@@ -52,6 +61,7 @@ struct UserCode {
   /// The complex types and structs that the code needs, each after those it contains.
   std::vector<DType> records{};
   Survey survey{};
+  TandemPart tandem = TandemPart::none;
 
   const NamedText& snippet(std::string_view field) const;
   std::optional<std::size_t> parameter_index(std::string_view parameter) const;

@@ -41,6 +41,7 @@ DeviceFacts query_facts(cl_device_id device) {
           .has_double = has("cl_khr_fp64"),
           .has_half = has("cl_khr_fp16"),
           .has_long_atomics = has("cl_khr_int64_base_atomics"),
+          .has_exact_division = (wide(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
           .compute_units =
               query<cl_uint>(CLSPLICE_NAMED(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_MAX_COMPUTE_UNITS}),
           .max_group_size = std::min(group_limit, item_limits.at(0)),

@@ -19,6 +19,7 @@ struct DeviceFacts {
   bool has_double = false;
   bool has_half = false;
   bool has_long_atomics = false;
+  bool has_exact_division = false;  ///< Of floats, and their roots, if a build asks for it.
   std::size_t compute_units = 1;
   std::size_t max_group_size = 1;
   std::size_t local_memory = 0;

@@ -68,7 +68,20 @@ bool register_struct(std::string_view name, Describe describe) {
   return true;
 }
 
+const DType& tandem_rng_type() {
+  static const auto& dtype = *new DType(lay_out_struct(  // Outlives users' static objects.
+      "tandem_rng",
+      {{"position", "ulong"},
+       {"cached", "ulong"},
+       {"key", "uint", 0, {4}},
+       {"block", "uint", 0, {4}},
+       {"log_length", "ulong"}},
+      1));
+  return dtype;
+}
+
 std::vector<DType> registered_structs(std::string_view name) {
+  if (name == "tandem_rng") return {tandem_rng_type()};
   if (const StructScope* scope = innermost_scope) {
     const auto found = std::ranges::find(scope->structs_, name, &DType::name);
     if (found != scope->structs_.end()) return {*found};

@@ -28,6 +28,9 @@ struct TypeInfo {
 /// Every scalar, vector and complex type.
 const std::vector<DType>& builtin_types();
 
+/// The one struct that is built in.
+const DType& tandem_rng_type();
+
 /// The distinct structs that CLSPLICE_STRUCT has described under this name.
 std::vector<DType> registered_structs(std::string_view name);
 

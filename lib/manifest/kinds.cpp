@@ -10,6 +10,7 @@
 #include "algorithms/sort/functions.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "algorithms/top_k/top_k.hpp"
+#include "random/fill.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -69,6 +70,8 @@ Fields list_builder_fields(ListBuilderSpec& spec) {
              FIELD(complex_kernel), FIELD(debug), FIELD(index_dtype)});
 }
 
+Fields fill_fields(FillSpec& spec) { return {REQUIRED(dtype)}; }
+
 template <class Enum>
 Field choice(std::string_view name, Enum& value, std::vector<std::string_view> names) {
   return {name, std::make_shared<Choice>(Choice{std::move(names), [&value] { return static_cast<std::size_t>(value); },
@@ -109,6 +112,7 @@ SpecKind kind(std::string_view name, Fields (*fields)(Spec&), Build build_spec, 
 }
 
 SpecKind select_kind(Selection selection) { return kind(to_string(selection), select_fields, building(), {selection}); }
+SpecKind fill_kind(Distribution which) { return kind(to_string(which), fill_fields, build_fill, {which}); }
 
 }  // namespace
 
@@ -145,7 +149,13 @@ const std::vector<SpecKind>& spec_kinds() {
                                  kind("key_value_sort", key_value_fields, build_key_value_sort, {.index_dtype = "int"}),
                                  kind("bitonic_sort", bitonic_fields, build_bitonic_sort),
                                  kind("list_builder", list_builder_fields, build_list_builder),
-                                 kind("top_k", top_k_fields, building())};
+                                 kind("top_k", top_k_fields, building()),
+                                 fill_kind(Distribution::uniform),
+                                 fill_kind(Distribution::f16_bits),
+                                 fill_kind(Distribution::below),
+                                 fill_kind(Distribution::normal),
+                                 fill_kind(Distribution::exponential),
+                                 fill_kind(Distribution::choice)};
   return kinds;
 }
 

@@ -62,7 +62,9 @@ class FieldWriter {
 
  private:
   void note(const DType& dtype) {
-    if (dtype.kind() != Kind::structure || !structs_.emplace(dtype.name(), members_text(dtype)).second) return;
+    if (dtype.kind() != Kind::structure || dtype == tandem_rng_type() ||
+        !structs_.emplace(dtype.name(), members_text(dtype)).second)
+      return;
     for (const StructMember& member : dtype.members()) note(member.dtype);
   }
 

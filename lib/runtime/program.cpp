@@ -5,6 +5,7 @@
 
 #include "codegen/diagnosis.hpp"
 #include "codegen/digest.hpp"
+#include "codegen/tandem.hpp"
 #include "core/check.hpp"
 #include "core/text.hpp"
 #include "core/types.hpp"
@@ -25,7 +26,7 @@ template <class MakeProgram>
 Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
   constexpr int attempts = 5;
   // Drivers count warnings on the process's own output.
-  const std::string options = "-w" + request.code.options.for_driver;
+  const std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device);
   for (int attempt = 1;; ++attempt) {
     Compiled compiled{cl::Program(make_program())};
     compiled.status = clBuildProgram(compiled.program(), 1, &request.device.id, options.c_str(), nullptr, nullptr);

@@ -41,10 +41,13 @@
 #define CLS_IS_LIKE(type, member, like) 1
 #endif
 
-#if defined(__clang__) && !defined(__SPIR__)  // Oclgrind compiles to SPIR, and cannot run an assumption.
+#if defined(__clang__) && !defined(__SPIR__)  // Oclgrind compiles to SPIR, and can run neither of these.
 #define CLS_ASSUME(condition) __builtin_assume(condition)
+#define CLS_PRAGMA(text) _Pragma(#text)
+#define CLS_LOOP_HINT(hints) CLS_PRAGMA(clang loop hints)
 #else
 #define CLS_ASSUME(condition)
+#define CLS_LOOP_HINT(hints)
 #endif
 
 // CLS_STORE_LINE writes a whole, aligned cache line without first reading it in. CLS_FETCH_LINE starts to load the line

@@ -32,8 +32,7 @@ CLS_INLINE ulong2 cls_digit_at(ulong digit, int shift) {
 
 // Places wait where the indices will be, or else in scratch memory. Integer keys alone need none.
 CLS_INLINE global CLS_INDEX* cls_parked_places(cls_segment segment, CLS_PARAMS) {
-  if (CLS_WITH_INDICES) return cls_out_indices + cls_out_indices_at + segment.output;
-  return cls_out_indices ? cls_out_indices + segment.number * cls_width : 0;
+  return cls_out_indices ? cls_out_indices + cls_out_indices_at + segment.output : 0;
 }
 
 CLS_INLINE void cls_park(cls_segment segment, long slot, cls_entry entry, CLS_PARAMS) {

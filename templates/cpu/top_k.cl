@@ -7,7 +7,7 @@ typedef struct {
 
 CLS_INLINE int cls_count_up_to(const cls_key* codes, int count, cls_key limit) {
   int within = 0;
-#pragma clang loop vectorize_width(16) interleave_count(1)
+  CLS_LOOP_HINT(vectorize_width(16) interleave_count(1))
   for (int at = 0; at < count; ++at) within += codes[at] <= limit;
   return within;
 }
@@ -50,7 +50,7 @@ CLS_INLINE void cls_load_block(cls_key* codes, int filled, cls_key* best, int la
       CLS_FETCH_LINE(CLS_KEYS + share.segment.start + share.first + base + row, 8192 + byte);
     }
 #endif
-#pragma clang loop vectorize_width(16) interleave_count(1)
+    CLS_LOOP_HINT(vectorize_width(16) interleave_count(1))
     for (long lane = 0; lane < width; ++lane) {
       const long at = base + row + lane;
       const cls_key code =
@@ -65,7 +65,7 @@ CLS_INLINE void cls_load_block(cls_key* codes, int filled, cls_key* best, int la
 // A bit for each of 32 codes that is within the limit.
 CLS_INLINE uint cls_passing(const cls_key* codes, cls_key limit) {
   uint mask = 0;
-#pragma clang loop vectorize(enable) unroll(disable)
+  CLS_LOOP_HINT(vectorize(enable) unroll(disable))
   for (int at = 0; at < 32; ++at) mask |= (uint)(codes[at] <= limit) << at;
   return mask;
 }

@@ -312,6 +312,23 @@ TEST_CASE_FIXTURE(TopKFixture, "results go where the caller says, and nowhere el
   }
 }
 
+TEST_CASE_FIXTURE(TopKFixture, "without indices, a large k takes no more memory than they would have") {
+  const BatchedTopK best(context, {.key_dtype = "float", .with_indices = false});
+  const std::size_t size = 3 * largest_room();
+  const auto keys = random_keys<float>(size + 2, 12);
+  const Array x = to_device(queue, keys);
+  const Array starts = ints({0, 1, 2});
+  const BatchedTopKCall packed{.num_segments = 3,
+                               .segment_sizes = ints({1, 1, static_cast<int>(size)}),
+                               .k = size,
+                               .max_segment_size = size,
+                               .segment_starts = starts,
+                               .output_starts = starts,
+                               .out_keys = empty<float>(queue, keys.size())};
+  CHECK(best.scratch_bytes(x, packed) < x.size_bytes() * 3 / 2);
+  CHECK_SAME(best(x, packed).keys, Best<float>(keys, {{0, 1, 1}, {1, 1, 1}, {2, size, size}}).keys);
+}
+
 TEST_CASE_FIXTURE(TopKFixture, "a key may be computed from the segment, the position and the flat index") {
   const BatchedTopK nearest(context, {.key_dtype = "int",
                                       .select = Select::smallest,
@@ -344,6 +361,10 @@ TEST_CASE_FIXTURE(TopKFixture, "a spec may fix or bound the size and k") {
   Best<float>(keys, even_segments(3, 200, 4)).check(fixed(x, {.num_segments = 3}));
   CHECK(runtime.statistics().source_builds == builds);
   CHECK_REFUSED("k is 5, but the spec fixes it at 4", fixed(x, {.num_segments = 3, .k = 5}));
+
+  CHECK_REFUSED("max_k is 3, but the spec fixes a value of 4", fixed(x, {.num_segments = 3, .max_k = 3}));
+  CHECK_REFUSED("max_segment_size is 2, but",
+                BatchedTopK(context, {.key_dtype = "int", .segment_size = 4, .max_segment_size = 2}));
 
   const BatchedTopK bounded(context, {.key_dtype = "float", .max_segment_size = 30, .max_k = 2});
   Best<float>(keys, {{0, 30, 2}, {100, 30, 1}})

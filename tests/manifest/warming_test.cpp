@@ -48,6 +48,14 @@ void use_every_kind(const Process& process) {
                         .k = 0,
                         .max_segment_size = 6})(zeros<float>(process.queue, 5),
                                                 {.num_segments = 5, .segment_sizes = x});
+  Rng rng(1);
+  fill(empty<cl_uchar>(process.queue, 4), rng);
+  fill_f16_bits(empty<cl_ushort>(process.queue, 4), rng);
+  fill_below(empty<cl_ulong>(process.queue, 4), rng, 1ULL << 40);
+  fill_normal(empty<cl_float2>(process.queue, 4), rng);
+  fill_exponential(empty<float>(process.queue, 4), rng);
+  fill_choice(x, rng, ChoiceTable({1, 2}));
+  ElementwiseKernel(context, {.arguments = "tandem_rng rng, int* x", .operation = "x[i] = tandem_rand(&rng)"})(rng, x);
   process.queue.finish();
 }
 

@@ -5,6 +5,6 @@ source "$(dirname "$0")/checks.sh"
 manifest=$(dirname "$0")/every_kernel.toml
 
 exits 0 "$1" warm --cache-dir "$work/cache" "$manifest"
-shows '^8 built, 0 already warm, 0 failed'
+shows '^9 built, 0 already warm, 0 failed'
 lacks 'a snippet ran'
 exits 0 "$1" warm --check --cache-dir "$work/cache" "$manifest"

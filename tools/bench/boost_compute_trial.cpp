@@ -4,10 +4,12 @@
 #include <boost/compute/algorithm/copy.hpp>
 #include <boost/compute/algorithm/copy_if.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
+#include <boost/compute/algorithm/iota.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/lambda.hpp>
+#include <boost/compute/random/threefry_engine.hpp>
 
 namespace bench {
 namespace {
@@ -98,9 +100,64 @@ class BoostComputeRearranging : public Trial {
   std::size_t count_;
 };
 
+/// Its Threefry engine scrambles counters in place, and does not fit its distributions, so a transform follows. The
+/// counters are set outside the time.
+class BoostComputeFill : public PeerFill<> {
+ public:
+  BoostComputeFill(const Problem& problem, const cl::CommandQueue& queue)
+      : PeerFill(problem),
+        queue_(queue()),
+        engine_(queue_),
+        array_(upload_input(problem, queue)),
+        out_(array_.buffer()()),
+        words_(problem.operation == Operation::random_words ? out_ : out_.clone(queue_)) {}
+
+  double time() override {
+    BOOST_COMPUTE_FUNCTION(float, uniform, (const cl_uint x), { return (x >> 8) * 0x1p-24f; });
+    BOOST_COMPUTE_FUNCTION(compute::float2_, normal, (const compute::uint2_ x), {
+      const float radius = sqrt(-2 * log(1 - (x.x >> 8) * 0x1p-24f)), angle = x.y * 0x1p-31f * M_PI_F;
+      return (float2)(radius * cos(angle), radius * sin(angle));
+    });
+    const std::size_t size = problem_.size();
+    compute::iota(at<cl_uint>(0), at<cl_uint>(size), 0, queue_);
+    queue_.finish();
+    return milliseconds_of([&] {
+      engine_.generate(at<cl_uint>(0), at<cl_uint>(size), queue_);
+      if (problem_.operation == Operation::uniform)
+        compute::transform(at<cl_uint>(0), at<cl_uint>(size), out<float>(), uniform, queue_);
+      if (problem_.operation == Operation::normal) {
+        compute::transform(at<compute::uint2_>(0), at<compute::uint2_>(size / 2), out<compute::float2_>(), normal,
+                           queue_);
+      }
+      queue_.finish();
+    });
+  }
+
+  Words result() override { return download({array_}); }
+
+ private:
+  template <class T>
+  compute::buffer_iterator<T> at(std::size_t index) const {
+    return {words_, index};
+  }
+  template <class T>
+  compute::buffer_iterator<T> out() const {
+    return {out_, 0};
+  }
+
+  compute::command_queue queue_;
+  compute::threefry_engine<> engine_;
+  clsplice::Array array_;
+  compute::buffer out_;
+  compute::buffer words_;
+};
+
 }  // namespace
 
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue) {
+  if (problem.operation >= Operation::random_words && problem.operation <= Operation::normal) {
+    return std::make_unique<BoostComputeFill>(problem, queue);
+  }
   if (problem.operation == Operation::copy_if || (problem.operation == Operation::sort && !problem.is_float)) {
     return std::make_unique<BoostComputeRearranging>(problem, queue);
   }

@@ -161,9 +161,42 @@ class TopKTrial : public Trial {
   TopKeys top_;
 };
 
+class FillTrial : public Trial {
+ public:
+  FillTrial(const Problem& problem, const cl::CommandQueue& queue)
+      : operation_(problem.operation),
+        out_(empty(queue,
+                   is_wide(operation_)                ? "double"
+                   : operation_ >= Operation::uniform ? "float"
+                                                      : "uint",
+                   problem.size())),
+        store_(context_of(queue), {.arguments = "uint* x", .operation = "x[i] = 0"}) {}
+
+  double time() override {
+    return milliseconds_of([&] {
+      if (operation_ == Operation::stores) {
+        store_(out_);
+      } else if (operation_ >= Operation::normal) {
+        fill_normal(out_, Rng(fill_seed));
+      } else {
+        fill(out_, Rng(fill_seed));
+      }
+      out_.queue().finish();
+    });
+  }
+
+  Words result() override { return download({out_}); }
+
+ private:
+  Operation operation_;
+  Array out_;
+  ElementwiseKernel store_;
+};
+
 }  // namespace
 
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue) {
+  if (problem.fills()) return std::make_unique<FillTrial>(problem, queue);
   if (problem.operation == Operation::top_k) return std::make_unique<TopKTrial>(problem, queue);
   if (problem.rearranges()) return std::make_unique<RearrangingTrial>(problem, queue);
   return std::make_unique<ClspliceTrial>(problem, queue);

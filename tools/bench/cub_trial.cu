@@ -6,36 +6,11 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 #include <cub/device/device_transform.cuh>
-#include <stdexcept>
 
-#include "trial.hpp"
+#include "cuda_memory.hpp"
 
 namespace bench {
 namespace {
-
-void require(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
-}
-
-using DeviceMemory = std::unique_ptr<void, cudaError_t (*)(void*)>;
-
-DeviceMemory allocate(std::size_t bytes) {
-  void* memory = nullptr;
-  require(cudaMalloc(&memory, bytes));
-  return {memory, cudaFree};
-}
-
-DeviceMemory upload(std::span<const std::uint32_t> words) {
-  DeviceMemory memory = allocate(words.size_bytes());
-  require(cudaMemcpy(memory.get(), words.data(), words.size_bytes(), cudaMemcpyHostToDevice));
-  return memory;
-}
-
-Words download(const DeviceMemory& memory, std::size_t count) {
-  Words words(count);
-  require(cudaMemcpy(words.data(), memory.get(), count * sizeof(words[0]), cudaMemcpyDeviceToHost));
-  return words;
-}
 
 struct IsKept {
   __device__ bool operator()(std::uint32_t x) const { return x < select_limit; }

@@ -83,6 +83,11 @@ std::vector<Row> usual_rows() {
           variation("sort u32, constant", constant),
           {"bitonic sort, float", bitonic_sort, random_floats},
           {"list builder", lists, indices},
+          {"fill: stores alone, the limit", stores, constant},
+          {"fill: u32", random_words, constant},
+          {"fill: uniform f32", uniform, constant},
+          {"fill: normal f32", normal, constant},
+          {"fill: normal f64", normal_wide, constant},
           {"scan, int, gpu-portable", scan, small_ints, Strategy::gpu_portable},
           {"segmented scan, int, gpu-portable", segmented_scan, small_ints, Strategy::gpu_portable},
           {"select: copy_if, gpu-portable", copy_if, random_bits, Strategy::gpu_portable},
@@ -93,7 +98,8 @@ std::vector<Row> usual_rows() {
           small("small scan", scan)};
 }
 
-std::size_t size_of(const Row& row, std::size_t usual) {
+std::size_t size_of(const Row& row, std::size_t usual, bool is_on_cpu) {
+  if (row.operation == Operation::normal_wide && !is_on_cpu) return usual / 2;
   if (row.is_small) return small_size;
   if (row.segments != 0) return row.segments * row.length;
   return usual / (row.operation == Operation::bitonic_sort ? 16 : row.operation == Operation::lists ? 4 : 1);
@@ -123,6 +129,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
 #ifdef CLSPLICE_BENCH_CUB
     if (cub_device_name() == report.device) {
       peers.push_back({"CUB", cub_trial, /*sorts_fastest=*/true});
+      peers.push_back({"cuRAND", curand_trial});
       if (const std::string python = find_python_with("torch"); !python.empty()) {
         peers.push_back({"PyTorch", [python](const Problem& problem) { return torch_trial(problem, python); }});
       } else {
@@ -204,7 +211,7 @@ bool run(const Options& options) {
   bool is_correct = true;
   for (const Row& row : rows) {
     runtime.set_strategy(row.strategy.value_or(usual));
-    report.rows.push_back(run_row(row, inputs, size_of(row, size), peers, options.rounds));
+    report.rows.push_back(run_row(row, inputs, size_of(row, size, is_cpu(queue)), peers, options.rounds));
     std::cout << table_row(report, report.rows.back()) << std::flush;
     is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
   }

@@ -163,7 +163,7 @@ class NativeTopK : public Trial {
 
 std::unique_ptr<Trial> native_trial(const Problem& problem) {
   if (problem.operation == Operation::top_k) return std::make_unique<NativeTopK>(problem);
-  if (problem.operation == Operation::lists) return nullptr;
+  if (problem.operation == Operation::lists || problem.fills()) return nullptr;
   return problem.rearranges() ? make_host_trial<NativeRearranging>(problem) : make_trial<NativeTrial>(problem);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <clsplice/rng.hpp>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -105,6 +107,21 @@ Words largest_of(const Problem& problem) {
   return result;
 }
 
+Words drawn(const Problem& problem) {
+  using Pair = std::array<std::uint32_t, 2>;
+  Words result(problem.x.size());
+  clsplice::Rng rng(fill_seed);
+  for (std::size_t at = 0; at < result.size() && problem.operation != Operation::stores; at += 2) {
+    Pair pair{};
+    if (problem.operation == Operation::random_words) pair = {rng.urand(), rng.urand()};
+    if (problem.operation == Operation::uniform) pair = std::bit_cast<Pair>(std::array{rng.frand(), rng.frand()});
+    if (problem.operation == Operation::normal) pair = std::bit_cast<Pair>(rng.normalf2());
+    if (problem.operation == Operation::normal_wide) pair = std::bit_cast<Pair>(rng.normal());
+    std::ranges::copy(pair, &result[at]);
+  }
+  return result;
+}
+
 std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std::uint32_t previous) {
   const int small = static_cast<int>(bits & 7) - static_cast<int>(bits >> 3 & 7);
   const auto word = static_cast<std::uint32_t>(bits >> 32);
@@ -138,9 +155,10 @@ std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std:
 }  // namespace
 
 const char* name_of(Operation operation) {
-  constexpr std::array names{"copy",           "axpy",         "sum",       "scan",   "scan_in_place", "scan_shifted",
-                             "segmented_scan", "copy_if",      "partition", "unique", "sort",          "sort_pairs",
-                             "sort_wide",      "bitonic_sort", "lists",     "top_k"};
+  constexpr std::array names{"copy",           "axpy",         "sum",        "scan",   "scan_in_place", "scan_shifted",
+                             "segmented_scan", "copy_if",      "partition",  "unique", "sort",          "sort_pairs",
+                             "sort_wide",      "bitonic_sort", "lists",      "top_k",  "stores",        "random_words",
+                             "uniform",        "normal",       "normal_wide"};
   return names.at(static_cast<std::size_t>(operation));
 }
 
@@ -162,7 +180,7 @@ std::span<const std::uint32_t> Inputs::words(Data data, std::size_t count) {
 Problem Inputs::problem(Operation operation, Data data, std::size_t size) {
   Problem problem{operation,
                   data == Data::small_floats || data == Data::random_floats || operation == Operation::top_k,
-                  words(data, operation == Operation::sort_wide ? 2 * size : size),
+                  words(data, is_wide(operation) ? 2 * size : size),
                   {}};
   if (operation == Operation::axpy) problem.y = words(Data::other_small_floats, size);
   if (operation == Operation::segmented_scan) problem.y = words(Data::long_runs, size);
@@ -170,7 +188,24 @@ Problem Inputs::problem(Operation operation, Data data, std::size_t size) {
   return problem;
 }
 
+bool is_plausible(const Problem& problem, const Words& result) {
+  if (result.size() != problem.x.size()) return false;
+  if (problem.operation == Operation::stores) return result == Words(result.size());
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t i = 0; i < problem.size(); ++i) {
+    double value = problem.operation == Operation::random_words ? result[i] * 0x1p-32 : std::bit_cast<float>(result[i]);
+    if (is_wide(problem.operation)) value = std::bit_cast<double>(std::array{result[2 * i], result[2 * i + 1]});
+    if (problem.operation <= Operation::uniform) value = (value - 0.5) * std::sqrt(12.0);
+    sum += value;
+    squares += value * value;
+  }
+  const auto count = static_cast<double>(problem.size());
+  return std::abs(sum) < 6 * std::sqrt(count) && std::abs(squares - count) < 6 * std::sqrt(2 * count);
+}
+
 Words solve(const Problem& problem) {
+  if (problem.fills()) return drawn(problem);
   if (problem.operation == Operation::lists) return lists_of(problem.size());
   if (problem.operation == Operation::top_k) return largest_of(problem);
   if (problem.operation >= Operation::sort) return sorted(problem);

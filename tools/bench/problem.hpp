@@ -25,16 +25,26 @@ enum class Operation {
   sort_pairs,  ///< The result is the keys, then the values.
   sort_wide,   ///< Each key is two words.
   bitonic_sort,
-  lists,  ///< Object i appends i % 4 entries, each of that value. The result is the starts, then the entries.
-  top_k,  ///< The largest. The result is the keys, then their indices.
+  lists,   ///< Object i appends i % 4 entries, each of that value. The result is the starts, then the entries.
+  top_k,   ///< The largest. The result is the keys, then their indices.
+  stores,  ///< Zeros. This and the rest read nothing, and take only their size from `x`.
+  random_words,
+  uniform,
+  normal,
+  normal_wide,  ///< Doubles.
 };
 
 const char* name_of(Operation operation);
+
+constexpr bool is_wide(Operation operation) {
+  return operation == Operation::sort_wide || operation == Operation::normal_wide;
+}
 
 /// Elements of four bytes, integer or float, by their bits.
 using Words = std::vector<std::uint32_t>;
 
 constexpr float axpy_factor = 2;
+constexpr std::uint64_t fill_seed = 2026;
 /// A selection keeps the unsigned elements below this.
 constexpr std::uint32_t select_limit = 1U << 31;
 
@@ -61,7 +71,8 @@ struct Problem {
   std::size_t segments = 0;          ///< Of a top-k.
   std::size_t k = 0;
 
-  std::size_t size() const { return operation == Operation::sort_wide ? x.size() / 2 : x.size(); }
+  std::size_t size() const { return is_wide(operation) ? x.size() / 2 : x.size(); }
+  bool fills() const { return operation >= Operation::stores; }
   std::size_t bytes() const { return x.size_bytes(); }
   /// Whether this selects, sorts or builds lists. The rest compute numbers, in a result that exists beforehand.
   bool rearranges() const { return operation >= Operation::copy_if; }
@@ -85,5 +96,8 @@ class Inputs {
 
 /// By plain loops on the host.
 Words solve(const Problem& problem);
+
+/// For the fill of another generator: whether its mean and variance are within six standard errors of the right ones.
+bool is_plausible(const Problem& problem, const Words& result);
 
 }  // namespace bench

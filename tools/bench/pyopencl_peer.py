@@ -15,6 +15,7 @@ import pyopencl as cl
 import pyopencl.array as cla
 from pyopencl import algorithm
 from pyopencl.bitonic_sort import BitonicSort
+from pyopencl.clrandom import PhiloxGenerator
 from pyopencl.elementwise import ElementwiseKernel
 from pyopencl.reduction import ReductionKernel
 from pyopencl.scan import GenericScanKernel
@@ -64,6 +65,10 @@ def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.A
         statement = "out[i] = x[i]" if operation == "copy" else "out[i] += 2 * x[i]"
         mapping = ElementwiseKernel(context, arguments, statement, "mapping")
         return lambda: mapping(x, out)
+    if operation in ("uniform", "normal", "normal_wide"):
+        generator = PhiloxGenerator(context, seed=2026)
+        drawn = out.view(np.float64 if operation == "normal_wide" else np.float32)
+        return lambda: generator.fill_uniform(drawn) if operation == "uniform" else generator.fill_normal(drawn)
     if operation == "bitonic_sort":
         bitonic = BitonicSort(context)
         return lambda: bitonic(out)

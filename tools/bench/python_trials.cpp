@@ -56,10 +56,19 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
       (problem.operation == Operation::sort && problem.is_float))
     return nullptr;
   const char* type = problem.is_float ? "float" : problem.rearranges() ? "uint" : "int";
-  return std::make_unique<PythonTrial>(
-      problem, std::vector<std::string>{python, "-W", "ignore", "-c", pyopencl_peer_source, device_name,
-                                        name_of(problem.operation), type, std::to_string(problem.size()),
-                                        std::to_string(problem.y.size())});
+  const std::vector<std::string> command{python,
+                                         "-W",
+                                         "ignore",
+                                         "-c",
+                                         pyopencl_peer_source,
+                                         device_name,
+                                         name_of(problem.operation),
+                                         type,
+                                         std::to_string(problem.x.size()),
+                                         std::to_string(problem.y.size())};
+  if (!problem.fills()) return std::make_unique<PythonTrial>(problem, command);
+  return problem.operation >= Operation::uniform ? std::make_unique<PeerFill<PythonTrial>>(problem, problem, command)
+                                                 : nullptr;
 }
 
 std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& python) {

@@ -25,6 +25,19 @@ class Trial {
   virtual bool is_right(const Words& expected) { return result() == expected; }
 };
 
+/// A peer's fill, which has a generator of its own.
+template <class Base = Trial>
+class PeerFill : public Base {
+ public:
+  template <class... Args>
+  explicit PeerFill(const Problem& problem, const Args&... args) : Base(args...), problem_(problem) {}
+
+  bool is_right(const Words& /*expected*/) override { return is_plausible(problem_, this->result()); }
+
+ protected:
+  Problem problem_;
+};
+
 template <class Function>
 double milliseconds_of(Function function) {
   const auto start = std::chrono::steady_clock::now();
@@ -51,6 +64,7 @@ std::unique_ptr<Trial> make_trial(const Problem& problem, const Args&... args) {
 std::unique_ptr<Trial> native_trial(const Problem& problem);
 std::unique_ptr<Trial> vqsort_trial(const Problem& problem);
 std::unique_ptr<Trial> cub_trial(const Problem& problem);
+std::unique_ptr<Trial> curand_trial(const Problem& problem);
 /// The name of the device that CUB would run on; empty if there is none.
 std::string cub_device_name();
 

@@ -41,6 +41,12 @@ std::optional<Size> tighter(std::optional<Size> one, std::optional<Size> other) 
   return one && other ? std::min<std::size_t>(*one, *other) : one ? one : other;
 }
 
+void require_within(std::string_view who, std::optional<Size> fixed, std::optional<Size> most,
+                    std::string_view most_field) {
+  if (!fixed || !most || *fixed <= *most) return;
+  refuse("{}: {} is {}, but the spec fixes a value of {}", who, most_field, std::size_t{*most}, std::size_t{*fixed});
+}
+
 /// Checks the quantities of one call.
 class NumberReader {
  public:
@@ -48,6 +54,7 @@ class NumberReader {
 
   Numbers read(const Count& given, std::string_view field, std::optional<Size> fixed, std::optional<Size> most,
                std::string_view most_field) const {
+    require_within(who_, fixed, most, most_field);
     const auto* array = std::get_if<Array>(&given.value);
     if (array != nullptr && *array) {
       if (fixed) refuse("{}: {} is an array, but the spec fixes it at {}", who_, field, std::size_t{*fixed});
@@ -89,6 +96,8 @@ BatchRules::BatchRules(const UserCode& user_code, const BatchedTopKSpec& spec, D
       by_index(surely_read_at(code, "i")),
       by_position(surely_read_at(code, "j")),
       by_segment(surely_read_at(code, "segment")) {
+  require_within(code.name, segment_size, max_segment_size, "max_segment_size");
+  require_within(code.name, k, max_k, "max_k");
   for (const char* name : {"j", "segment"}) {
     if (code.parameter_index(name))
       refuse("{}: '{}' tells key_expr where it is, and cannot name an argument", code.name, name);
@@ -116,7 +125,7 @@ Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKC
   if (call.values) binding.require_match(view_of(call.values), call.values.dtype(), "values");
 
   lay_out_keys(rules, binding);
-  require_indexable(rules.code, longest);
+  require_indexable(rules.code, longest, sizes.array ? "max_segment_size" : "the segment size");
   check_outputs(rules, binding);
 }
 
@@ -152,7 +161,12 @@ void Batch::lay_out_keys(const BatchRules& rules, const Binding& binding) {
     if (!sizes.array && segments > 0) binding.require_room(index, {.count = longest});
     longest = std::min(longest, binding.array(index)->size);
   }
-  for (const std::size_t index : rules.by_segment) binding.require_room(index, {.count = longest > 0 ? segments : 0});
+  for (const std::size_t index : rules.by_segment) {
+    const auto [name, view] = named_argument(rules.code, binding, index);
+    if (view->size >= segments || longest == 0) continue;
+    refuse("{}: {} has {} elements, but {} is {}", who, name, view->size,
+           count.array ? "max_num_segments" : "num_segments", segments);
+  }
 }
 
 void Batch::check_outputs(const BatchRules& rules, const Binding& binding) {

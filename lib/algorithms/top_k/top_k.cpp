@@ -197,8 +197,7 @@ TopKPlan TopK::plan(const Target& target, const Batch& batch) const {
 /// How many places need scratch memory, for want of an array of indices to wait in.
 std::size_t TopK::parked_places(const TopKPlan& plan, const Batch& batch) const {
   const bool tell_ties_apart = key_.is_float() || batch.call.values;
-  return plan.method() == TopKMethod::digits && !rules_.with_indices && tell_ties_apart ? batch.segments * batch.width
-                                                                                        : 0;
+  return plan.method() == TopKMethod::digits && !rules_.with_indices && tell_ties_apart ? batch.output_extent : 0;
 }
 
 std::size_t TopK::scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const {

@@ -1,0 +1,51 @@
+// The program behind a fill, and its launch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "algorithms/tuning.hpp"
+#include "clsplice/rng.hpp"
+#include "runtime/kernel_set.hpp"
+#include "runtime/submission.hpp"
+
+namespace clsplice::detail {
+
+/// One of the cases of `random/fill.cl`.
+struct FillForm {
+  std::string_view name;  ///< Its macro, after CLS_FILLS_.
+  std::size_t width;      ///< Of a draw, in bits.
+  DType output;
+  TandemPart part = TandemPart::exact;
+  std::size_t draws_per_unit = 1;
+  std::vector<cl::Device> devices{};
+};
+
+struct FillJob {
+  Rng rng;  ///< At the first draw.
+  cl_mem buffer;
+  std::size_t offset;  ///< This and the size are in the form's outputs.
+  std::size_t size;    ///< At least one.
+  std::uint64_t range = 0;
+  Array table{};
+};
+
+class FillKernel {
+ public:
+  /// For the form's one device.
+  FillKernel(ContextState& state, const FillForm& form);
+
+  void launch(Submission& submission, const FillJob& job) const;
+
+ private:
+  Recipe make_recipe() const;
+
+  FillForm form_;
+  KernelSet kernels_;
+  const Target& target_;
+  Shape shape_;
+  const Program& program_;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,138 @@
+// What each fill makes of its draws. The kernels lay runs of CLS_ITEMS rows of the stream out in local memory, and then
+// call cls_put for each *unit* in order: one draw, or for float normals a pair. The fill has the cls_units from
+// cls_first.
+//
+// The prelude supplies CLS_WIDTH, a unit's bits; CLS_DRAW, a type that holds them; CLS_OUTPUT; and one CLS_FILLS_
+// macro.
+#define CLS_PER_ROW (1024 / CLS_WIDTH)
+#define CLS_RUN_WORDS (32 * CLS_ITEMS + 4)  // With room for the next row's first word, where a pair may end.
+typedef CLS_DRAW __attribute__((may_alias)) cls_draw;
+
+#ifdef CLS_FILLS_NORMAL
+#define CLS_LAYERS 1024
+typedef tandem_layer cls_layer;
+#else
+#define CLS_LAYERS 0
+typedef int cls_layer;
+#endif
+
+// A GPU reads constant memory slowly if its work-items want different parts.
+CLS_INLINE void cls_load_layers(local cls_layer* layers) {
+#ifdef CLS_FILLS_NORMAL
+  for (int layer = get_local_id(0); layer < CLS_LAYERS; layer += CLS_GROUP_SIZE) layers[layer] = tandem_layers[layer];
+#endif
+}
+
+CLS_INLINE tandem_rng cls_generator(CLS_PARAMS) {
+  tandem_rng r = tandem_from_key(cls_key_low, cls_key_low >> 32, cls_key_high, cls_key_high >> 32, 1);
+  r.log_length = cls_log_length;
+  return r;
+}
+
+// A *band* is the rows of eight chunks. This counts from the fill's first unit to a row of a band, and may be negative.
+CLS_INLINE long cls_unit_at(ulong band, uint row, CLS_PARAMS) {
+  return as_long(((band << cls_log_length) + row) * CLS_PER_ROW - cls_first);
+}
+
+CLS_INLINE ulong cls_band_of(long unit, CLS_PARAMS) { return (cls_first + unit) / CLS_PER_ROW >> cls_log_length; }
+
+// How many of a band's rows come before the fill's end.
+CLS_INLINE uint cls_rows_needed(ulong band, CLS_PARAMS) {
+  return min((cls_units - cls_unit_at(band, 0, CLS_ARGS) + CLS_PER_ROW - 1) / CLS_PER_ROW, 1L << cls_log_length);
+}
+
+// If pairs begin at odd draws, a run's last one ends in the next row. `state` is that of the band's first chunk.
+CLS_INLINE void cls_peek_past_run(local uint* end, tandem_state state, ulong band, uint next_row, CLS_PARAMS) {
+#ifdef CLS_FILLS_NORMALF
+  const tandem_rng r = cls_generator(CLS_ARGS);
+  if (cls_is_odd) *end = tandem_step(next_row >> cls_log_length ? tandem_chunk(&r, 8 * band + 8) : state).a;
+#endif
+}
+
+// A refused draw takes long to replace. A work-item puts that off until it has a second, so that on a GPU most of them
+// do it at the same time, at the end.
+typedef struct {
+  long unit;  // -1 for none.
+  ulong draw;
+} cls_refused;
+
+#if defined(CLS_FILLS_NORMAL)
+CLS_INLINE CLS_OUTPUT cls_replacement(tandem_rng r, ulong draw, ulong index, ulong range) {
+  return tandem_normal_outside(r, draw, index);
+}
+#elif defined(CLS_FILLS_BELOW)
+static __attribute__((noinline)) CLS_OUTPUT cls_replacement(tandem_rng r, ulong draw, ulong index, ulong range) {
+  tandem_rng fallback = tandem_fallback(&r, CLS_WIDTH == 32 ? 0x424c573332ul : 0x424c573634ul, index);
+  return tandem_bounded(&fallback, range, CLS_WIDTH);
+}
+#else
+#define cls_replacement(r, draw, index, range) 0
+#endif
+
+CLS_INLINE void cls_replace(cls_refused refused, CLS_PARAMS) {
+  if (refused.unit < 0) return;
+  cls_out[cls_out_at + refused.unit] =
+      cls_replacement(cls_generator(CLS_ARGS), refused.draw, cls_first + refused.unit, cls_range);
+}
+
+CLS_INLINE void cls_refuse(cls_refused* refused, long unit, ulong draw, CLS_PARAMS) {
+  cls_replace(*refused, CLS_ARGS);
+  *refused = (cls_refused){unit, draw};
+}
+
+#ifdef CLS_FILLS_NORMALF
+CLS_INLINE float2 cls_pair_at(local const uint* run, long place, CLS_PARAMS) {
+  return tandem_turn(tandem_radius_of(run[2 * place + cls_is_odd]), run[2 * place + cls_is_odd + 1]);
+}
+
+// The last of an odd number of elements is half a pair, and no unit.
+CLS_INLINE void cls_finish(CLS_PARAMS) {
+  if (cls_n % 2 == 0 || get_global_id(0) != 0) return;
+  tandem_rng r = cls_generator(CLS_ARGS);
+  r.position = (cls_first + cls_units) * 64 + cls_is_odd * 32;
+  cls_out[cls_out_at + cls_n - 1] = tandem_normalf(&r);
+}
+#else
+CLS_INLINE void cls_finish(CLS_PARAMS) {}
+#endif
+
+// `place` is the unit's within the run.
+CLS_INLINE void cls_put(local const uint* run, long place, long unit, cls_refused* refused,
+                        local const cls_layer* layers, CLS_PARAMS) {
+  global CLS_OUTPUT* out = cls_out + cls_out_at;
+#if defined(CLS_FILLS_NORMALF)
+  const float2 pair = cls_pair_at(run, place, CLS_ARGS);
+  if (CLS_GROUP_SIZE > 1 && cls_out_at % 2 == 0 && (size_t)cls_out % 8 == 0) {
+    ((global float2*)out)[unit] = pair;
+  } else {
+    out[2 * unit] = pair.x;
+    out[2 * unit + 1] = pair.y;
+  }
+#elif CLS_WIDTH == 1
+  out[unit] = run[(uint)place / 32] >> (uint)place % 32 & 1;
+#else
+  const CLS_DRAW draw = ((local const cls_draw*)run)[place];
+#if defined(CLS_FILLS_BITS)
+  out[unit] = draw;
+#elif defined(CLS_FILLS_F16)
+  out[unit] = tandem_f16_bits_of(draw);
+#elif defined(CLS_FILLS_FLOAT)
+  out[unit] = tandem_float_of(draw);
+#elif defined(CLS_FILLS_DOUBLE)
+  out[unit] = tandem_double_of(draw);
+#elif defined(CLS_FILLS_EXPONENTIALF)
+  out[unit] = tandem_exponentialf_of(draw);
+#elif defined(CLS_FILLS_EXPONENTIAL)
+  out[unit] = tandem_exponential_of(draw);
+#elif defined(CLS_FILLS_CHOICE)
+  out[unit] = tandem_choice_of(draw, cls_table);
+#elif defined(CLS_FILLS_BELOW)
+  out[unit] = tandem_high_half(draw, cls_range, CLS_WIDTH);
+  if (tandem_low_half(draw, cls_range, CLS_WIDTH) < cls_threshold) cls_refuse(refused, unit, draw, CLS_ARGS);
+#elif defined(CLS_FILLS_NORMAL)
+  const tandem_layer layer = layers[draw % CLS_LAYERS];
+  out[unit] = tandem_candidate(draw, layer);
+  if (!tandem_is_inside(draw, layer)) cls_refuse(refused, unit, draw, CLS_ARGS);
+#endif
+#endif
+}
