@@ -65,13 +65,13 @@ constexpr Tuning nvidia_tuning{
     .bitonic = {.group_size = 512, .items = 16, .unroll = 3},
     .lists = {.group_size = 128, .items = 4},
     .complex_lists = {.group_size = 128, .items = 1},
-    .fill = {.group_size = 128, .items = 8, .unroll = 8},
-    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 6, .unroll = 4},
+    .fill = {.group_size = 128, .items = 4, .unroll = 16},
+    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 12, .unroll = 8},
     .top_k = {
         {{.group_size = 256, .longest = 64},
          {.group_size = 32, .items = 16, .room = 64, .longest = 4096},
-         {.group_size = 256, .items = 16, .groups_per_unit = 4, .room = 512, .longest = any_length},
-         {.group_size = 512, .items = 16, .groups_per_unit = 2, .room = 4096, .longest = any_length},
+         {.group_size = 128, .items = 32, .groups_per_unit = 4, .room = 512, .longest = any_length},
+         {.group_size = 512, .items = 16, .groups_per_unit = 1, .room = 4096, .longest = any_length},
          {.group_size = 512, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
 
 // Not measured: tiles that leave room for two groups in 32 KiB of local memory.
@@ -85,8 +85,8 @@ constexpr Tuning other_gpu_tuning{
     .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
     .lists = {.group_size = 256, .items = 4},
     .complex_lists = {.group_size = 64, .items = 1},
-    .fill = {.group_size = 128, .items = 4, .unroll = 4},
-    .normal_fill = {.group_size = 128, .items = 4, .groups_per_unit = 8, .unroll = 4},
+    .fill = {.group_size = 128, .items = 4, .unroll = 16},
+    .normal_fill = {.group_size = 128, .items = 4, .groups_per_unit = 8, .unroll = 8},
     .top_k = {
         {{.group_size = 256, .longest = 64},
          {.group_size = 64, .items = 16, .room = 128, .longest = 2048},
@@ -274,7 +274,7 @@ Shape fill_shape(const Target& target, bool has_layers) {
   if (shape.group_size < 8) shape = cpu_tuning.fill;  // Too few for the chunks of a band.
   constexpr std::size_t block_size = 16;
   return within_local_memory(shape, target.device, block_size, [&](const Shape& tried) {
-    return (std::max<std::size_t>(tried.group_size, 8) * (tried.items + 1) + (has_layers ? 1025 : 1)) * block_size;
+    return (std::max<std::size_t>(tried.group_size, 8) * (tried.items + 2) + (has_layers ? 1026 : 2)) * block_size;
   });
 }
 

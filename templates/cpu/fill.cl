@@ -23,12 +23,11 @@ CLS_INLINE void cls_make_row(local uint* row, cls_band* states) {
 
 CLS_KERNEL(1) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
   local uint run[CLS_RUN_WORDS] __attribute__((aligned(64)));
-  local cls_layer layers[CLS_LAYERS + 1];
+  local cls_shared shared;
   if (cls_n < 0) return;
-  cls_load_layers(layers);
+  cls_begin(&shared);
   const tandem_rng r = cls_generator(CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);
-  cls_refused refused = {-1};
   for (long done = cls_share_begin(bands, worker, workers); done < cls_share_begin(bands, worker + 1, workers);
        ++done) {
     const ulong band = cls_band_of(0, CLS_ARGS) + done;
@@ -41,10 +40,8 @@ CLS_KERNEL(1) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
       cls_peek_past_run(run + 32 * rows, cls_get_lane(&states, 0), band, row + rows, CLS_ARGS);
       const long base = cls_unit_at(band, row, CLS_ARGS), stop = min(cls_units - base, (long)rows * CLS_PER_ROW);
       CLS_LOOP_HINT(vectorize(enable))
-      for (long place = max(-base, 0L); place < stop; ++place)
-        cls_put(run, place, base + place, &refused, layers, CLS_ARGS);
+      for (long place = max(-base, 0L); place < stop; ++place) cls_put(run, place, base + place, &shared, CLS_ARGS);
     }
   }
-  cls_replace(refused, CLS_ARGS);
   cls_finish(CLS_ARGS);
 }

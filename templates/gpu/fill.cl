@@ -3,8 +3,7 @@
 #define CLS_BANDS (CLS_GROUP_SIZE / 8)
 #define CLS_PER_RUN (CLS_PER_ROW * CLS_ITEMS)
 
-CLS_INLINE void cls_put_runs(local const uint* runs, long base, uint rows, cls_refused* refused,
-                             local const cls_layer* layers, CLS_PARAMS) {
+CLS_INLINE void cls_put_runs(local const uint* runs, long base, uint rows, local cls_shared* shared, CLS_PARAMS) {
   // The units from `base` that belong to the fill. A group spans at most 2^31.
   const uint begin = clamp(-base, 0L, (long)UINT_MAX), count = clamp(cls_units - base, 0L, (long)UINT_MAX) - begin;
 #pragma unroll CLS_UNROLL
@@ -12,20 +11,28 @@ CLS_INLINE void cls_put_runs(local const uint* runs, long base, uint rows, cls_r
     const uint own = item * CLS_GROUP_SIZE + get_local_id(0), band = own / CLS_PER_RUN, place = own % CLS_PER_RUN;
     const uint ahead = (band * CLS_PER_ROW << cls_log_length) + place;
     if (place < rows * CLS_PER_ROW && ahead - begin < count) {
-      cls_put(runs + band * CLS_RUN_WORDS, place, base + ahead, refused, layers, CLS_ARGS);
+      cls_put(runs + band * CLS_RUN_WORDS, place, base + ahead, shared, CLS_ARGS);
     }
   }
 }
 
+CLS_INLINE void cls_empty_queue(local cls_shared* shared, CLS_PARAMS) {
+#if CLS_QUEUE > 0
+  const uint lane = get_local_id(0);
+  if (lane < shared->refusals) cls_replace(shared->refused[lane].x, shared->refused[lane].y, CLS_ARGS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (lane == 0) shared->refusals = 0;
+#endif
+}
+
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
   local uint4 blocks[CLS_BANDS * CLS_RUN_WORDS / 4];
-  local cls_layer layers[CLS_LAYERS + 1];
+  local cls_shared shared;
   if (cls_n < 0) return;
-  cls_load_layers(layers);
+  cls_begin(&shared);
   const tandem_rng r = cls_generator(CLS_ARGS);
   const uint lane = get_local_id(0), rows = min(tandem_chunk_length(&r), (uint)CLS_ITEMS);
   local uint4* own_blocks = blocks + lane / 8 * (CLS_RUN_WORDS / 4) + lane % 8;
-  cls_refused refused = {-1};
   long done = get_group_id(0) * CLS_BANDS;
   do {
     const ulong band = cls_band_of(0, CLS_ARGS) + done;
@@ -41,11 +48,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
       if (lane % 8 == 0)
         cls_peek_past_run((local uint*)(own_blocks + 8 * rows), state, band + lane / 8, row + rows, CLS_ARGS);
       barrier(CLK_LOCAL_MEM_FENCE);
-      cls_put_runs((local const uint*)blocks, cls_unit_at(band, row, CLS_ARGS), rows, &refused, layers, CLS_ARGS);
+      cls_put_runs((local const uint*)blocks, cls_unit_at(band, row, CLS_ARGS), rows, &shared, CLS_ARGS);
       barrier(CLK_LOCAL_MEM_FENCE);
     } while ((row += rows) < end);
+    cls_empty_queue(&shared, CLS_ARGS);
   } while ((done += get_num_groups(0) * CLS_BANDS) < bands);
-  cls_replace(refused, CLS_ARGS);
   cls_finish(CLS_ARGS);
   CLS_RECONVERGE();
 }

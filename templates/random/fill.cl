@@ -8,19 +8,26 @@
 #define CLS_RUN_WORDS (32 * CLS_ITEMS + 4)  // With room for the next row's first word, where a pair may end.
 typedef CLS_DRAW __attribute__((may_alias)) cls_draw;
 
-#ifdef CLS_FILLS_NORMAL
-#define CLS_LAYERS 1024
-typedef tandem_layer cls_layer;
+// A refused draw takes long to replace, so on a GPU they wait in a queue until there is one for many work-items.
+#if defined(CLS_FILLS_NORMAL) || defined(CLS_FILLS_BELOW)
+#define CLS_QUEUE (CLS_GROUP_SIZE > 1 ? CLS_GROUP_SIZE : 0)
 #else
-#define CLS_LAYERS 0
-typedef int cls_layer;
+#define CLS_QUEUE 0
 #endif
 
-// A GPU reads constant memory slowly if its work-items want different parts.
-CLS_INLINE void cls_load_layers(local cls_layer* layers) {
+typedef struct {
 #ifdef CLS_FILLS_NORMAL
-  for (int layer = get_local_id(0); layer < CLS_LAYERS; layer += CLS_GROUP_SIZE) layers[layer] = tandem_layers[layer];
+  tandem_layer layers[1024];  // A GPU reads constant memory slowly if its work-items want different parts.
 #endif
+  ulong2 refused[CLS_QUEUE + 1];  // Each a unit and its draw.
+  uint refusals;
+} cls_shared;
+
+CLS_INLINE void cls_begin(local cls_shared* shared) {
+#ifdef CLS_FILLS_NORMAL
+  for (int at = get_local_id(0); at < 1024; at += CLS_GROUP_SIZE) shared->layers[at] = tandem_layers[at];
+#endif
+  if (get_local_id(0) == 0) shared->refusals = 0;
 }
 
 CLS_INLINE tandem_rng cls_generator(CLS_PARAMS) {
@@ -49,13 +56,6 @@ CLS_INLINE void cls_peek_past_run(local uint* end, tandem_state state, ulong ban
 #endif
 }
 
-// A refused draw takes long to replace. A work-item puts that off until it has a second, so that on a GPU most of them
-// do it at the same time, at the end.
-typedef struct {
-  long unit;  // -1 for none.
-  ulong draw;
-} cls_refused;
-
 #if defined(CLS_FILLS_NORMAL)
 CLS_INLINE CLS_OUTPUT cls_replacement(tandem_rng r, ulong draw, ulong index, ulong range) {
   return tandem_normal_outside(r, draw, index);
@@ -69,15 +69,17 @@ static __attribute__((noinline)) CLS_OUTPUT cls_replacement(tandem_rng r, ulong 
 #define cls_replacement(r, draw, index, range) 0
 #endif
 
-CLS_INLINE void cls_replace(cls_refused refused, CLS_PARAMS) {
-  if (refused.unit < 0) return;
-  cls_out[cls_out_at + refused.unit] =
-      cls_replacement(cls_generator(CLS_ARGS), refused.draw, cls_first + refused.unit, cls_range);
+CLS_INLINE void cls_replace(long unit, ulong draw, CLS_PARAMS) {
+  cls_out[cls_out_at + unit] = cls_replacement(cls_generator(CLS_ARGS), draw, cls_first + unit, cls_range);
 }
 
-CLS_INLINE void cls_refuse(cls_refused* refused, long unit, ulong draw, CLS_PARAMS) {
-  cls_replace(*refused, CLS_ARGS);
-  *refused = (cls_refused){unit, draw};
+CLS_INLINE void cls_refuse(local cls_shared* shared, long unit, ulong draw, CLS_PARAMS) {
+  const uint slot = CLS_QUEUE > 0 ? atomic_inc(&shared->refusals) : 0;
+  if (slot < CLS_QUEUE) {
+    shared->refused[slot] = (ulong2)((ulong)unit, draw);
+  } else {
+    cls_replace(unit, draw, CLS_ARGS);
+  }
 }
 
 #ifdef CLS_FILLS_NORMALF
@@ -97,8 +99,7 @@ CLS_INLINE void cls_finish(CLS_PARAMS) {}
 #endif
 
 // `place` is the unit's within the run.
-CLS_INLINE void cls_put(local const uint* run, long place, long unit, cls_refused* refused,
-                        local const cls_layer* layers, CLS_PARAMS) {
+CLS_INLINE void cls_put(local const uint* run, long place, long unit, local cls_shared* shared, CLS_PARAMS) {
   global CLS_OUTPUT* out = cls_out + cls_out_at;
 #if defined(CLS_FILLS_NORMALF)
   const float2 pair = cls_pair_at(run, place, CLS_ARGS);
@@ -127,12 +128,18 @@ CLS_INLINE void cls_put(local const uint* run, long place, long unit, cls_refuse
 #elif defined(CLS_FILLS_CHOICE)
   out[unit] = tandem_choice_of(draw, cls_table);
 #elif defined(CLS_FILLS_BELOW)
-  out[unit] = tandem_high_half(draw, cls_range, CLS_WIDTH);
-  if (tandem_low_half(draw, cls_range, CLS_WIDTH) < cls_threshold) cls_refuse(refused, unit, draw, CLS_ARGS);
+  if (tandem_low_half(draw, cls_range, CLS_WIDTH) >= cls_threshold) {
+    out[unit] = tandem_high_half(draw, cls_range, CLS_WIDTH);
+  } else {
+    cls_refuse(shared, unit, draw, CLS_ARGS);
+  }
 #elif defined(CLS_FILLS_NORMAL)
-  const tandem_layer layer = layers[draw % CLS_LAYERS];
-  out[unit] = tandem_candidate(draw, layer);
-  if (!tandem_is_inside(draw, layer)) cls_refuse(refused, unit, draw, CLS_ARGS);
+  const tandem_layer layer = shared->layers[draw % 1024];
+  if (tandem_is_inside(draw, layer)) {
+    out[unit] = tandem_candidate(draw, layer);
+  } else {
+    cls_refuse(shared, unit, draw, CLS_ARGS);
+  }
 #endif
 #endif
 }

@@ -165,12 +165,13 @@ class FillTrial : public Trial {
  public:
   FillTrial(const Problem& problem, const cl::CommandQueue& queue)
       : operation_(problem.operation),
-        out_(empty(queue,
-                   is_wide(operation_)                ? "double"
-                   : operation_ >= Operation::uniform ? "float"
-                                                      : "uint",
-                   problem.size())),
-        store_(context_of(queue), {.arguments = "uint* x", .operation = "x[i] = 0"}) {}
+        out_(operation_ == Operation::stores ? empty<cl_uint4>(queue, problem.size() / 4)
+                                             : empty(queue,
+                                                     is_wide(operation_)                ? "double"
+                                                     : operation_ >= Operation::uniform ? "float"
+                                                                                        : "uint",
+                                                     problem.size())),
+        store_(context_of(queue), {.arguments = "uint4* x", .operation = "x[i] = 0"}) {}
 
   double time() override {
     return milliseconds_of([&] {
