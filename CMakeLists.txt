@@ -4,6 +4,7 @@ project(clsplice VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "C snippets spliced int
 option(CLSPLICE_BUILD_TESTS "Build the tests and the manual's examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLSPLICE_BUILD_TOOLS "Build the clsplice command, and at top level the demo" ${PROJECT_IS_TOP_LEVEL})
 option(CLSPLICE_BUILD_BENCH "Build the benchmark, with the peers that are installed" OFF)
+option(CLSPLICE_BUILD_MPI "Build clsplice::mpi, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(CLSPLICE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(CLSPLICE_WERROR "Treat warnings as errors" OFF)
 
@@ -18,6 +19,11 @@ endif()
 
 include(GNUInstallDirs)
 include(tools/cmake/warnings.cmake)
+
+if(CLSPLICE_BUILD_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
 
 add_subdirectory(lib)
 if(CLSPLICE_BUILD_TOOLS OR CLSPLICE_BUILD_BENCH)

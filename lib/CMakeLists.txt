@@ -45,6 +45,7 @@ clsplice_add_layer(codegen
 clsplice_add_layer(runtime
   runtime/array.cpp
   runtime/binding.cpp
+  runtime/bytes.cpp
   runtime/cache_entry.cpp
   runtime/command.cpp
   runtime/context_state.cpp
@@ -75,6 +76,7 @@ clsplice_add_layer(algorithms
   algorithms/scan/hazards.cpp
   algorithms/scan/kernels.cpp
   algorithms/scan/methods.cpp
+  algorithms/scan/part.cpp
   algorithms/scan/scan.cpp
   algorithms/scan/snippets.cpp
   algorithms/shortcuts.cpp
@@ -87,6 +89,7 @@ clsplice_add_layer(rearranging
   algorithms/select/functions.cpp
   algorithms/select/select.cpp
   algorithms/sort/bitonic.cpp
+  algorithms/sort/columns.cpp
   algorithms/sort/functions.cpp
   algorithms/sort/gather.cpp
   algorithms/sort/key_expr.cpp
@@ -112,22 +115,32 @@ clsplice_add_layer(manifest
 
 add_library(clsplice::clsplice ALIAS clsplice)
 
+function(clsplice_set_up_library target)
+  target_compile_definitions(${target} PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  # fmt, xxHash and toml++ are used header-only, so that users of the installed library need none of them.
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ON
+    UNITY_BUILD_MODE GROUP
+    POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  clsplice_enable_warnings(${target})
+endfunction()
+
+clsplice_set_up_library(clsplice)
 target_compile_features(clsplice PUBLIC cxx_std_20)
-target_compile_definitions(clsplice PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 # The host's random draws must round as the devices' do, whatever flags the enclosing project has.
 target_compile_options(clsplice PRIVATE -fno-fast-math -ffp-contract=off)
 target_include_directories(clsplice
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/templates)
+  PRIVATE ${PROJECT_SOURCE_DIR}/templates)
 target_include_directories(clsplice SYSTEM
   PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
   PRIVATE ${CLSPLICE_XXHASH_DIR} ${CLSPLICE_TOML_DIR})
-# fmt, xxHash and toml++ are used header-only, so that users of the installed library need none of them.
-target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
-set_target_properties(clsplice PROPERTIES
-  UNITY_BUILD ON
-  UNITY_BUILD_MODE GROUP
-  POSITION_INDEPENDENT_CODE ON
-  VERSION ${PROJECT_VERSION}
-  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-clsplice_enable_warnings(clsplice)
+target_link_libraries(clsplice PUBLIC OpenCL::OpenCL)
+
+if(CLSPLICE_BUILD_MPI AND MPI_CXX_FOUND)
+  add_subdirectory(mpi)
+endif()

@@ -32,21 +32,25 @@ add_executable(clsplice-tests
   runtime/ordering_test.cpp
   runtime/pool_test.cpp
   runtime/several_devices_test.cpp)
-target_include_directories(clsplice-tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
-target_compile_definitions(clsplice-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
-target_link_libraries(clsplice-tests PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
-# Enough for the oracles; more would cost more time in compiling than it saves.
-target_compile_options(clsplice-tests PRIVATE -Og)
-set_target_properties(clsplice-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
-set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-clsplice_enable_warnings(clsplice-tests)
+
+function(clsplice_set_up_tests target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib)
+  target_compile_definitions(${target} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  target_link_libraries(${target} PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
+  # Enough for the oracles; more would cost more time in compiling than it saves.
+  target_compile_options(${target} PRIVATE -Og)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
+  set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  clsplice_enable_warnings(${target})
+endfunction()
+clsplice_set_up_tests(clsplice-tests)
 
 # clsplice_add_test(NAME COMMAND ... [ENVIRONMENT VARIABLE=VALUE ...])
 function(clsplice_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "CLSPLICE_CACHE_DIR=off;POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache;${test_ENVIRONMENT}"
+    ENVIRONMENT "CLSPLICE_CACHE_DIR=off;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache;${test_ENVIRONMENT}"
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     TIMEOUT 600)
 endfunction()
@@ -88,6 +92,9 @@ foreach(example arrays first_program monte_carlo nearest neighbours reduce scan)
   clsplice_add_test(example/${example} COMMAND example-${example})
 endforeach()
 
+if(TARGET clsplice::mpi)
+  add_subdirectory(mpi)
+endif()
 if(CLSPLICE_BUILD_TOOLS)
   clsplice_add_test(demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/demo_test.sh $<TARGET_FILE:clsplice-demo>)
   set(command $<TARGET_FILE:clsplice-cli>)

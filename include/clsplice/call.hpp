@@ -18,6 +18,8 @@
 namespace clsplice {
 
 namespace detail {
+struct Inner;
+
 template <std::integral T>
 std::int64_t to_index(T value) {
   if (!std::in_range<std::int64_t>(+value)) throw ArgumentError(std::to_string(value) + " is too large for an index");

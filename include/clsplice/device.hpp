@@ -31,6 +31,8 @@ std::vector<ListedDevice> list_devices();
 /// in any letter case. For an empty selector: the first GPU, else the first device.
 /// @throws ArgumentError that lists the devices, if none matches.
 cl::Device find_device(std::string_view selector);
+/// That device, and the others of its platform that match.
+std::vector<cl::Device> find_devices(std::string_view selector);
 
 /// An in-order queue on `find_device(CLSPLICE_DEVICE)`. Always the same queue; it is finished before the process exits.
 cl::CommandQueue default_queue();

@@ -43,6 +43,8 @@ class ElementwiseKernel : public CallForms<ElementwiseKernel, ElementwiseCall> {
   cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args) const;
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::Elementwise> impl_;
 };
 

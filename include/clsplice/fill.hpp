@@ -2,9 +2,7 @@
 // waits for the device. After an error, the array and the generator are as they were.
 #pragma once
 
-#include <concepts>
 #include <cstdint>
-#include <string>
 
 #include "clsplice/array.hpp"
 #include "clsplice/rng.hpp"
@@ -19,22 +17,12 @@ struct RngRef {
   Rng& rng;
 };
 
-/// The number of values that a bounded draw can take, from an integer of any type.
-struct DrawRange {
-  template <std::integral T>
-  DrawRange(T range) : value(static_cast<std::uint64_t>(range)) {
-    if (std::cmp_less(+range, 0)) throw ArgumentError("a range cannot be negative: " + std::to_string(range));
-  }
-
-  std::uint64_t value;
-};
-
 /// Any bits for integers and `bool`, and [0, 1) for floats. Complex numbers and vectors are filled part by part.
 cl::Event fill(const Array& array, RngRef rng, const Call& call = {});
 /// The bits of uniform `half`s, in an array of `ushort` or `half`.
 cl::Event fill_f16_bits(const Array& array, RngRef rng, const Call& call = {});
 /// Integers of 32 or 64 bits in [0, range), with no bias. A range of 0 gives zeros.
-cl::Event fill_below(const Array& array, RngRef rng, DrawRange range, const Call& call = {});
+cl::Event fill_below(const Array& array, RngRef rng, Natural<std::uint64_t> range, const Call& call = {});
 /// These two take `float` and `double`, and their complex numbers and vectors. The mean is 0 and the deviation 1.
 cl::Event fill_normal(const Array& array, RngRef rng, const Call& call = {});
 /// The mean is 1.

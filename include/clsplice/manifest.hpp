@@ -15,8 +15,9 @@
 namespace clsplice {
 
 namespace detail {
+struct Inner;
 struct ListedSpec;
-}
+}  // namespace detail
 
 struct GeneratedSource {
   std::string name;  ///< Begins its kernels' names.
@@ -41,6 +42,8 @@ class ManifestEntry {
   std::vector<GeneratedSource> sources(const cl::Context& context) const;
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::ListedSpec> listed_;
 };
 

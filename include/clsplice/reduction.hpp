@@ -52,6 +52,8 @@ class ReductionKernel : public CallForms<ReductionKernel, ReductionCall> {
   Reduced enqueue(const ReductionCall& call, std::span<const Argument> args) const;
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::Reduction> impl_;
 };
 

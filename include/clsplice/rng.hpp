@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -29,13 +30,34 @@ struct ChoiceColumns;
 const DType& tandem_rng_type();
 }  // namespace detail
 
+/// A setting of the type `T`, from an integer of any type. One that does not fit, or is negative, is an ArgumentError.
+template <std::integral T>
+struct Natural {
+  template <std::integral Given>
+  Natural(Given given) : value(static_cast<T>(given)) {
+    if (std::cmp_less(+given, 0) || !std::in_range<T>(+given)) {
+      throw ArgumentError("expected a number from 0 to " + std::to_string(std::numeric_limits<T>::max()) + ", got " +
+                          std::to_string(given));
+    }
+  }
+
+  T value;
+};
+
 /// Draws the indices of some weights, each in proportion to its own. Cheap to copy, safe to share between threads.
 class ChoiceTable {
  public:
   /// @throws ArgumentError for no weights or 2^32 of them, one that is negative or not finite, or all zero.
   explicit ChoiceTable(std::span<const double> weights);
   explicit ChoiceTable(std::initializer_list<double> weights)
-      : ChoiceTable(std::span(weights.begin(), weights.size())) {}
+      : ChoiceTable(std::span<const double>(weights.begin(), weights.size())) {}
+
+  template <std::ranges::input_range Weights>
+  explicit ChoiceTable(const Weights& weights)
+      : ChoiceTable(
+            std::span<const double>(std::vector<double>(std::ranges::begin(weights), std::ranges::end(weights)))) {}
+  ChoiceTable(const ChoiceTable&) = default;  // With no move, a table is never empty.
+  ChoiceTable& operator=(const ChoiceTable&) = default;
 
   std::size_t size() const;
   /// The alias table: of a column's `capacity`, its own index has `cut`, and its `alias` the rest.
@@ -43,12 +65,13 @@ class ChoiceTable {
   std::uint64_t cut(std::size_t column) const;
   std::uint32_t alias(std::size_t column) const;
 
-  /// For a snippet's `const ulong*` argument, which `tandem_choice` takes. It is copied to each context once, with no
-  /// wait.
+  /// For a snippet's `const ulong*` argument, which `tandem_choice` takes. Never write it. It is copied to each context
+  /// once, with no wait.
   Array array(const cl::CommandQueue& queue) const;
 
  private:
   friend class Rng;
+  friend struct detail::Inner;
 
   std::shared_ptr<detail::ChoiceColumns> columns_;
 };
@@ -60,9 +83,10 @@ class Rng {
   using Key = std::array<std::uint32_t, 4>;
 
   /// From a seed of up to 128 bits. The chunk length is part of the stream: a power of two up to 65536, or 0 for 32.
-  explicit Rng(std::uint64_t seed_low = 0, std::uint64_t seed_high = 0, std::uint32_t chunk_length = 32);
+  explicit Rng(std::uint64_t seed_low, std::uint64_t seed_high = 0, Natural<std::uint32_t> chunk_length = 32);
+  Rng() : Rng(0) {}
   /// @throws ArgumentError for a position of 2^63 or more.
-  static Rng from_key(const Key& key, std::uint64_t position = 0, std::uint32_t chunk_length = 32);
+  static Rng from_key(const Key& key, std::uint64_t position = 0, Natural<std::uint32_t> chunk_length = 32);
 
   Key key() const { return state_.key; }
   /// In bits.
@@ -89,16 +113,16 @@ class Rng {
   double drand();
 
   /// In [0, range), or in [start, end). The draws have 32 or 64 bits as the name says.
-  std::uint32_t urand(std::uint32_t range) { return urand(0, range); }
+  std::uint32_t urand(Natural<std::uint32_t> range) { return urand(0, range.value); }
   std::uint32_t urand(std::uint32_t start, std::uint32_t end);
-  std::uint64_t urand64(std::uint64_t range) { return urand64(0, range); }
+  std::uint64_t urand64(Natural<std::uint64_t> range) { return urand64(0, range.value); }
   std::uint64_t urand64(std::uint64_t start, std::uint64_t end);
-  std::int32_t rand(std::int32_t range) { return rand(0, range); }
+  std::int32_t rand(Natural<std::int32_t> range) { return rand(0, range.value); }
   std::int32_t rand(std::int32_t start, std::int32_t end);
-  std::int64_t rand64(std::int64_t range) { return rand64(0, range); }
+  std::int64_t rand64(Natural<std::int64_t> range) { return rand64(0, range.value); }
   std::int64_t rand64(std::int64_t start, std::int64_t end);
   /// From draws of 32 bits for a range up to 2^32, and else of 64.
-  std::uint64_t below(std::uint64_t range);
+  std::uint64_t below(Natural<std::uint64_t> range);
   /// A uniform draw, scaled. Rounding may give the end itself.
   float frand(float range);
   float frand(float start, float end);

@@ -27,6 +27,7 @@ struct Statistics {
   std::uint64_t buffers_created = 0;  ///< By the pool.
   std::uint64_t bytes_created = 0;    ///< In those buffers.
   std::uint64_t pooled_bytes = 0;     ///< Waiting in the pool now.
+  std::uint64_t shared_hits = 0;      ///< Programs loaded from the binaries of `mpi::build` and `mpi::warm`.
 };
 
 /// Takes one line at a time, on the thread that made the call.

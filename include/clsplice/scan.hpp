@@ -61,6 +61,8 @@ class GenericScanKernel : public CallForms<GenericScanKernel, ScanCall> {
   explicit GenericScanKernel(std::shared_ptr<const detail::Scan> impl) : impl_(std::move(impl)) {}
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::Scan> impl_;
 };
 
@@ -94,6 +96,8 @@ class ArrayScanKernel {
   ArrayScanKernel(const cl::Context& context, const ScanSpec& spec) : scan_(context, spec) {}
 
  private:
+  friend struct detail::Inner;
+
   GenericScanKernel scan_;
 };
 

@@ -55,6 +55,8 @@ class RadixSort : public CallForms<RadixSort, RadixSortCall> {
   SortedArrays enqueue(const RadixSortCall& call, std::span<const Argument> args) const;
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::Sort> impl_;
 };
 

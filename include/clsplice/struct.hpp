@@ -56,9 +56,9 @@ inline constexpr bool is_std_array<std::array<T, extent>> = true;
 template <class T>
 StructMember member(const char* name, std::size_t offset) {
   if constexpr (std::is_array_v<T> || is_std_array<T>) {
-    using Inner = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
-    StructMember result = member<Inner>(name, offset);
-    result.extents.insert(result.extents.begin(), sizeof(T) / sizeof(Inner));
+    using Item = std::remove_cvref_t<decltype(std::declval<T&>()[0])>;
+    StructMember result = member<Item>(name, offset);
+    result.extents.insert(result.extents.begin(), sizeof(T) / sizeof(Item));
     return result;
   } else if constexpr (std::is_same_v<T, bool>) {  // A struct passed to a kernel may not hold a bool.
     return {name, dtype_of<cl_uchar>(), offset, {}};

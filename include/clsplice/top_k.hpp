@@ -114,6 +114,8 @@ class BatchedTopK : public CallForms<BatchedTopK, BatchedTopKCall> {
   std::size_t scratch_bytes(const Array& keys, const BatchedTopKCall& call) const { return scratch_bytes(call, keys); }
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::TopK> impl_;
 };
 

@@ -21,8 +21,9 @@ std::string carrier_type(std::size_t size) {
   return fmt::format("struct {{ {} words[{}]; }}", carrier_word(size), size / word_size(size));
 }
 
-DType nameable(const DType& dtype) {
-  if (dtype.kind() != Kind::opaque) return dtype;
+DType nameable(const DType& dtype) { return dtype.kind() == Kind::opaque ? bytes_like(dtype) : dtype; }
+
+DType bytes_like(const DType& dtype) {
   return describe_struct(fmt::format("Bytes{}", dtype.size()), dtype.size(), 1,
                          {{"bytes", "uchar", 0, {dtype.size()}}});
 }

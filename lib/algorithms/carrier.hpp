@@ -14,6 +14,9 @@ std::string carrier_word(std::size_t size);
 /// A type of that size, made of such words, to be named by a `typedef`.
 std::string carrier_type(std::size_t size);
 
+/// A struct of as many bytes.
+DType bytes_like(const DType& dtype);
+
 /// The type itself, or if only some preamble describes it, a struct of as many bytes.
 DType nameable(const DType& dtype);
 

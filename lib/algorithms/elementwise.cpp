@@ -28,10 +28,17 @@ const Program& Elementwise::program(const Target& target, Variant variant) const
   });
 }
 
-cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argument> args) const {
+std::size_t Elementwise::checked_count(const ElementwiseCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
-  const Indices indices = binding.indices(call.range);
-  binding.require_room(effects_, indices);
+  binding.require_available();
+  kernels_.target_for(*binding.queue(call.queue));
+  return binding.checked_indices(call.range, effects_).count;
+}
+
+cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argument> args,
+                               const Placement& placement) const {
+  const Binding binding(kernels_, args, placement);
+  const Indices indices = binding.checked_indices(call.range, effects_);
   const QueuePtr queue = binding.queue(call.queue);
   const Target& target = kernels_.target_for(*queue);
 

@@ -3,7 +3,7 @@
 
 #include "clsplice/elementwise.hpp"
 #include "codegen/effects.hpp"
-#include "runtime/kernel_set.hpp"
+#include "runtime/binding.hpp"
 
 namespace clsplice::detail {
 
@@ -11,7 +11,10 @@ class Elementwise {
  public:
   Elementwise(ContextState& state, const ElementwiseSpec& spec);
 
-  cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args) const;
+  cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
+  /// Checks a call, and returns its number of indices.
+  std::size_t checked_count(const ElementwiseCall& call, std::span<const Argument> args) const;
+  const UserCode& code() const { return kernels_.code(); }
   /// Builds those that the constructor leaves to the first call that needs them.
   void build_other_variants() const;
 

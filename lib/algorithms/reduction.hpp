@@ -3,7 +3,7 @@
 
 #include "clsplice/reduction.hpp"
 #include "codegen/effects.hpp"
-#include "runtime/kernel_set.hpp"
+#include "runtime/binding.hpp"
 
 namespace clsplice::detail {
 
@@ -11,10 +11,19 @@ class Reduction {
  public:
   Reduction(ContextState& state, const ReductionSpec& spec);
 
-  Reduced enqueue(const ReductionCall& call, std::span<const Argument> args) const;
+  Reduced enqueue(const ReductionCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
+
+  /// Checks a call, and returns its number of indices.
+  std::size_t checked_count(const ReductionCall& call, std::span<const Argument> args) const;
+  /// Combines the bytes of some values from left to right, as that call's result.
+  Reduced fold(const ReductionCall& call, std::span<const Argument> args, const Placement& placement,
+               std::string_view values) const;
+  const UserCode& code() const { return kernels_.code(); }
 
  private:
   const Program& program(const Target& target) const;
+  Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
+  Array declare_result(Submission& submission, const Binding& binding, const ReductionCall& call) const;
 
   KernelSet kernels_;
   Effects map_effects_;

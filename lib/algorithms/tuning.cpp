@@ -66,7 +66,7 @@ constexpr Tuning nvidia_tuning{
     .lists = {.group_size = 128, .items = 4},
     .complex_lists = {.group_size = 128, .items = 1},
     .fill = {.group_size = 128, .items = 4, .unroll = 16},
-    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 12, .unroll = 8},
+    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 12, .unroll = 2},
     .top_k = {
         {{.group_size = 256, .longest = 64},
          {.group_size = 32, .items = 16, .room = 64, .longest = 4096},

@@ -85,6 +85,10 @@ void add_parameter_lists(Source& source, const UserCode& code, const Recipe& rec
       add(type == "half" ? "float" : type, name, false);  // The host has no half.
     }
   }
+  if (!code.global_names.empty()) {
+    add("long", "cls_global_first", false);
+    add("long", "cls_global_n", false);  // -1 in one process.
+  }
   for (const auto& [type, name] : recipe.scratch) add(type, name, type.ends_with('*'));
   for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
 }
@@ -107,6 +111,10 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
     source.add(fmt::format("#ifndef {0}\n  const long {0} = cls_n;\n#endif", length_name));
   }
   const NameSet hidden = hook.operand_names();
+  if (code.global_names.contains("global_i") && hidden.contains("i"))
+    source.add(fmt::format("  const long global_i = {};", hook.global_index));
+  if (code.global_names.contains("global_N") && !is_generated_name(length_name))
+    source.add("  const long global_N = cls_global_n < 0 ? cls_n : cls_global_n;");
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const Parameter& parameter = code.parameters[index];
     if (hidden.contains(parameter.name)) continue;

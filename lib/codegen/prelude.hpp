@@ -31,6 +31,7 @@ struct Hook {
   std::string name{};
   std::vector<Operand> operands{};
   std::vector<Piece> body{};
+  std::string global_index = "cls_global_first + i";  ///< For a hook that has `i`.
 
   Hook& write(std::string line);
   /// Appends `lead (snippet);`. A snippet in braces initialises a value of the hook's result type.

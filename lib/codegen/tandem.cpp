@@ -50,19 +50,20 @@ void require_strict_options(const UserCode& code) {
                                 "-cl-nv-opt-level"};
   for (const std::string& flag : code.options.flags) {
     if (std::ranges::any_of(harmless, [&](const char* start) { return flag.starts_with(start); })) continue;
-    refuse("{}: options: {} could change the bits of normal, exponential and scaled random draws; the others allow it",
-           code.name, flag);
+    refuse("{}: options: {} could change the bits of normal, exponential and scaled random draws, {}", code.name, flag,
+           code.survey.is_incomplete ? "which a header that was not found may use" : "which the spec uses");
   }
 }
 
 }  // namespace
 
 TandemPart tandem_part_used(const UserCode& code) {
-  if (code.survey.declares(tandem_rng_type().name())) return TandemPart::none;
+  const bool brings_own = code.survey.declares(tandem_rng_type().name());
   TandemPart part = std::ranges::count(code.records, tandem_rng_type()) != 0 ? TandemPart::exact : TandemPart::none;
   for (const std::string& word : code.survey.identifiers) {
-    if (!word.starts_with("tandem_") || code.survey.declares(word)) continue;
-    if (word == "tandem_") return TandemPart::normal;  // A macro may paste any name onto it.
+    if (!word.starts_with("tandem_") || code.parameter_index(word) || (code.survey.declares(word) && !brings_own))
+      continue;
+    if (word.ends_with('_')) return TandemPart::normal;  // A macro may paste any name onto it.
     if (const auto known = tandem_names().find(word); known != tandem_names().end())
       part = std::max(part, known->second);
   }
@@ -76,6 +77,7 @@ void add_tandem_source(Source& source, const UserCode& code, const DeviceFacts& 
       refuse("{}: {} cannot divide floats exactly, as normal and exponential draws must", code.name, device.name);
     if (device.has_exact_division) source.add("#define TANDEM_DIVIDES_EXACTLY");
   }
+  if (code.survey.declares(tandem_rng_type().name())) return;  // The preamble has the source.
   for (const auto& [part, path] : tandem_files) {
     if (part <= code.tandem) add_template(source, path);
   }

@@ -9,7 +9,7 @@
 
 namespace clsplice::detail {
 
-/// By the names that the code mentions. Nothing, if it brings its own.
+/// By the names that the code mentions.
 TandemPart tandem_part_used(const UserCode& code);
 
 /// @throws ArgumentError for an option that could change a draw, or a device that cannot round as the stream does.

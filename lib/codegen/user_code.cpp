@@ -165,6 +165,10 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   code.other_types = std::move(other_types);
   code.parameters = std::move(parameters);
   code.tandem = std::max(spec.tandem, tandem_part_used(code));
+  for (const char* name : {"global_i", "global_N"}) {
+    const bool is_taken = code.parameter_index(name) || code.survey.declares(name) || code.survey.macros.contains(name);
+    if (code.survey.identifiers.contains(name) && !is_taken) code.global_names.insert(name);
+  }
   return code;
 }
 

@@ -62,6 +62,8 @@ struct UserCode {
   std::vector<DType> records{};
   Survey survey{};
   TandemPart tandem = TandemPart::none;
+  /// Which of `global_i` and `global_N` it asks for. If any, two more values follow its arguments.
+  NameSet global_names{};
 
   const NamedText& snippet(std::string_view field) const;
   std::optional<std::size_t> parameter_index(std::string_view parameter) const;

@@ -7,6 +7,7 @@
 #include "algorithms/scan/scan.hpp"
 #include "algorithms/select/select.hpp"
 #include "algorithms/shortcuts.hpp"
+#include "algorithms/sort/columns.hpp"
 #include "algorithms/sort/functions.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "algorithms/top_k/top_k.hpp"
@@ -98,6 +99,14 @@ void build_debug_scan(ContextState& state, const ScanSpec& spec) {
   const Scan built(state, spec, Scan::Mode::sequential);
 }
 
+void build_across(ContextState& state, const ScanSpec& spec) { Scan(state, spec).build_across_ranks(); }
+void build_across(ContextState& state, const SortSpec& spec) { Sort(state, spec).columns(); }
+void build_across(ContextState& state, const BatchedTopKSpec& spec) {
+  const TopK users(state, spec);
+  users.rounds().local.build_other_variants();
+  users.rounds().final.build_other_variants();
+}
+
 /// Builds the spec itself, or the one that `translate` makes of it.
 template <class Translate = std::identity>
 auto building(Translate translate = {}) {
@@ -109,6 +118,25 @@ SpecKind kind(std::string_view name, Fields (*fields)(Spec&), Build build_spec, 
   return {
       name, defaults, [fields](std::any& spec) { return fields(std::any_cast<Spec&>(spec)); },
       [build_spec](ContextState& state, const std::any& spec) { build_spec(state, std::any_cast<const Spec&>(spec)); }};
+}
+
+/// A kind that also runs across ranks.
+template <class Spec, class Translate = std::identity>
+SpecKind spanning(std::string_view name, Fields (*fields)(Spec&), Translate translate = {}) {
+  SpecKind result = kind(name, fields, building(translate));
+  result.build_across_ranks = [translate](ContextState& state, const std::any& spec) {
+    build_across(state, translate(std::any_cast<const Spec&>(spec)));
+  };
+  return result;
+}
+
+/// A kind whose plain warming covers the calls across ranks.
+template <class Spec>
+SpecKind across_ranks(std::string_view name, Fields (*fields)(Spec&)) {
+  return kind(name, fields, [](ContextState& state, const Spec& spec) {
+    build(state, spec);
+    build_across(state, spec);
+  });
 }
 
 SpecKind select_kind(Selection selection) { return kind(to_string(selection), select_fields, building(), {selection}); }
@@ -129,10 +157,10 @@ const std::vector<SpecKind>& spec_kinds() {
       *new std::vector<SpecKind>{// Outlives users' static objects.
                                  kind("elementwise", elementwise_fields, building()),
                                  kind("reduction", reduction_fields, building()),
-                                 kind("scan", scan_fields, building()),
+                                 spanning("scan", scan_fields),
                                  kind("debug_scan", scan_fields, build_debug_scan),
-                                 kind("inclusive_scan", array_scan_fields, building(inclusive_spec)),
-                                 kind("exclusive_scan", array_scan_fields, building(exclusive_spec)),
+                                 spanning("inclusive_scan", array_scan_fields, inclusive_spec),
+                                 spanning("exclusive_scan", array_scan_fields, exclusive_spec),
                                  kind("sum", shortcut_fields, building(sum_spec)),
                                  kind("dot", dot_fields, building(dot_spec)),
                                  kind("minimum", shortcut_fields, building(minimum_spec)),
@@ -143,19 +171,22 @@ const std::vector<SpecKind>& spec_kinds() {
                                  select_kind(Selection::remove_if),
                                  select_kind(Selection::partition),
                                  select_kind(Selection::unique),
-                                 kind("radix_sort", radix_sort_fields, building()),
+                                 spanning("radix_sort", radix_sort_fields),
                                  kind("sort", sort_fields, build_sort),
                                  kind("argsort", argsort_fields, build_argsort),
                                  kind("key_value_sort", key_value_fields, build_key_value_sort, {.index_dtype = "int"}),
                                  kind("bitonic_sort", bitonic_fields, build_bitonic_sort),
                                  kind("list_builder", list_builder_fields, build_list_builder),
-                                 kind("top_k", top_k_fields, building()),
+                                 spanning("top_k", top_k_fields),
                                  fill_kind(Distribution::uniform),
                                  fill_kind(Distribution::f16_bits),
                                  fill_kind(Distribution::below),
                                  fill_kind(Distribution::normal),
                                  fill_kind(Distribution::exponential),
-                                 fill_kind(Distribution::choice)};
+                                 fill_kind(Distribution::choice),
+                                 across_ranks("mpi_scan", scan_fields),
+                                 across_ranks("mpi_sort", radix_sort_fields),
+                                 across_ranks("mpi_top_k", top_k_fields)};
   return kinds;
 }
 

@@ -46,6 +46,8 @@ struct SpecKind {
   std::function<Fields(std::any& spec)> fields;
   /// Asks the state for every program that any call with this spec could need.
   std::function<void(ContextState& state, const std::any& spec)> build;
+  /// The same for what calls across ranks need besides; empty if they need nothing more.
+  std::function<void(ContextState& state, const std::any& spec)> build_across_ranks{};
 };
 
 const std::vector<SpecKind>& spec_kinds();

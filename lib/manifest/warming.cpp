@@ -2,7 +2,7 @@
 #include "clsplice/manifest.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
-#include "manifest/kinds.hpp"
+#include "manifest/sharing.hpp"
 #include "runtime/cache_entry.hpp"
 
 namespace clsplice {
@@ -12,7 +12,7 @@ namespace {
 /// Constructs the spec's algorithms, which get their programs from `supply`. That happens in a state of its own, since
 /// the user's may already hold a program whose binary is not warmed, and would record the spec.
 void for_each_program(const cl::Context& context, const ListedSpec& listed,
-                      std::function<Program(const ProgramRequest&)> supply) {
+                      std::function<Program(const ProgramRequest&)> supply, bool is_across_ranks = false) {
   const std::shared_ptr<ContextState> users = ContextState::of(context());
   const auto own = std::make_shared<ContextState>(context());
   own->settings.force_strategy(users->settings.forced_strategy());
@@ -20,6 +20,7 @@ void for_each_program(const cl::Context& context, const ListedSpec& listed,
   own->programs.supplier = std::move(supply);
   const StructScope scope(listed.structs);
   listed.kind->build(*own, listed.spec);
+  if (is_across_ranks && listed.kind->build_across_ranks) listed.kind->build_across_ranks(*own, listed.spec);
 }
 
 DiskCache cache_to_warm(const cl::Context& context) {
@@ -55,6 +56,34 @@ Program warm_program(const DiskCache& cache, const ProgramRequest& request, std:
 }
 
 }  // namespace
+
+void collect_binaries(const cl::Context& context, const ListedSpec& listed,
+                      std::map<std::string, std::string>& binaries) {
+  const std::shared_ptr<ContextState> users = ContextState::of(context());
+  const DiskCache cache = users->settings.disk_cache();
+  const auto supply = [&](const ProgramRequest& request) {
+    if (!request.is_repeatable()) return request.recipe.is_probe ? request.build() : Program();
+    const std::string key = request.key();
+    std::optional<std::string> binary = users->programs.offered(key);
+    if (!binary) binary = warmed_binary(cache, request);
+    std::optional<Program> program = binary ? request.build_from(*binary) : std::nullopt;
+    if (!program) {
+      program = request.build();
+      users->programs.count_source_build();
+      request.prime(*program);
+      binary = program->binary(request.device);
+      try {
+        if (cache) store_entry(cache, key, {request.code.name, request.device.name, /*is_warmed=*/true, *binary});
+      } catch (const Error& error) {
+        users->settings.log("{}: not stored: {}", request.code.name, error.what());
+      }
+    }
+    users->programs.offer(key, binaries[key] = binary.value());
+    return std::move(*program);
+  };
+  for_each_program(context, listed, supply, /*is_across_ranks=*/true);
+}
+
 }  // namespace detail
 
 using detail::Program;

@@ -12,6 +12,9 @@ namespace clsplice::detail {
 
 struct ChoiceColumns {
   std::size_t start_of(std::size_t column) const;
+  std::string_view bytes() const {
+    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(words[0])};
+  }
 
   std::vector<std::uint64_t> words;  ///< As tandem_choice reads them.
   std::mutex mutex;

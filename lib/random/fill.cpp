@@ -66,33 +66,46 @@ const FillKernel& kernel_for(ContextState& state, cl_device_id device, const Fil
 
 bool is_narrow_integer(const FillForm& form) { return form.name == "BITS" && (form.width == 8 || form.width == 16); }
 
-cl::Event run_fill(Distribution distribution, const Array& array, Rng& rng, const Call& call, std::uint64_t range = 0,
-                   const ChoiceTable* table = nullptr) {
-  using enum Distribution;
+}  // namespace
+
+void prepare_fill(const Array& array, const FillRequest& request, const Call& call) {
+  const ArrayView& view = view_of(array);
+  view.require_available();
+  kernel_for(view.storage->state(), choose_queue(call.queue, view)->device,
+             form_of({request.distribution, view.dtype}, request.range));
+}
+
+cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, const Call& call,
+                   const Placement& placement) {
+  const auto [distribution, range, table] = request;
   const ArrayView& view = view_of(array);
   ContextState& state = view.storage->state();
   const FillSpec spec{distribution, view.dtype};
   FillForm form = form_of(spec, range);
-  const std::size_t count = view.size_bytes() / form.output.size();
-  const bool aligns_if_empty = distribution != below && distribution != exponential && form.draws_per_unit == 1;
-  const std::uint64_t end =
-      count > 0 || aligns_if_empty
-          ? end_of_draws(to_string(distribution), rng.position(), form.width, round_up(count, form.draws_per_unit))
-          : rng.position();
+  const std::size_t draws_per_element = view.dtype.size() / form.output.size();
+  const std::size_t draws = round_up(placement.total.value_or(view.size) * draws_per_element, form.draws_per_unit);
+  const bool aligns_if_empty =
+      distribution != Distribution::below && distribution != Distribution::exponential && form.draws_per_unit == 1;
+  const std::uint64_t end = draws > 0 || aligns_if_empty
+                                ? end_of_draws(to_string(distribution), rng.position(), form.width, draws)
+                                : rng.position();
   const QueuePtr queue = choose_queue(call.queue, view);
   state.record(to_string(distribution), spec);
 
   Submission submission(state, queue, call);
   submission.use(view, Access::write);
-  FillJob job{.rng = rng, .buffer = view.buffer(), .offset = 0, .size = 0, .range = range};
-  if (count > 0) {
-    const std::uint64_t start = RngAccess::state_of(job.rng).position =
-        tandem::tandem_align(rng.position(), form.width);
+  FillJob job{.rng = rng, .buffer = view.buffer(), .range = range};
+  if (view.size > 0) {
+    const std::size_t skipped = placement.first * draws_per_element;
+    const std::uint64_t start =
+        tandem::tandem_align(rng.position(), form.width) + round_up(skipped, form.draws_per_unit) * form.width;
+    RngAccess::state_of(job.rng).position = start;
     // The same bits, a whole word at a time.
     if (is_narrow_integer(form) && (start / 8 | view.offset_bytes() | view.size_bytes()) % sizeof(cl_uint) == 0)
       form = bits_form(sizeof(cl_uint));
-    job.offset = view.offset_bytes() / form.output.size();
-    job.size = view.size_bytes() / form.output.size();
+    job.lead = skipped % form.draws_per_unit;
+    job.offset = view.offset_bytes() / form.output.size() + job.lead;
+    job.size = view.size_bytes() / form.output.size() - job.lead;
     if (table != nullptr) {
       job.table = table->array(array.queue());
       submission.use(view_of(job.table), Access::read);
@@ -103,8 +116,6 @@ cl::Event run_fill(Distribution distribution, const Array& array, Rng& rng, cons
   RngAccess::state_of(rng).position = end;
   return event;
 }
-
-}  // namespace
 
 std::string_view to_string(Distribution distribution) {
   constexpr std::array names{"fill", "fill_f16_bits", "fill_below", "fill_normal", "fill_exponential", "fill_choice"};
@@ -131,27 +142,27 @@ using detail::Distribution;
 using detail::run_fill;
 
 cl::Event fill(const Array& array, RngRef rng, const Call& call) {
-  return run_fill(Distribution::uniform, array, rng.rng, call);
+  return run_fill(array, rng.rng, {Distribution::uniform}, call);
 }
 
 cl::Event fill_f16_bits(const Array& array, RngRef rng, const Call& call) {
-  return run_fill(Distribution::f16_bits, array, rng.rng, call);
+  return run_fill(array, rng.rng, {Distribution::f16_bits}, call);
 }
 
-cl::Event fill_below(const Array& array, RngRef rng, DrawRange range, const Call& call) {
-  return run_fill(Distribution::below, array, rng.rng, call, range.value);
+cl::Event fill_below(const Array& array, RngRef rng, Natural<std::uint64_t> range, const Call& call) {
+  return run_fill(array, rng.rng, {Distribution::below, range.value}, call);
 }
 
 cl::Event fill_normal(const Array& array, RngRef rng, const Call& call) {
-  return run_fill(Distribution::normal, array, rng.rng, call);
+  return run_fill(array, rng.rng, {Distribution::normal}, call);
 }
 
 cl::Event fill_exponential(const Array& array, RngRef rng, const Call& call) {
-  return run_fill(Distribution::exponential, array, rng.rng, call);
+  return run_fill(array, rng.rng, {Distribution::exponential}, call);
 }
 
 cl::Event fill_choice(const Array& array, RngRef rng, const ChoiceTable& table, const Call& call) {
-  return run_fill(Distribution::choice, array, rng.rng, call, table.size(), &table);
+  return run_fill(array, rng.rng, {Distribution::choice, table.size(), &table}, call);
 }
 
 }  // namespace clsplice

@@ -1,9 +1,10 @@
-// The random fills, as manifests know them.
+// The random fills, as manifests and ranks know them.
 #pragma once
 
 #include <string_view>
 
-#include "runtime/context_state.hpp"
+#include "clsplice/rng.hpp"
+#include "runtime/binding.hpp"
 
 namespace clsplice::detail {
 
@@ -16,6 +17,19 @@ struct FillSpec {
   Distribution distribution = Distribution::uniform;
   DType dtype{};
 };
+
+struct FillRequest {
+  Distribution distribution;
+  std::uint64_t range = 0;
+  const ChoiceTable* table = nullptr;
+};
+
+/// Checks what can be checked of one rank's part alone.
+void prepare_fill(const Array& array, const FillRequest& request, const Call& call);
+
+/// The array is that part of a fill, and the generator moves past the whole.
+cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, const Call& call,
+                   const Placement& placement = {});
 
 /// Asks the state for every program that such a fill can need.
 void build_fill(ContextState& state, const FillSpec& spec);

@@ -32,6 +32,7 @@ Recipe FillKernel::make_recipe() const {
                             {"ulong", "cls_first"},
                             {"long", "cls_units"},
                             {"long", "cls_is_odd"},
+                            {"long", "cls_lead"},
                             {"ulong", "cls_range"},
                             {"ulong", "cls_threshold"},
                             {"global const ulong*", "cls_table"}}};
@@ -59,7 +60,7 @@ void FillKernel::launch(Submission& submission, const FillJob& job) const {
   submission.launch(program_["bands"], groups, bands, cl_ulong{job.size}, job.buffer, cl_ulong{job.offset},
                     cl_ulong{key[1]} << 32 | key[0], cl_ulong{key[3]} << 32 | key[2],
                     static_cast<cl_ulong>(std::countr_zero(rng.chunk_length())), first, units,
-                    cl_ulong{rng.position() % unit_bits != 0}, job.range,
+                    cl_ulong{rng.position() % unit_bits != 0}, cl_ulong{job.lead}, job.range,
                     tandem::tandem_threshold(job.range, static_cast<std::uint32_t>(form_.width)),
                     buffer_argument(job.table));
 }

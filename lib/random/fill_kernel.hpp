@@ -25,8 +25,9 @@ struct FillForm {
 struct FillJob {
   Rng rng;  ///< At the first draw.
   cl_mem buffer;
-  std::size_t offset;  ///< This and the size are in the form's outputs.
-  std::size_t size;    ///< At least one.
+  std::size_t offset = 0;  ///< This and the size are in the form's outputs.
+  std::size_t size = 0;
+  std::size_t lead = 0;  ///< 1 if the output before `offset` gets the second half of the pair before the first draw.
   std::uint64_t range = 0;
   Array table{};
 };

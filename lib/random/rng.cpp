@@ -6,6 +6,7 @@
 
 #include "codegen/tandem.hpp"
 #include "core/check.hpp"
+#include "core/text.hpp"
 #include "random/choice_table.hpp"
 #include "random/tandem.hpp"
 
@@ -56,11 +57,11 @@ std::uint64_t detail::end_of_draws(std::string_view who, std::uint64_t position,
   return start + width * count;
 }
 
-Rng::Rng(std::uint64_t seed_low, std::uint64_t seed_high, std::uint32_t chunk_length)
-    : state_(tandem_seed(seed_low, seed_high, checked_length(chunk_length))) {}
+Rng::Rng(std::uint64_t seed_low, std::uint64_t seed_high, Natural<std::uint32_t> chunk_length)
+    : state_(tandem_seed(seed_low, seed_high, checked_length(chunk_length.value))) {}
 
-Rng Rng::from_key(const Key& key, std::uint64_t position, std::uint32_t chunk_length) {
-  Rng rng(tandem_from_key(key[0], key[1], key[2], key[3], checked_length(chunk_length)));
+Rng Rng::from_key(const Key& key, std::uint64_t position, Natural<std::uint32_t> chunk_length) {
+  Rng rng(tandem_from_key(key[0], key[1], key[2], key[3], checked_length(chunk_length.value)));
   if (!rng.set_position(position)) refuse("Rng: a start must be below 2^63, and {} is not", position);
   return rng;
 }
@@ -73,6 +74,7 @@ std::string Rng::save() const {
 }
 
 Rng Rng::restore(std::string_view saved) {
+  saved = trimmed(saved.substr(0, saved.find_last_not_of(" \t\r\n") + 1));
   const auto reject = [&](std::string_view why) { refuse("Rng: cannot restore '{:.120}': {}", saved, why); };
   if (!saved.starts_with(saved_name)) reject("it is no saved state");
   if (!saved.substr(saved_name.size()).starts_with(saved_version)) reject("this release reads version 1");
@@ -124,7 +126,7 @@ std::uint32_t Rng::urand(std::uint32_t start, std::uint32_t end) { return advanc
 std::uint64_t Rng::urand64(std::uint64_t start, std::uint64_t end) { return advance(state_, tandem_urand64_between, start, end); }
 std::int32_t Rng::rand(std::int32_t start, std::int32_t end) { return advance(state_, tandem_rand_between, start, end); }
 std::int64_t Rng::rand64(std::int64_t start, std::int64_t end) { return advance(state_, tandem_rand64_between, start, end); }
-std::uint64_t Rng::below(std::uint64_t range) { return advance(state_, tandem_below, range); }
+std::uint64_t Rng::below(Natural<std::uint64_t> range) { return advance(state_, tandem_below, range.value); }
 float Rng::frand(float range) { return advance(state_, tandem_frand_below, range); }
 float Rng::frand(float start, float end) { return advance(state_, tandem_frand_between, start, end); }
 double Rng::drand(double range) { return advance(state_, tandem_drand_below, range); }

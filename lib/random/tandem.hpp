@@ -38,7 +38,7 @@ inline ulong mul_hi(ulong a, ulong b) { return static_cast<ulong>(static_cast<__
 using tandem_rng = TandemRng;
 #define TANDEM_INLINE static inline
 #define TANDEM_UNROLL _Pragma("GCC unroll 8")
-#define TANDEM_UNFUSED
+#define TANDEM_STRICT
 #define TANDEM_GLOBAL
 #define TANDEM_CONSTANT static constexpr
 #define TANDEM_HAS_DOUBLE

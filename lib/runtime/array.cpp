@@ -7,6 +7,7 @@
 
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "runtime/bytes.hpp"
 #include "runtime/submission.hpp"
 
 namespace clsplice {
@@ -26,19 +27,6 @@ void require_host_match(const ArrayView& array, const DType& host_type, std::siz
     refuse("the array holds {}, not {}", detail::describe(array.dtype), detail::describe(host_type));
   }
   if (count != array.size) refuse("the array has {} elements, not {}", array.size, count);
-}
-
-/// Runs clEnqueueReadBuffer or clEnqueueWriteBuffer. Their own blocking form can wait for a whole out-of-order queue.
-template <class Function, class Pointer>
-void transfer(Function function, const char* name, const ArrayView& array, Access access, Pointer host) {
-  const Call call;
-  Submission submission(array.storage->state(), array.queue, call);
-  submission.use(array, access);
-  if (array.size > 0) {
-    submission.enqueue(function, name, array.buffer(), cl_bool{CL_FALSE}, array.offset_bytes(), array.size_bytes(),
-                       host);
-  }
-  submission.finish_and_wait();
 }
 
 std::optional<std::size_t> element_count(const std::vector<std::size_t>& shape) {
@@ -111,15 +99,12 @@ Array Array::copy(const Call& call) const {
 
 void Array::download(void* values, const DType& host_type, std::size_t count) const {
   require_host_match(view_of(*this), host_type, count);
-  detail::ContextState& state = view_->storage->state();
-  const auto read_into = [&](void* host) { transfer(CLSPLICE_NAMED(clEnqueueReadBuffer), *view_, Access::read, host); };
-  if (!state.devices.front().is_nvidia) return read_into(values);
-  state.mailbox.receive(*view_->queue, values, view_->size_bytes(), read_into);
+  detail::read_into(values, *view_, 0, view_->size_bytes(), view_->queue, {});
 }
 
 void Array::upload(const void* values, const DType& host_type, std::size_t count) const {
   require_host_match(view_of(*this), host_type, count);
-  transfer(CLSPLICE_NAMED(clEnqueueWriteBuffer), *view_, Access::write, values);
+  detail::write_all(*view_, values);
 }
 
 cl::Buffer Array::buffer() const {
@@ -128,6 +113,7 @@ cl::Buffer Array::buffer() const {
 }
 
 std::vector<cl::Event> Array::dependencies(Access access) const {
+  view_of(*this).require_available();
   detail::Storage& storage = *view_of(*this).storage;
   const std::scoped_lock lock(storage.state().ordering);
   std::vector<detail::CommandPtr> commands;

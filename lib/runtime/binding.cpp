@@ -9,7 +9,7 @@
 
 namespace clsplice::detail {
 
-Binding::Binding(const KernelSet& kernels, std::span<const Argument> args)
+Binding::Binding(const KernelSet& kernels, std::span<const Argument> args, const Placement& placement)
     : kernels_(kernels), code_(kernels.code()), args_(args) {
   if (args.size() != code_.parameters.size()) {
     std::string list;
@@ -18,6 +18,20 @@ Binding::Binding(const KernelSet& kernels, std::span<const Argument> args)
   }
   values_.reserve(2 * args.size());
   for (std::size_t index = 0; index < args.size(); ++index) bind(code_.parameters[index], args[index].value());
+  if (!code_.global_names.empty()) values_.insert(values_.end(), 2, RawArgument::of(cl_long{0}));
+  place(placement);
+}
+
+void Binding::place(const Placement& placement) {
+  if (code_.global_names.empty()) return;
+  values_[values_.size() - 2] = RawArgument::of(placement.first);
+  values_.back() = RawArgument::of(placement.total.value_or(UINT64_MAX));
+}
+
+void Binding::require_available() const {
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (const ArrayView* view = array(index)) view->require_available();
+  }
 }
 
 void Binding::bind(const Parameter& parameter, const Argument::Value& value) {
@@ -64,8 +78,10 @@ std::size_t Binding::default_length(std::string_view setting) const {
   return first->size;
 }
 
-Indices Binding::indices(const std::optional<Range>& range) const {
-  return range ? Indices::of(*range) : Indices{.count = default_length("range")};
+Indices Binding::checked_indices(const std::optional<Range>& range, const Effects& effects) const {
+  const Indices indices = range ? Indices::of(*range) : Indices{.count = default_length("range")};
+  require_room(effects, indices);
+  return indices;
 }
 
 void Binding::require_room(const Effects& effects, const Indices& indices) const {

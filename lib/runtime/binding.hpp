@@ -13,11 +13,19 @@
 
 namespace clsplice::detail {
 
+/// Where a rank's indices lie among those of all ranks.
+struct Placement {
+  std::uint64_t first = 0;
+  std::optional<std::uint64_t> total{};  ///< None in one process.
+};
+
 /// Every check throws an ArgumentError that names the argument, what was expected and what was given.
 class Binding {
  public:
   /// `args` must outlive the binding.
-  Binding(const KernelSet& kernels, std::span<const Argument> args);
+  Binding(const KernelSet& kernels, std::span<const Argument> args, const Placement& placement = {});
+
+  void place(const Placement& placement);
 
   /// The array passed for a parameter; null for a scalar.
   const ArrayView* array(std::size_t parameter) const;
@@ -26,13 +34,17 @@ class Binding {
   QueuePtr queue(const cl::CommandQueue& named, const Array& other_array = {}) const;
   /// The first array's size. `setting` is what the caller could have given instead.
   std::size_t default_length(std::string_view setting) const;
-  Indices indices(const std::optional<Range>& range) const;
+  /// By default those of the first array. Refuses them as `require_room` does.
+  Indices checked_indices(const std::optional<Range>& range, const Effects& effects) const;
 
   /// Refuses an array that a snippet is sure to overrun.
   void require_room(const Effects& effects, const Indices& indices) const;
   void require_room(std::size_t parameter, const Indices& indices) const;
   /// Refuses an array that the call has besides its arguments, if it is not of this type and context.
   void require_match(const ArrayView& array, const DType& dtype, std::string_view role) const;
+
+  /// Refuses an array that a broadcast is using, as `declare_arrays` does.
+  void require_available() const;
 
   /// Whether no array that may be written overlaps another.
   bool arrays_are_disjoint() const;

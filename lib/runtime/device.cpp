@@ -67,7 +67,9 @@ std::vector<ListedDevice> list_devices() {
   return devices;
 }
 
-cl::Device find_device(std::string_view selector) {
+cl::Device find_device(std::string_view selector) { return find_devices(selector).front(); }
+
+std::vector<cl::Device> find_devices(std::string_view selector) {
   const std::vector<Candidate> candidates = all_candidates();
   if (candidates.empty()) {
     throw DeviceError(
@@ -85,7 +87,14 @@ cl::Device find_device(std::string_view selector) {
         "no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}",
         selector, list);
   }
-  return cl::Device(found->id, /*retainObject=*/true);
+  const std::string platform = found->number.substr(0, found->number.find(':') + 1);
+  std::vector<cl::Device> devices;
+  for (const Candidate& other : candidates) {
+    const bool is_alike = selector.empty() ? ((other.type ^ found->type) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) == 0
+                                           : matches(other, wanted);
+    if (is_alike && other.number.starts_with(platform)) devices.emplace_back(other.id, /*retainObject=*/true);
+  }
+  return devices;
 }
 
 cl::Context context_of(const cl::CommandQueue& queue) {

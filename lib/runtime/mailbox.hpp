@@ -4,18 +4,14 @@
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <optional>
 
-#include "runtime/queue.hpp"
+#include "runtime/pinned.hpp"
 
 namespace clsplice::detail {
 
 class Mailbox {
  public:
-  Mailbox() = default;
-  Mailbox(const Mailbox&) = delete;
-  Mailbox& operator=(const Mailbox&) = delete;
-  ~Mailbox();
-
   /// Has `read` bring the bytes to `destination`: through the mailbox, unless they do not fit or it is in use.
   void receive(const Queue& queue, void* destination, std::size_t bytes, const std::function<void(void*)>& read);
 
@@ -23,9 +19,7 @@ class Mailbox {
   static constexpr std::size_t capacity = 4096;
 
   std::mutex mutex_;
-  cl::CommandQueue queue_;  // Of its own, since one of the user's may be held up.
-  cl::Buffer buffer_;
-  void* memory_ = nullptr;
+  std::optional<Pinned> memory_;
 };
 
 }  // namespace clsplice::detail

@@ -69,7 +69,7 @@ std::vector<std::size_t> parameter_sizes(const UserCode& code, const Recipe& rec
       sizes.push_back(parameter.dtype.name() == "half" ? sizeof(cl_float) : parameter.dtype.size());
     }
   }
-  sizes.insert(sizes.end(), recipe.scratch.size(), sizeof(cl_long));
+  sizes.insert(sizes.end(), recipe.scratch.size() + (code.global_names.empty() ? 0 : 2), sizeof(cl_long));
   return sizes;
 }
 

@@ -30,7 +30,25 @@ const Program& ProgramCache::get(const UserCode& code, const Recipe& recipe, con
   return program;
 }
 
+void ProgramCache::offer(const std::string& key, std::string binary) {
+  const std::scoped_lock lock(mutex_);
+  offers_.insert_or_assign(key, std::move(binary));
+  has_offers_ = true;
+}
+
+std::optional<std::string> ProgramCache::offered(const std::string& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = offers_.find(key);
+  return found != offers_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& story) {
+  const std::optional<std::string> shared = has_offers_ ? offered(request.key()) : std::nullopt;
+  if (std::optional<Program> program = shared ? request.build_from(*shared) : std::nullopt) {
+    ++shared_hits_;
+    story = "loaded from a shared binary for " + request.device.name;
+    return std::move(*program);
+  }
   const DiskCache cache = request.is_repeatable() ? settings_.disk_cache() : DiskCache();
   const std::string key = cache ? request.key() : "";
   std::string damage;
@@ -76,6 +94,7 @@ void ProgramCache::dump(const UserCode& code, const Source& source) const {
 void ProgramCache::report(Statistics& statistics) const {
   statistics.source_builds = source_builds_;
   statistics.disk_hits = disk_hits_;
+  statistics.shared_hits = shared_hits_;
   statistics.memory_hits = memory_hits_;
 }
 

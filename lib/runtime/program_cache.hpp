@@ -25,6 +25,12 @@ class ProgramCache {
   /// @throws BuildError; failures are not remembered.
   const Program& get(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
 
+  /// A binary from another process, to be tried before the disk cache.
+  void offer(const std::string& key, std::string binary);
+  std::optional<std::string> offered(const std::string& key);
+  /// For a build that another cache did on this one's behalf.
+  void count_source_build() { ++source_builds_; }
+
   void report(Statistics& statistics) const;
 
   /// If set, this comes by each program in place of the disk cache and the compiler.
@@ -46,6 +52,9 @@ class ProgramCache {
   const Settings& settings_;
   std::mutex mutex_;
   std::map<Key, Entry> entries_;
+  std::map<std::string, std::string> offers_;
+  std::atomic<bool> has_offers_ = false;
+  std::atomic<std::uint64_t> shared_hits_ = 0;
   std::atomic<std::uint64_t> source_builds_ = 0;
   std::atomic<std::uint64_t> disk_hits_ = 0;
   std::atomic<std::uint64_t> memory_hits_ = 0;

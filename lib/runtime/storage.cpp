@@ -36,6 +36,26 @@ bool ArrayView::overlaps(const ArrayView& other) const {
              std::min(start_in_root() + size_bytes(), other.start_in_root() + other.size_bytes());
 }
 
+void ArrayView::require_available() const {
+  if (!storage->has_loans_) return;
+  const std::scoped_lock lock(storage->state().ordering);
+  if (std::ranges::any_of(storage->loans_, [&](const ArrayView* lent) { return overlaps(*lent); }))
+    refuse("the array is being broadcast; wait for that request first");
+}
+
+Loan::Loan(const ArrayView& view) : view_(view) {
+  const std::scoped_lock lock(view.storage->state().ordering);
+  view.storage->loans_.push_back(&view);
+  view.storage->has_loans_ = true;
+}
+
+Loan::~Loan() {
+  Storage& storage = *view_.storage;
+  const std::scoped_lock lock(storage.state().ordering);
+  std::erase(storage.loans_, &view_);
+  storage.has_loans_ = !storage.loans_.empty();
+}
+
 Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
                const Allocator& allocator) {
   if (size > std::numeric_limits<std::size_t>::max() / dtype.size()) {

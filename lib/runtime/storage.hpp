@@ -11,6 +11,8 @@
 
 namespace clsplice::detail {
 
+struct ArrayView;
+
 /// A root buffer. All arrays within it, through sub-buffers too, share this object and so its history.
 class Storage : public std::enable_shared_from_this<Storage> {
  public:
@@ -27,9 +29,14 @@ class Storage : public std::enable_shared_from_this<Storage> {
   History& history() { return block_.history; }
 
  private:
+  friend class Loan;
+  friend struct ArrayView;
+
   std::shared_ptr<ContextState> state_;
   Block block_;
   std::atomic<bool> is_exposed_;
+  std::atomic<bool> has_loans_ = false;
+  std::vector<const ArrayView*> loans_;  // The context's ordering mutex guards them.
 };
 
 struct ArrayView {
@@ -46,6 +53,21 @@ struct ArrayView {
   std::size_t size_bytes() const { return size * dtype.size(); }
   std::size_t start_in_root() const { return origin + offset_bytes(); }
   bool overlaps(const ArrayView& other) const;
+  /// @throws ArgumentError if it overlaps a Loan.
+  void require_available() const;
+};
+
+/// While it lives, a broadcast has the view's memory, and any other use of that is refused.
+class Loan {
+ public:
+  /// `view` must outlive it.
+  explicit Loan(const ArrayView& view);
+  Loan(const Loan&) = delete;
+  Loan& operator=(const Loan&) = delete;
+  ~Loan();
+
+ private:
+  const ArrayView& view_;
 };
 
 /// From the allocator if there is one, else from the pool.

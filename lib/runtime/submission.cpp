@@ -18,6 +18,7 @@ Submission::~Submission() {
 
 void Submission::use(const ArrayView& array, Access access) {
   assert(!lock_ && "arrays are declared before the first command");
+  array.require_available();
   const auto known = std::ranges::find(uses_, array.storage.get(), &std::pair<Storage*, Access>::first);
   if (known == uses_.end()) {
     uses_.emplace_back(array.storage.get(), access);

@@ -1,5 +1,5 @@
 // The partial results of a scan, of the user's values or of the library's own counts.
-// Needs cls_value and these two functions; CLS_SEGMENTED may be left undefined.
+// Needs cls_value and these two functions; CLS_SEGMENTED and CLS_ACROSS may be left undefined.
 // The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b` along.
 cls_value cls_neutral(CLS_PARAMS);
 cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
@@ -38,4 +38,16 @@ CLS_INLINE cls_value cls_extend(cls_value item, cls_partial stretch, CLS_PARAMS)
 
 CLS_INLINE cls_partial cls_join(cls_partial earlier, cls_partial later, CLS_PARAMS) {
   return cls_make_partial(cls_extend(earlier.value, later, CLS_ARGS), cls_has_start(earlier) | cls_has_start(later));
+}
+
+// In a scan across ranks, cls_rank_totals has the result up to the end of each of cls_parts parts, of which this is
+// number cls_part. It is null while the part's own total is being found.
+#define CLS_ITEM_AFTER_PART(part) (((global const cls_partial*)cls_rank_totals)[part].value)
+
+// The item before index 0.
+CLS_INLINE cls_value cls_initial(CLS_PARAMS) {
+#if CLS_ACROSS
+  if (cls_part > 0) return CLS_ITEM_AFTER_PART(cls_part - 1);
+#endif
+  return cls_neutral(CLS_ARGS);
 }

@@ -1,5 +1,6 @@
 // What all scan kernels share: where elements come from and items go.
-// The prelude supplies the switches CLS_SEGMENTED, CLS_STAGED and CLS_LAST_ITEM, and these hooks.
+// The prelude supplies the switches CLS_SEGMENTED, CLS_STAGED, CLS_LAST_ITEM and CLS_ACROSS; with the last,
+// CLS_ROUNDS and CLS_USES_LAST_ITEM; and these hooks.
 cls_value cls_input(long i, bool* starts_segment, CLS_PARAMS);
 void cls_output(long i, cls_value item, cls_value previous, cls_value last, CLS_PARAMS);
 
@@ -8,6 +9,9 @@ typedef enum { CLS_ONLY_VISIT, CLS_FIRST_VISIT, CLS_SECOND_VISIT } cls_visit;
 
 // On the staged path, cls_staged holds each index's input and later its item, then the neutral at [cls_n].
 CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
+#if CLS_STAGED && CLS_ACROSS
+  if (cls_rank_totals) visit = CLS_SECOND_VISIT;
+#endif
 #if CLS_STAGED
   if (visit == CLS_SECOND_VISIT) return cls_make_partial(cls_staged[i], CLS_SEGMENTED && cls_staged_starts[i]);
 #endif
@@ -22,6 +26,10 @@ CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
 
 // `previous` is the item before, whether or not a segment starts here. `last` counts only with CLS_LAST_ITEM.
 CLS_INLINE void cls_emit(long i, cls_value item, cls_value previous, bool starts_segment, cls_value last, CLS_PARAMS) {
+#if CLS_ACROSS  // The next rank goes on from the total's very bits.
+  if (CLS_ROUNDS && i == cls_n - 1 && cls_part < cls_parts) item = CLS_ITEM_AFTER_PART(cls_part);
+  if (CLS_USES_LAST_ITEM) last = CLS_ITEM_AFTER_PART(cls_parts - 1);
+#endif
 #if CLS_STAGED
   cls_staged[i] = item;
 #else
@@ -38,7 +46,12 @@ CLS_INLINE void cls_stage_neutral(CLS_PARAMS) {
 
 #if CLS_STAGED
 CLS_INLINE void cls_apply(long i, CLS_PARAMS) {
-  const bool is_first = i == 0 || (CLS_SEGMENTED && cls_staged_starts[i]);
-  cls_output(i, cls_staged[i], cls_staged[is_first ? cls_n : i - 1], cls_staged[cls_n - 1], CLS_ARGS);
+  const bool starts_segment = CLS_SEGMENTED && cls_staged_starts[i];
+  cls_value previous = cls_staged[i == 0 || starts_segment ? cls_n : i - 1], last = cls_staged[cls_n - 1];
+#if CLS_ACROSS
+  if (i == 0 && !starts_segment && cls_part > 0) previous = CLS_ITEM_AFTER_PART(cls_part - 1);
+  if (CLS_USES_LAST_ITEM) last = CLS_ITEM_AFTER_PART(cls_parts - 1);
+#endif
+  cls_output(i, cls_staged[i], previous, last, CLS_ARGS);
 }
 #endif

@@ -2,10 +2,19 @@
 CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   cls_stage_neutral(CLS_ARGS);
-  cls_value item = cls_neutral(CLS_ARGS);
+  cls_value item = cls_initial(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) {
     item = cls_extend(item, cls_element(i, CLS_ONLY_VISIT, CLS_ARGS), CLS_ARGS);
-    cls_staged[i] = item;
+    cls_emit(i, item, item, false, item, CLS_ARGS);
   }
   for (long i = 0; i < cls_n; ++i) cls_apply(i, CLS_ARGS);
 }
+
+#if CLS_ACROSS
+CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, long at, CLS_KERNEL_PARAMS) {
+  if (cls_n < 0) return;
+  cls_partial total = cls_empty(CLS_ARGS);
+  for (long i = 0; i < cls_n; ++i) total = cls_join(total, cls_element(i, CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
+  totals[at] = total;
+}
+#endif

@@ -100,7 +100,7 @@ CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KER
   const cls_value neutral = cls_neutral(CLS_ARGS);
   if (worker == 0) cls_stage_neutral(CLS_ARGS);
   if (worker == 0 && !CLS_LAST_ITEM) {
-    cls_value carry = neutral;
+    cls_value carry = cls_initial(CLS_ARGS);
     for (long block = 0; block < lead; ++block) {
       const cls_partial total = cls_visit_block(block, carry, CLS_ONLY_VISIT, neutral, CLS_ARGS);
       if (totals) totals[block] = total;
@@ -116,7 +116,7 @@ CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KER
 }
 
 CLS_INLINE cls_value cls_item_before(long block, global const cls_partial* totals, CLS_PARAMS) {
-  cls_value item = cls_neutral(CLS_ARGS);
+  cls_value item = cls_initial(CLS_ARGS);
   for (long earlier = 0; earlier < block; ++earlier) item = cls_extend(item, totals[earlier], CLS_ARGS);
   return item;
 }

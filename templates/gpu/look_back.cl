@@ -58,7 +58,7 @@ CLS_INLINE uint cls_find_last_item(local cls_window* window, global ulong* state
   uint nearest;
   do {
     if (lane < CLS_WINDOW && lane <= index) {
-      cls_value value = cls_neutral(CLS_ARGS);  // What precedes tile 0.
+      cls_value value = cls_initial(CLS_ARGS);  // What precedes tile 0.
       const uint status = lane < index ? cls_await_state(states, index - 1 - lane, &value) : CLS_LAST;
       window->seen[lane] = cls_make_partial(value, status & CLS_HAS_START);
       if (status == CLS_LAST) atomic_min(&window->nearest_last, lane);

@@ -87,12 +87,16 @@ CLS_INLINE float2 cls_pair_at(local const uint* run, long place, CLS_PARAMS) {
   return tandem_turn(tandem_radius_of(run[2 * place + cls_is_odd]), run[2 * place + cls_is_odd + 1]);
 }
 
-// The last of an odd number of elements is half a pair, and no unit.
+// Half a pair is no unit. An odd number of elements ends with one, and a rank's part may begin with one.
 CLS_INLINE void cls_finish(CLS_PARAMS) {
-  if (cls_n % 2 == 0 || get_global_id(0) != 0) return;
+  if (get_global_id(0) != 0) return;
   tandem_rng r = cls_generator(CLS_ARGS);
-  r.position = (cls_first + cls_units) * 64 + cls_is_odd * 32;
-  cls_out[cls_out_at + cls_n - 1] = tandem_normalf(&r);
+#pragma unroll 1
+  for (int is_last = !cls_lead; is_last <= cls_n % 2; ++is_last) {
+    r.position = (cls_first + (is_last ? cls_units : -1)) * 64 + cls_is_odd * 32;
+    const float2 pair = tandem_normalf2(&r);
+    cls_out[cls_out_at + (is_last ? cls_n : 0) - 1] = is_last ? pair.x : pair.y;
+  }
 }
 #else
 CLS_INLINE void cls_finish(CLS_PARAMS) {}

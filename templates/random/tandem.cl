@@ -3,7 +3,12 @@
 #ifdef __OPENCL_VERSION__
 #define TANDEM_INLINE static inline __attribute__((always_inline))
 #define TANDEM_UNROLL _Pragma("unroll")
-#define TANDEM_UNFUSED _Pragma("OPENCL FP_CONTRACT OFF")
+// Begins each function that rounds. Where Clang can, it also undoes the options that loosen arithmetic.
+#if __clang_major__ >= 12 && !defined(__NV_CL_C_VERSION)
+#define TANDEM_STRICT _Pragma("float_control(precise, on)") _Pragma("OPENCL FP_CONTRACT OFF")
+#else
+#define TANDEM_STRICT _Pragma("OPENCL FP_CONTRACT OFF")
+#endif
 #define TANDEM_GLOBAL __global
 #define TANDEM_CONSTANT __constant
 #ifdef cl_khr_fp64
@@ -25,7 +30,11 @@ typedef struct {
   uint a, b, c, d, e, f, g, h;
 } tandem_state;
 
+#ifdef __SPIR__  // Oclgrind cannot run what Clang makes of the shifts.
+#define tandem_rotate(word, by) rotate((uint)(word), (uint)(by))
+#else
 TANDEM_INLINE uint tandem_rotate(uint word, int by) { return word << by | word >> (32 - by); }
+#endif
 
 TANDEM_INLINE tandem_state tandem_step(tandem_state s) {
   const ulong p = (ulong)s.a * (s.e | 1), q = (ulong)s.c * (s.f | 1);

@@ -8,13 +8,13 @@ TANDEM_INLINE double tandem_with_sign(double magnitude, ulong draw) {
 }
 
 TANDEM_INLINE double tandem_candidate(ulong draw, tandem_layer layer) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return tandem_with_sign((double)(long)(draw >> 11) * layer.width, draw);
 }
 
 // For the one draw in 230 that is not inside its layer. `index` is its position over 64.
 static __attribute__((noinline)) double tandem_normal_outside(tandem_rng r, ulong draw, ulong index) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   const double tail_start = 0x1.027c84109fad5p+2;
   tandem_rng fallback = tandem_fallback(&r, 0x4e524d3634ul, index);
   for (;; draw = tandem_urand64(&fallback)) {
@@ -37,7 +37,7 @@ TANDEM_INLINE double tandem_normal(tandem_rng* r) {
 }
 
 TANDEM_INLINE double tandem_normal_scaled(tandem_rng* r, double mean, double deviation) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return mean + deviation * tandem_normal(r);
 }
 

@@ -6,22 +6,34 @@
 
 // By default OpenCL lets these two be off by some units in the last place.
 #ifdef TANDEM_DIVIDES_EXACTLY
-TANDEM_INLINE float tandem_divide(float a, float b) { return a / b; }
-TANDEM_INLINE float tandem_sqrt(float a) { return sqrt(a); }
+TANDEM_INLINE float tandem_divide(float a, float b) {
+  TANDEM_STRICT
+  return a / b;
+}
+TANDEM_INLINE float tandem_sqrt(float a) {
+  TANDEM_STRICT
+  return sqrt(a);
+}
 #elif defined(TANDEM_HAS_DOUBLE)  // The scaling keeps a compiler from narrowing them to float again.
-TANDEM_INLINE float tandem_divide(float a, float b) { return (float)(a * 0x1p200 / b * 0x1p-200); }
-TANDEM_INLINE float tandem_sqrt(float a) { return (float)(sqrt(a * 0x1p200) * 0x1p-100); }
+TANDEM_INLINE float tandem_divide(float a, float b) {
+  TANDEM_STRICT
+  return (float)(a * 0x1p200 / b * 0x1p-200);
+}
+TANDEM_INLINE float tandem_sqrt(float a) {
+  TANDEM_STRICT
+  return (float)(sqrt(a * 0x1p200) * 0x1p-100);
+}
 #else
 #error "Tandem's floats need double arithmetic, or -cl-fp32-correctly-rounded-divide-sqrt -DTANDEM_DIVIDES_EXACTLY"
 #endif
 
 TANDEM_INLINE float tandem_frand_between(tandem_rng* r, float start, float end) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return start + (end - start) * tandem_frand(r);
 }
 
 TANDEM_INLINE float tandem_frand_below(tandem_rng* r, float range) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return range * tandem_frand(r);
 }
 
@@ -34,7 +46,7 @@ TANDEM_INLINE float tandem_reducef(float x, float* k) {
 
 // sqrt(-2 ln(1 - u)), for the uniform u of these bits.
 TANDEM_INLINE float tandem_radius_of(uint bits) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   float k;
   const float m = tandem_reducef(1.0f - tandem_float_of(bits), &k), s = tandem_divide(m - 1.0f, m + 1.0f), z = s * s;
   const float series = fma(z, fma(z, fma(z, 0x1.245c08p-3f, 0x1.9999ecp-3f), 0x1.555556p-2f), 1.0f);
@@ -43,7 +55,7 @@ TANDEM_INLINE float tandem_radius_of(uint bits) {
 
 // The point at that radius, a uniform part of a turn round.
 TANDEM_INLINE float2 tandem_turn(float radius, uint bits) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   const uint rounded = bits + (1u << 29);  // Its top two bits are the nearest quarter turn.
   const float t = (float)((int)(bits << 2) >> 10) * 0x1p-24f;
   const float x = fma(t, -0x1.777a5cp-23f, t * 0x1.921fb6p+2f), y = x * x;
@@ -67,7 +79,7 @@ TANDEM_INLINE float tandem_normalf(tandem_rng* r) { return tandem_normalf2(r).x;
 
 // -ln(1 - u), with the errors of the quotient and of the first sum carried along.
 TANDEM_INLINE float tandem_exponentialf_of(uint bits) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   float k;
   const float m = tandem_reducef(1.0f - tandem_float_of(bits), &k);
   const float n = 2.0f - 2.0f * m, d = m + 1.0f, d_error = m - (d - 1.0f), inverse = tandem_divide(1.0f, d);
@@ -83,18 +95,18 @@ TANDEM_INLINE float tandem_exponentialf(tandem_rng* r) { return tandem_exponenti
 typedef char tandem_needs_double_precision_constants[sizeof(1.0) == sizeof(double) ? 1 : -1];
 
 TANDEM_INLINE double tandem_drand_between(tandem_rng* r, double start, double end) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return start + (end - start) * tandem_drand(r);
 }
 
 TANDEM_INLINE double tandem_drand_below(tandem_rng* r, double range) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   return range * tandem_drand(r);
 }
 
 // -2 ln x, for x in (0, 1].
 TANDEM_INLINE double tandem_log(double x) {
-  TANDEM_UNFUSED
+  TANDEM_STRICT
   const ulong shifted = as_ulong(x) + 0x00095f6200000000ul;
   const double k = 1023 - (int)(shifted >> 52), m = as_double((shifted & 0xffffffffffffful) + 0x3fe6a09e00000000ul);
   const double s = (m - 1.0) / (m + 1.0), z = s * s;
@@ -104,6 +116,9 @@ TANDEM_INLINE double tandem_log(double x) {
   return fma(k, 0x1.a39efp-32, fma(k, 0x1.62e42feep+0, -4.0 * s * series));
 }
 
-TANDEM_INLINE double tandem_exponential_of(ulong bits) { return 0.5 * tandem_log(1.0 - tandem_double_of(bits)); }
+TANDEM_INLINE double tandem_exponential_of(ulong bits) {
+  TANDEM_STRICT
+  return 0.5 * tandem_log(1.0 - tandem_double_of(bits));
+}
 TANDEM_INLINE double tandem_exponential(tandem_rng* r) { return tandem_exponential_of(tandem_urand64(r)); }
 #endif

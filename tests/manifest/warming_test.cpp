@@ -93,7 +93,8 @@ TEST_CASE_FIXTURE(CacheFixture, "a recorded manifest gives every program that wa
   const std::string recorded = contents_of(manifest_path);
   CHECK(recorded.starts_with(kept));
   for (const detail::SpecKind& kind : detail::spec_kinds()) {
-    const bool is_recorded_otherwise = kind.name == "dot" || kind.name.ends_with("clusive_scan");
+    const bool is_recorded_otherwise =
+        kind.name == "dot" || kind.name.ends_with("clusive_scan") || kind.name.starts_with("mpi_");
     CHECK_MESSAGE(contains(recorded, "kind = \"" + std::string(kind.name) + '"') != is_recorded_otherwise,
                   std::string(kind.name));
   }

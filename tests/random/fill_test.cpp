@@ -234,7 +234,7 @@ TEST_CASE_FIXTURE(FillFixture, "a refused fill leaves the array and the generato
   CHECK_REFUSED("expected an array of 32- or 64-bit integers", fill_below(zeros<float>(queue, 1), rng, 6));
   CHECK_REFUSED("expected an array of numbers or vectors", fill(zeros<Hit>(queue, 1), rng));
   CHECK_REFUSED("an array of int cannot hold 2147483648", fill_below(three, rng, (1U << 31) + 1));
-  CHECK_REFUSED("a range cannot be negative", fill_below(three, rng, -1));
+  CHECK_REFUSED("got -1", fill_below(three, rng, -1));
   CHECK_SAME(three, Ints{1, 2, 3});
   CHECK(rng == near_end);
   check_fill<cl_uint>(

@@ -105,7 +105,7 @@ TEST_CASE("an alias table has Tandem's columns, for huge and subnormal weights t
   for (std::uint64_t column = 0; column < 7; ++column)
     cascade.insert(cascade.end(), {(column + 1) << 57, std::min(column + 1, 6UL)});
   cascade.insert(cascade.end(), {0, 0});
-  CHECK(columns_of(ChoiceTable({4, 4, 4, 4, 4, 4, 4, 0})) == cascade);
+  CHECK(columns_of(ChoiceTable(Ints{4, 4, 4, 4, 4, 4, 4, 0})) == cascade);
 
   CHECK_REFUSED("there are 0 weights", ChoiceTable(std::vector<double>()));
   CHECK_REFUSED("weight 1 is -1", ChoiceTable({1, -1}));
@@ -127,6 +127,9 @@ TEST_CASE("a generator stays within the stream's limits") {
   CHECK_REFUSED("the chunk length is 48", Rng(1, 0, 48));
   CHECK_REFUSED("the chunk length is 131072", Rng::from_key({}, 0, 1 << 17));
   CHECK_REFUSED("at most 2^33 children", rng.fork((1ULL << 33) + 1));
+  CHECK_REFUSED("got -6", rng.rand(-6));
+  CHECK_REFUSED("from 0 to 4294967295, got 4294967302", rng.urand((1ULL << 32) + 6));
+  CHECK_REFUSED("got 4294967296", Rng(1, 0, 1ULL << 32));
   CHECK_REFUSED("not 7", rng.bits(7));
   CHECK_REFUSED("the stream's end", rng.at_urand64(1ULL << 57));
 
@@ -139,7 +142,7 @@ TEST_CASE("a generator stays within the stream's limits") {
 }
 
 TEST_CASE("a saved state resumes, and a damaged one is refused") {
-  Rng rng = restored_at("32");  // Version 1 of the format.
+  Rng rng = restored_at("32\n");  // Version 1 of the format.
   CHECK(rng.urand() == 0x6dfe98bc);
   std::stringstream text;
   text << rng << " tandem8x32:1:12";

@@ -171,6 +171,10 @@ TEST_CASE_FIXTURE(DeviceFixture, "options that could change a draw are refused, 
        {"-cl-fast-relaxed-math", "-cl-mad-enable", "-cl-no-signed-zeros", "-cl-single-precision-constant"}) {
     CHECK_REFUSED(std::string(option) + " could change", kernel("tandem_normalf(&rng)", option));
   }
+  CHECK_REFUSED("could change", ElementwiseKernel(context, {.arguments = "tandem_rng rng, float* x",
+                                                            .operation = "x[i] = tandem_exponentialf(&rng)",
+                                                            .preamble = tandem_source(),
+                                                            .options = "-cl-unsafe-math-optimizations"}));
   const Array x = empty<float>(queue, 1000);
   const Array filled = empty<float>(queue, x.size());
   kernel("tandem_at_frand(&rng, i)", "-cl-fast-relaxed-math -Dkey=1 -Dposition=2")(Rng(5), x);

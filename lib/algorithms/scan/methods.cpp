@@ -18,6 +18,12 @@ void add_sequential(Recipe& recipe, const Target& /*target*/, const Shape& /*sha
 
 void launch_sequential(const ScanLaunch& scan) { scan.run("sequential", 1); }
 
+void add_sequential_total(Recipe& recipe, const Shape& /*shape*/) { recipe.add_stages({"totals"}, 1); }
+
+void launch_sequential_total(const ScanLaunch& scan, cl_mem totals) {
+  scan.run("totals", 1, totals, cl_ulong{scan.tiles() - 1});
+}
+
 void add_shares(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
   recipe.templates.emplace_back("cpu/scan.cl");
   recipe.add_stages({"lead", "rest"}, 1);
@@ -33,19 +39,38 @@ void launch_shares(const ScanLaunch& scan) {
   if (lead < blocks) scan.run("rest", workers, totals, static_cast<cl_long>(lead));
 }
 
+void add_block_totals(Recipe& recipe, const Shape& /*shape*/) {
+  recipe.add_templates({"cpu/scan_totals.cl"});
+  recipe.add_stages({"totals"}, 1);
+}
+
+void launch_block_totals(const ScanLaunch& scan, cl_mem totals) {
+  scan.run("totals", scan.shape.groups(scan.size, scan.device), totals);
+  scan.run("accumulate", 1, totals, cl_ulong{scan.tiles()});
+}
+
+void add_spine(Recipe& recipe, const Shape& shape) {
+  recipe.add_templates({"gpu/scan_totals.cl"});
+  recipe.add_stages({"totals", "spine"}, shape.group_size);
+}
+
+void launch_spine(const ScanLaunch& scan, cl_mem totals) {
+  scan.run("totals", scan.tiles(), totals);
+  scan.run("spine", 1, totals);
+}
+
+void add_nothing(Recipe& /*recipe*/, const Shape& /*shape*/) {}
+
 void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
   add_group_code(recipe, target, shape);
   recipe.add_templates({"gpu/scan_tile.cl", "gpu/scan_tile_totals.cl"});
-  recipe.add_stages({"totals", "spine", "tiles"}, shape.group_size);
+  recipe.add_stages({"tiles"}, shape.group_size);
+  add_spine(recipe, shape);
 }
 
 void launch_tile_totals(const ScanLaunch& scan) {
-  cl_mem totals = nullptr;
-  if (scan.tiles() > 1) {
-    totals = allocate_totals(scan);
-    scan.run("totals", scan.tiles(), totals);
-    scan.run("spine", 1, totals);
-  }
+  cl_mem totals = scan.tiles() > 1 ? allocate_totals(scan) : nullptr;
+  if (totals != nullptr) launch_spine(scan, totals);
   scan.run("tiles", scan.tiles(), totals);
 }
 
@@ -69,9 +94,10 @@ std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::s
   return (tiles * ceil_div(dtype.size(), sizeof(cl_uint)) + 1) * sizeof(cl_ulong);  // Look-back needs the most.
 }
 
-constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential};
-constexpr ScanMethod shares_scan{"shares", add_shares, launch_shares};
-constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals};
-constexpr ScanMethod look_back_scan{"look-back", add_look_back, launch_look_back};
+constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential, add_sequential_total,
+                                     launch_sequential_total};
+constexpr ScanMethod shares_scan{"shares", add_shares, launch_shares, add_block_totals, launch_block_totals};
+constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals, add_nothing, launch_spine};
+constexpr ScanMethod look_back_scan{"look-back", add_look_back, launch_look_back, add_spine, launch_spine};
 
 }  // namespace clsplice::detail

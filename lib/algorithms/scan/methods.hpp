@@ -37,6 +37,9 @@ struct ScanMethod {
   void (*add_to)(Recipe& recipe, const Target& target, const Shape& shape);
   /// Allocates before it launches. There is at least one element.
   void (*launch)(const ScanLaunch& scan);
+  /// For a scan across ranks. `totals` has a partial for each tile, and the last becomes that of all elements.
+  void (*add_total_to)(Recipe& recipe, const Shape& shape);
+  void (*launch_total)(const ScanLaunch& scan, cl_mem totals);
 };
 
 extern const ScanMethod sequential_scan;

@@ -9,9 +9,18 @@
 #include "core/types.hpp"
 
 namespace clsplice::detail {
+namespace {
+
+bool may_round(const DType& dtype) {
+  return dtype.kind() == Kind::floating || dtype.kind() == Kind::complex || dtype.kind() == Kind::opaque ||
+         std::ranges::any_of(dtype.members(), may_round, &StructMember::dtype);
+}
+
+}  // namespace
 
 Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
-    : kernels_(state, scan_text(spec), spec.devices),
+    : spec_(spec),
+      kernels_(state, scan_text(spec), spec.devices),
       snippets_(kernels_.code(), spec),
       streams_(kernels_.code(), snippets_.reading),
       mode_(mode),
@@ -21,9 +30,18 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
   }
 }
 
+bool Scan::may_overlap() const { return std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) > 1; }
+
+void Scan::build_across_ranks() const {
+  for (const Target& target : kernels_.targets()) {
+    if (standing_hazard_.empty()) program(target, Variant::direct_across);
+    if (!standing_hazard_.empty() || may_overlap()) program(target, Variant::staged_across);
+  }
+}
+
 void Scan::build_other_variants() const {
   // Only arrays that overlap each other call for another.
-  if (!standing_hazard_.empty() || std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) < 2) return;
+  if (!standing_hazard_.empty() || !may_overlap()) return;
   for (const Target& target : kernels_.targets()) {
     program(target, Variant::direct);
     program(target, Variant::staged);
@@ -35,7 +53,7 @@ Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;
 }
 
-bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant != Variant::staged; }
+bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant < Variant::staged; }
 
 const ScanMethod& Scan::method(const Target& target, Variant variant) const {
   if (mode_ == Mode::sequential) return sequential_scan;
@@ -52,32 +70,74 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     const Shape shape = scan_shape(target, kernels_.code().dtype, snippets_.is_segmented);
     define_shape(recipe, shape);
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
-    recipe.define("CLS_STAGED", variant == Variant::staged ? 1 : 0);
+    recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
     streams_.add_to(recipe);
     method(target, variant).add_to(recipe, target, shape);
-    if (variant == Variant::staged) {
+    if (is_staged(variant)) {
       recipe.scratch = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
       if (mode_ == Mode::parallel) add_map_stage(recipe, target, map_shape(target));
+    }
+    recipe.define("CLS_FETCH_BEFORE(type, at)",
+                  is_across(variant) ? "*(global const type*)(cls_halo + at)" : "CLS_ZERO(type)");
+    if (is_across(variant)) {
+      recipe.scratch.insert(recipe.scratch.end(), {{"global const uchar*", "cls_halo"},
+                                                   {"global const uchar*", "cls_rank_totals"},
+                                                   {"long", "cls_part"},
+                                                   {"long", "cls_parts"}});
+      recipe.define("CLS_ACROSS", 1);
+      recipe.define("CLS_ROUNDS", may_round(kernels_.code().dtype) ? 1 : 0);
+      recipe.define("CLS_USES_LAST_ITEM", snippets_.uses_last_item ? 1 : 0);
+      recipe.add_templates({"common/scan_across.cl"});
+      recipe.add_stages({"accumulate"}, 1);
+      method(target, variant).add_total_to(recipe, shape);
     }
     return recipe;
   });
 }
 
-void Scan::check_size(const Binding& binding, std::size_t size) const {
+std::size_t Scan::checked_size(const Binding& binding, const ScanCall& call) const {
+  const std::size_t size = call.size ? std::size_t{*call.size} : binding.default_length("size");
   require_indexable(kernels_.code(), size);
   binding.require_room(snippets_.reading, {.count = size});
   binding.require_room(snippets_.output, {.count = size});
   for (const ScanSnippets::Fetch& fetch : snippets_.fetches) {
     binding.require_room(fetch.parameter, {.count = fetch.offset == 0 || size == 0 ? size : size - 1});
   }
+  return size;
+}
+
+std::string Scan::hazard_of(const Binding& binding) const {
+  return standing_hazard_.empty() ? hazard_in_call(kernels_.code(), snippets_, binding) : standing_hazard_;
+}
+
+ScanLaunch Scan::launch_of(Submission& submission, const Target& target, Variant variant, const Binding& binding,
+                           std::size_t size, const RawArguments& scratch) const {
+  const DType& dtype = kernels_.code().dtype;
+  return {.submission = submission,
+          .program = program(target, variant),
+          .device = target.device,
+          .shape = scan_shape(target, dtype, snippets_.is_segmented),
+          .dtype = dtype,
+          .is_segmented = snippets_.is_segmented,
+          .needs_last_item = needs_last_item(variant),
+          .size = size,
+          .stream_bytes = streams_.bytes_per_index(binding, size),
+          .arguments = binding.values(),
+          .staging = scratch};
+}
+
+void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant) const {
+  method(target, variant).launch(launch);
+  if (!is_staged(variant) || mode_ == Mode::sequential) return;
+  launch_map_stage(launch.submission, launch.program, target, map_shape(target), {.count = launch.size},
+                   launch.arguments, launch.staging);
 }
 
 cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
-  const std::size_t size = call.size ? std::size_t{*call.size} : binding.default_length("size");
-  check_size(binding, size);
+  const std::size_t size = checked_size(binding, call);
   const QueuePtr queue = binding.queue(call.queue);
   const Target& target = kernels_.target_for(*queue);
 
@@ -85,11 +145,9 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
   binding.declare_arrays(submission);
   if (size == 0) return submission.finish();
 
-  const std::string hazard = standing_hazard_.empty() ? hazard_in_call(code, snippets_, binding) : standing_hazard_;
+  const std::string hazard = hazard_of(binding);
   const Variant variant = hazard.empty() ? direct_variant(binding.arrays_are_disjoint()) : Variant::staged;
-  const Program& kernels = program(target, variant);
-  const ScanMethod& way = method(target, variant);
-  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, way.name,
+  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, method(target, variant).name,
                                 hazard.empty() ? "direct" : "staged because ", hazard);
 
   RawArguments staging;
@@ -97,20 +155,7 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
     staging = {RawArgument::of(submission.scratch(code.dtype, size + 1)),
                RawArgument::of(submission.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
   }
-  way.launch({.submission = submission,
-              .program = kernels,
-              .device = target.device,
-              .shape = scan_shape(target, code.dtype, snippets_.is_segmented),
-              .dtype = code.dtype,
-              .is_segmented = snippets_.is_segmented,
-              .needs_last_item = needs_last_item(variant),
-              .size = size,
-              .stream_bytes = streams_.bytes_per_index(binding, size),
-              .arguments = binding.values(),
-              .staging = staging});
-  if (variant == Variant::staged && mode_ == Mode::parallel) {
-    launch_map_stage(submission, kernels, target, map_shape(target), {.count = size}, binding.values(), staging);
-  }
+  run(launch_of(submission, target, variant, binding, size, staging), target, variant);
   return submission.finish();
 }
 

@@ -51,7 +51,8 @@ std::string fetch_declaration(const UserCode& code, const Fetch& fetch) {
   const std::string type = parameter_type(code, fetch.parameter);
   const std::string& array = code.parameters[fetch.parameter].name;
   if (fetch.offset == 0) return fmt::format("  {} {} = {}[i];", type, fetch.name, array);
-  return fmt::format("  {0} {1} = i > 0 ? {2}[i - 1] : CLS_ZERO({0});", type, fetch.name, array);
+  return fmt::format("  {0} {1} = i > 0 ? {2}[i - 1] : CLS_FETCH_BEFORE({0}, {3});", type, fetch.name, array,
+                     fetch.halo_at);
 }
 
 /// In the start expression `a` is the input value, unless the user plainly means something of their own by it.
@@ -87,7 +88,11 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
 
   // The fetches, the input and the start expression share their variables, and so one function.
   Hook input{"cls_value", "cls_input", {{"const long", "i"}, {"bool*", "cls_starts"}}};
-  for (const Fetch& fetch : fetches) {
+  for (Fetch& fetch : fetches) {
+    if (const DType& dtype = code.parameters[fetch.parameter].dtype; fetch.offset != 0) {
+      fetch.halo_at = round_up(halo_bytes, dtype.alignment());
+      halo_bytes = fetch.halo_at + dtype.size();
+    }
     input.write(fetch_declaration(code, fetch));
     reading.arrays[fetch.parameter].is_used = true;
     reading.arrays[fetch.parameter].seems_at_i = true;

@@ -16,6 +16,7 @@ struct ScanSnippets {
     std::string name;
     std::size_t parameter;
     int offset;
+    std::size_t halo_at = 0;  ///< Where the element before the first is, among those that come from another rank.
   };
 
   /// @throws ArgumentError for a wrong fetch, or `last_item` with segments.
@@ -24,6 +25,7 @@ struct ScanSnippets {
   bool is_segmented;
   bool uses_last_item;
   std::vector<Fetch> fetches;
+  std::size_t halo_bytes = 0;
   std::vector<Hook> hooks;
   Effects reading;  ///< Of the fetches and every snippet but the output statement.
   Effects output;

@@ -40,10 +40,9 @@ std::vector<std::size_t> without(std::vector<std::size_t> parameters, std::optio
 }  // namespace
 
 Sort::Sort(ContextState& state, const SortSpec& spec)
-    : kernels_(state, sort_text(spec), spec.devices),
+    : spec_(spec),
+      kernels_(state, sort_text(spec), spec.devices),
       effects_(effects_of(kernels_.code(), spec.key_expr, {"i"})),
-      descending_(spec.descending),
-      returns_order_(spec.returns_order),
       sorted_(sorted_parameters(kernels_.code(), spec)),
       key_(key_format_of(kernels_.code())),
       key_array_(ready_keys(kernels_.code(), key_)),
@@ -66,7 +65,7 @@ Sort::Sort(ContextState& state, const SortSpec& spec)
 }
 
 Sort::Payload Sort::choose_payload(const SortSpec& spec) const {
-  if (returns_order_ || followers_.size() > 1) return Payload::index;
+  if (spec_.returns_order || followers_.size() > 1) return Payload::index;
   if (followers_.empty()) return Payload::none;
   // Up to these sizes, the array's spare copy is within the memory that the manual promises.
   const std::size_t largest = sorted_.size() == 2 && !spec.keys_are_scratch ? 16 : 8;
@@ -75,7 +74,7 @@ Sort::Payload Sort::choose_payload(const SortSpec& spec) const {
 
 std::size_t Sort::payload_size() const {
   const UserCode& code = kernels_.code();
-  if (payload_ == Payload::index) return (returns_order_ ? index_type_of(code) : count_type_of(code)).size();
+  if (payload_ == Payload::index) return (spec_.returns_order ? index_type_of(code) : count_type_of(code)).size();
   return payload_ == Payload::array ? code.parameters[followers_.front()].dtype.size() : 0;
 }
 
@@ -120,8 +119,9 @@ Array Sort::compute_keys(const RadixSortCall& call, const Binding& binding, cons
   Submission submission(kernels_.state(), queue, call);
   binding.declare_arrays(submission);
   Array keys = submission.allocate(key_.dtype(), size);
-  launch_map_stage(submission, key_program(target), target, map_shape(target), {.count = size}, binding.values(),
-                   buffer_argument(keys));
+  if (size > 0)
+    launch_map_stage(submission, key_program(target), target, map_shape(target), {.count = size}, binding.values(),
+                     buffer_argument(keys));
   submission.finish();
   return keys;
 }
@@ -144,12 +144,12 @@ SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> 
     submission.use(*binding.array(index), Access::read);
     outputs[index] = view_of(sorted.emplace_back(submission.allocate(binding.array(index)->dtype, size))).buffer();
   }
-  if (returns_order_) sorted.push_back(submission.allocate(index_type_of(code), size));
+  if (spec_.returns_order) sorted.push_back(submission.allocate(index_type_of(code), size));
   if (size == 0) return {sorted, submission.finish()};
 
   RadixJob job{.size = size,
                .key_bits = key_bits,
-               .descending = descending_,
+               .descending = spec_.descending,
                .keys = keys,
                .may_overwrite_keys = !key_array_,
                .sorted_keys = key_array_ ? outputs[*key_array_] : nullptr};
@@ -158,7 +158,7 @@ SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> 
     job.sorted_payloads = outputs[followers_.front()];
   } else if (payload_ == Payload::index) {
     job.sorted_payloads =
-        returns_order_ ? view_of(sorted.back()).buffer() : submission.scratch(count_type_of(code), size);
+        spec_.returns_order ? view_of(sorted.back()).buffer() : submission.scratch(count_type_of(code), size);
   }
   if (payload_ == Payload::index) {
     for (const std::size_t index : followers_) {  // Their results are idle until they are gathered.

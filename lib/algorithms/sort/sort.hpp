@@ -8,6 +8,7 @@
 #include "algorithms/sort/radix.hpp"
 #include "clsplice/sort.hpp"
 #include "runtime/binding.hpp"
+#include "runtime/companion.hpp"
 
 namespace clsplice::detail {
 
@@ -16,13 +17,22 @@ struct SortSpec : RadixSortSpec {
   bool keys_are_scratch = false;  ///< The caller drops the sorted keys, so they count against the memory limit.
 };
 
+class ColumnSort;
+
 class Sort {
  public:
   Sort(ContextState& state, const SortSpec& spec);
 
   SortedArrays enqueue(const RadixSortCall& call, std::span<const Argument> args) const;
 
+  const SortSpec& spec() const { return spec_; }
+  const KernelSet& kernels() const { return kernels_; }
+  /// For a sort across ranks.
+  const ColumnSort& columns() const;
+
  private:
+  friend class ColumnSort;
+
   /// What the radix passes move besides the keys.
   enum class Payload {
     none,
@@ -37,10 +47,9 @@ class Sort {
   std::size_t checked_key_bits(const RadixSortCall& call) const;
   Array compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue, std::size_t size) const;
 
+  SortSpec spec_;
   KernelSet kernels_;
   Effects effects_;
-  bool descending_;
-  bool returns_order_;
   std::vector<std::size_t> sorted_;  // Like the next two, by parameter.
   KeyFormat key_;
   std::optional<std::size_t> key_array_;  // If the keys need no computing.
@@ -48,6 +57,7 @@ class Sort {
   Payload payload_;
   Radix radix_;
   std::deque<Gather> gathers_;  // One for each follower, if the payload is the index.
+  Companion<ColumnSort> columns_;
 };
 
 }  // namespace clsplice::detail

@@ -85,17 +85,37 @@ Array given_or_new(Submission& submission, const Array& given, const DType& dtyp
   return given;
 }
 
+BatchedTopKSpec local_round(BatchedTopKSpec spec) {
+  spec.order = OutputOrder::stable_sorted;
+  spec.with_indices = true;
+  return spec;
+}
+
+BatchedTopKSpec final_round(const TopK& users) {
+  const BatchedTopKSpec& spec = users.spec();
+  return {.key_dtype = users.rules().key_dtype,
+          .select = spec.select,
+          .ties = spec.ties,
+          .max_k = users.rules().max_k,
+          .index_dtype = index_type_of(users.kernels().code()),
+          .devices = spec.devices,
+          .name = spec.name};
+}
+
 }  // namespace
 
+TopKRounds::TopKRounds(const TopK& users)
+    : local(users.kernels().state(), local_round(users.spec())), final(users.kernels().state(), final_round(users)) {}
+
+const TopKRounds& TopK::rounds() const { return rounds_.get(*this); }
+
 TopK::TopK(ContextState& state, const BatchedTopKSpec& spec)
-    : kernels_(state, top_k_text(spec), spec.devices),
+    : spec_(spec),
+      kernels_(state, top_k_text(spec), spec.devices),
       key_(key_format_of(kernels_.code())),
       key_array_(global_keys(kernels_.code(), key_)),
       rules_(kernels_.code(), spec, key_.dtype()),
-      sizes_{key_.dtype().size(), place_type_of(kernels_.code()).size()},
-      largest_(spec.select == Select::largest),
-      last_wins_(spec.ties == Ties::larger_index),
-      sorts_(spec.order != OutputOrder::unsorted) {
+      sizes_{key_.dtype().size(), place_type_of(kernels_.code()).size()} {
   if (key_array_) rules_.by_index = {*key_array_};
   if (spec.segment_size) require_indexable(kernels_.code(), *rules_.max_segment_size);
   for (const Target& target : kernels_.targets()) program(target, method_near(target, INT32_MAX, 1));
@@ -156,6 +176,7 @@ const Program& TopK::program(const Target& target, TopKMethod method) const {
       recipe.define("CLS_KEYS", "((global const cls_key*)" + array_expression(*key_array_) + ')');
     } else {
       Hook hook{"CLS_KEY", "cls_key_bits", {{"const long", "segment"}, {"const long", "j"}, {"const long", "i"}}};
+      hook.global_index = "cls_global_n < 0 ? i : segment * cls_global_n + cls_global_first + j";
       evaluate_key(hook, code, key_);
       recipe.hooks = {hook.write("  return cls_bits;")};
     }
@@ -167,9 +188,10 @@ const Program& TopK::program(const Target& target, TopKMethod method) const {
     recipe.scratch.push_back({"long", "cls_value_size"});
     recipe.define("CLS_INDEX", index_type_of(code).name());
     recipe.define("CLS_PLACE", place_type_of(code).name());
-    recipe.define("CLS_FLIP", fmt::format("(cls_key){:#x}UL", key_.flip(/*descending=*/largest_)));
-    recipe.define("CLS_LAST_WINS", last_wins_ ? 1 : 0);
-    recipe.define("CLS_SORTS", sorts_ ? 1 : 0);
+    recipe.define("CLS_FLIP",
+                  fmt::format("(cls_key){:#x}UL", key_.flip(/*descending=*/spec_.select == Select::largest)));
+    recipe.define("CLS_LAST_WINS", spec_.ties == Ties::larger_index ? 1 : 0);
+    recipe.define("CLS_SORTS", spec_.order != OutputOrder::unsorted ? 1 : 0);
     recipe.define("CLS_WITH_INDICES", rules_.with_indices ? 1 : 0);
     key_.add_to(recipe, /*payload_size=*/0);
     add_top_k_method(recipe, target, sizes_, method, rules_.max_segment_size.value_or(INT64_MAX));
@@ -190,8 +212,10 @@ const Program& TopK::sizes_program(const Target& target) const {
 TopKPlan TopK::plan(const Target& target, const Batch& batch) const {
   const std::size_t keys =
       batch.longest > batch.extent / batch.segments ? batch.extent : batch.segments * batch.longest;
-  return {
-      target, sizes_, {batch.segments, batch.longest, std::min(batch.width, batch.longest), batch.width, keys, sorts_}};
+  return {target,
+          sizes_,
+          {batch.segments, batch.longest, std::min(batch.width, batch.longest), batch.width, keys,
+           spec_.order != OutputOrder::unsorted}};
 }
 
 /// How many places need scratch memory, for want of an array of indices to wait in.
@@ -229,9 +253,9 @@ Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr
   return starts;
 }
 
-TopKeys TopK::enqueue(const BatchedTopKCall& call, std::span<const Argument> args) const {
+TopKeys TopK::enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement) const {
   const UserCode& code = kernels_.code();
-  const Binding binding(kernels_, args);
+  const Binding binding(kernels_, args, placement);
   const Batch batch(rules_, binding, call);
   const QueuePtr queue = queue_of(binding, batch);
   const Target& target = kernels_.target_for(*queue);

@@ -6,17 +6,25 @@
 #include "algorithms/sort/key_format.hpp"
 #include "algorithms/top_k/batch.hpp"
 #include "algorithms/top_k/plan.hpp"
+#include "runtime/companion.hpp"
 
 namespace clsplice::detail {
+
+struct TopKRounds;
 
 class TopK {
  public:
   TopK(ContextState& state, const BatchedTopKSpec& spec);
 
-  TopKeys enqueue(const BatchedTopKCall& call, std::span<const Argument> args) const;
+  TopKeys enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
   std::size_t scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const;
   /// Builds all that calls within the spec's bounds can need.
   void build_other_variants() const;
+
+  const BatchedTopKSpec& spec() const { return spec_; }
+  const KernelSet& kernels() const { return kernels_; }
+  const BatchRules& rules() const { return rules_; }
+  const TopKRounds& rounds() const;
 
  private:
   Recipe segment_recipe() const;
@@ -28,14 +36,21 @@ class TopK {
   RawArguments segment_values(const Binding& binding, const Batch& batch, const Array& starts) const;
   Array sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr& queue) const;
 
+  BatchedTopKSpec spec_;
   KernelSet kernels_;
   KeyFormat key_;
   std::optional<std::size_t> key_array_;
   BatchRules rules_;
   TopKSizes sizes_;
-  bool largest_;
-  bool last_wins_;
-  bool sorts_;
+  Companion<TopKRounds> rounds_;
+};
+
+/// The two rounds of a top-k across ranks. Both are stable and have indices, so that ties go as in one process.
+struct TopKRounds {
+  explicit TopKRounds(const TopK& users);
+
+  TopK local;
+  TopK final;  ///< Among the ranks' candidates.
 };
 
 }  // namespace clsplice::detail

@@ -1,0 +1,52 @@
+// One rank's part of a scan across ranks: its steps on the device. The caller carries the bytes between them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "algorithms/scan/scan.hpp"
+
+namespace clsplice::detail {
+
+class ScanPart {
+ public:
+  /// Checks the call and builds its program. All arguments must outlive the part.
+  ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argument> args);
+
+  std::size_t size() const { return size_; }
+  std::size_t halo_bytes() const { return scan_.snippets_.halo_bytes; }
+  std::size_t total_bytes() const;
+  /// Whether `total` must be called even if no part follows.
+  bool needs_own_total() const { return is_staged_ || scan_.snippets_.uses_last_item; }
+
+  // The rest is for a part that is not empty, in this order. The first three wait for the device.
+
+  /// The last elements of the arrays that are fetched at -1.
+  std::string halo() const;
+  void place(const Placement& placement, std::string_view halo_before);
+  std::string total();
+  /// `totals` are those of the parts that are not empty, perhaps but for the last; `own` is this one's index.
+  cl::Event finish(std::string_view totals, std::size_t own);
+
+  cl::Event finish_empty() const;
+
+ private:
+  RawArguments across_values(Submission& submission, const Array& totals, std::size_t own) const;
+  ScanLaunch launch_of(Submission& submission, const RawArguments& values) const;
+
+  const Scan& scan_;
+  const ScanCall& call_;
+  Binding binding_;
+  std::size_t size_;
+  QueuePtr queue_;
+  const Target& target_;
+  bool is_staged_;
+  Scan::Variant variant_;
+  const Program& program_;
+  std::size_t parts_ = 0;
+  Array halo_;
+  Array staged_;
+  Array staged_starts_;
+};
+
+}  // namespace clsplice::detail

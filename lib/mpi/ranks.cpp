@@ -1,0 +1,193 @@
+#include "mpi/ranks.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <mutex>
+#include <numeric>
+#include <set>
+
+#include "codegen/digest.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+/// The exception in flight: its class, its message, then its other fields. Empty if the work did not throw.
+std::string failure_of(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const ArgumentError& error) {
+    return pack_texts({"argument", error.what()});
+  } catch (const BuildError& error) {
+    return pack_texts({"build", error.what(), error.snippet(), std::to_string(error.line()), error.text(), error.log(),
+                       error.source()});
+  } catch (const DeviceError& error) {
+    return pack_texts({"device", error.what(), error.call(), std::to_string(error.code())});
+  } catch (const std::exception& error) {
+    return pack_texts({"other", error.what()});
+  } catch (...) {
+    return pack_texts({"other", "an exception of an unknown type"});
+  }
+}
+
+/// A DeviceError keeps only a pointer.
+const char* lasting(const std::string& name) {
+  static std::mutex mutex;
+  static auto& names = *new std::set<std::string>;
+  const std::scoped_lock lock(mutex);
+  return names.insert(name).first->c_str();
+}
+
+struct Header {
+  std::array<char, 16> terms;  // Their digest.
+  std::uint64_t size;
+  std::int64_t root;
+};
+
+}  // namespace
+
+void check_mpi(int status, const char* call) {
+  if (status == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> text{};
+  int length = 0;
+  MPI_Error_string(status, text.data(), &length);
+  throw Error(fmt::format("{}: {}", call, text.data()));
+}
+
+std::string pack_texts(const std::vector<std::string>& texts) {
+  std::string packed;
+  for (const std::string& text : texts) (packed += std::to_string(text.size()) + ':') += text;
+  return packed;
+}
+
+std::vector<std::string> unpack_texts(std::string_view packed) {
+  std::vector<std::string> texts;
+  while (!packed.empty()) {
+    const std::size_t begin = packed.find(':') + 1;
+    texts.emplace_back(packed.substr(begin, std::stoull(std::string(packed.substr(0, begin)))));
+    packed.remove_prefix(begin + texts.back().size());
+  }
+  return texts;
+}
+
+Placement Parts::placement_of(std::size_t rank) const {
+  return {std::reduce(sizes.data(), sizes.data() + rank), std::reduce(sizes.begin(), sizes.end())};
+}
+
+Ranks::Ranks(MPI_Comm comm, std::string_view operation) : comm_(comm), operation_(operation) {
+  int is_started = 0;
+  int is_over = 0;
+  MPI_Initialized(&is_started);
+  MPI_Finalized(&is_over);
+  if (is_started == 0 || is_over != 0) refuse("{}: call it between MPI_Init and MPI_Finalize", operation);
+  if (comm == MPI_COMM_NULL) refuse("{}: the communicator is null", operation);
+  int is_inter = 0;
+  int rank = 0;
+  int size = 0;
+  CLSPLICE_MPI(MPI_Comm_test_inter, comm, &is_inter);
+  if (is_inter != 0) refuse("{}: an intercommunicator will not do", operation);
+  CLSPLICE_MPI(MPI_Comm_rank, comm, &rank);
+  CLSPLICE_MPI(MPI_Comm_size, comm, &size);
+  own_ = static_cast<std::size_t>(rank);
+  count_ = static_cast<std::size_t>(size);
+}
+
+Parts Ranks::meet(const std::function<Offer()>& work) const {
+  std::string terms;
+  std::vector<Header> headers(count_);
+  const std::string gathered = gather(sizeof(Header), [&] {
+    const Offer offer = work();
+    if (offer.root < 0 || std::cmp_greater_equal(offer.root, count_))
+      refuse("the root is {}, but there are {} ranks", offer.root, count_);
+    terms = fmt::format("{} of {}", operation_, offer.terms);
+    Header header{{}, offer.size, offer.root};
+    digest(terms).copy(header.terms.data(), header.terms.size());
+    return std::string(reinterpret_cast<const char*>(&header), sizeof header);
+  });
+  std::memcpy(headers.data(), gathered.data(), gathered.size());
+
+  Parts parts;
+  const auto root = static_cast<std::size_t>(headers[0].root);
+  for (std::size_t rank = 0; rank < count_; ++rank) {
+    if (headers[rank].root == headers[0].root) continue;
+    refuse_for(rank, fmt::format("its root is {}, but that of rank 0 is {}", headers[rank].root, root));
+  }
+  for (std::size_t rank = 0; rank < count_; ++rank) {
+    parts.sizes.push_back(headers[rank].size);
+    if (headers[rank].terms == headers[root].terms) continue;
+    const std::string its_terms = share(terms, rank);
+    refuse_for(rank, fmt::format("it calls {}, but rank {} calls {}", its_terms, root, share(terms, root)));
+  }
+  return parts;
+}
+
+void Ranks::agree(const std::function<void()>& work) const {
+  const std::string failure = failure_of(work);
+  std::uint64_t first_failed = failure.empty() ? count_ : own_;
+  CLSPLICE_MPI(MPI_Allreduce, MPI_IN_PLACE, &first_failed, 1, MPI_INT64_T, MPI_MIN, comm_);
+  if (first_failed < count_) raise(first_failed, share(failure, first_failed));
+}
+
+std::string Ranks::gather(std::size_t bytes, const std::function<std::string()>& work) const {
+  std::string sent;
+  const std::string failure = failure_of([&] { sent = work(); });
+  sent.resize(bytes);
+  sent += failure.empty() ? '\0' : '\1';
+  std::string received(count_ * sent.size(), '\0');
+  const auto size = static_cast<int>(sent.size());
+  CLSPLICE_MPI(MPI_Allgather, sent.data(), size, MPI_BYTE, received.data(), size, MPI_BYTE, comm_);
+  std::string results;
+  for (std::size_t rank = 0; rank < count_; ++rank) {
+    if (received[rank * sent.size() + bytes] != 0) raise(rank, share(failure, rank));
+    results.append(received, rank * sent.size(), bytes);
+  }
+  return results;
+}
+
+std::string Ranks::share(std::string text, std::size_t root) const {
+  std::uint64_t size = text.size();
+  CLSPLICE_MPI(MPI_Bcast, &size, 1, MPI_UINT64_T, static_cast<int>(root), comm_);
+  text.resize(size);
+  for (std::size_t done = 0; done < size; done += INT32_MAX) {
+    CLSPLICE_MPI(MPI_Bcast, text.data() + done, static_cast<int>(std::min<std::size_t>(size - done, INT32_MAX)),
+                 MPI_BYTE, static_cast<int>(root), comm_);
+  }
+  return text;
+}
+
+void Ranks::refuse_for(std::size_t rank, std::string_view cause) const {
+  refuse("{}: rank {}: {}", operation_, rank, cause);
+}
+
+void Ranks::raise(std::size_t rank, const std::string& failure) const {
+  const std::vector<std::string> fields = unpack_texts(failure);
+  if (fields[0] == "argument") refuse_for(rank, fields[1]);
+  const std::string message = fmt::format("{}: rank {}: {}", operation_, rank, fields[1]);
+  if (fields[0] == "build")
+    throw BuildError(message, {fields[2], std::stoi(fields[3]), fields[4], fields[5], fields[6]});
+  if (fields[0] == "device") throw DeviceError(lasting(fields[2]), std::stoi(fields[3]), message);
+  throw Error(message);
+}
+
+Communicator::~Communicator() {
+  int is_over = 0;
+  MPI_Finalized(&is_over);
+  if (handle != MPI_COMM_NULL && is_over == 0) MPI_Comm_free(&handle);
+}
+
+std::string terms_of(const UserCode& code, std::string_view other_fields) {
+  std::vector<std::string> texts{code.preamble, code.options.definitions, code.survey.header_digest,
+                                 fingerprint(code.dtype), std::string(other_fields)};
+  for (const NamedText& snippet : code.snippets) texts.push_back(snippet.text);
+  for (const Parameter& parameter : code.parameters)
+    texts.push_back(describe(parameter) + fingerprint(parameter.dtype));
+  for (const NamedType& other : code.other_types) texts.push_back(fingerprint(other.dtype));
+  for (const auto& [name, dtype] : code.type_aliases) texts.push_back(name + fingerprint(dtype));
+  return fmt::format("the spec '{}' ({}{}digest {:.8})", code.name, code.dtype.name(),
+                     code.dtype.name().empty() ? "" : ", ", digest(pack_texts(texts)));
+}
+
+}  // namespace clsplice::detail
