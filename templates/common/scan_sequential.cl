@@ -11,10 +11,10 @@ CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
 }
 
 #if CLS_ACROSS
-CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, long at, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   if (cls_n < 0) return;
   cls_partial total = cls_empty(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) total = cls_join(total, cls_element(i, CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
-  totals[at] = total;
+  *totals = total;
 }
 #endif

@@ -127,6 +127,7 @@ CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, C
   const long begin = cls_first_block(worker, lead, CLS_ARGS), end = cls_first_block(worker + 1, lead, CLS_ARGS);
   const cls_value last =
       cls_item_before(CLS_LAST_ITEM ? cls_first_block(workers, lead, CLS_ARGS) : 0, totals, CLS_ARGS);
+  if (CLS_ACROSS && worker == 0) cls_stage_neutral(CLS_ARGS);  // Then `lead` does not run.
   const bool was_totalled = CLS_LAST_ITEM || worker < workers - 1;
   cls_value carry = cls_item_before(begin, totals, CLS_ARGS);
   for (long block = begin; block < end; ++block) {

@@ -7,3 +7,11 @@ CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAM
     totals[block] = cls_visit_block(block, neutral, CLS_FIRST_VISIT, neutral, CLS_ARGS);
   }
 }
+
+// Puts the total of all `count` blocks after theirs.
+CLS_KERNEL(1) void CLS_NAME(whole)(global cls_partial* totals, long count, CLS_KERNEL_PARAMS) {
+  if (cls_n < 0) return;
+  cls_partial whole = totals[0];
+  for (long block = 1; block < count; ++block) whole = cls_join(whole, totals[block], CLS_ARGS);
+  totals[count] = whole;
+}

@@ -16,7 +16,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
   if (cls_n < 0) return;
   const long count = (cls_n + CLS_TILE - 1) / CLS_TILE;
   const int lane = get_local_id(0);
-  cls_partial carry = cls_make_partial(cls_initial(CLS_ARGS), false);
+  cls_partial carry = cls_empty(CLS_ARGS);
   for (long base = 0; base < count; base += CLS_TILE) {
     const int filled = cls_filled(base, count);
     cls_bits starts = 0;

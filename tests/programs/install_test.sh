@@ -12,6 +12,11 @@ exits 0 "$cmake" -S "$work/source" -B "$work/build" -DCMAKE_PREFIX_PATH="$prefix
 exits 0 "$cmake" --build "$work/build"
 exits 0 "$work/build/consumer" && shows '^1 3 6 $'
 
+if [[ $(find "$prefix" -name clsplice-mpi-targets.cmake) ]]; then
+  exits 0 "$(dirname "$0")/../../tools/ranks" 1 "$work/build/consumer-mpi" && shows '^broadcast$'
+  exits 0 "$cmake" -S "$work/source" -B "$work/no-mpi" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
+fi
+
 package=$(find "$prefix" -name clsplice.pc)
 read -ra flags <<<"${CXXFLAGS-} $(PKG_CONFIG_PATH=${package%/*} pkg-config --cflags --libs clsplice)"
 exits 0 "${CXX-c++}" -std=c++20 "$work/source/consumer.cpp" "${flags[@]}" -o "$work/consumer"

@@ -20,8 +20,9 @@ void launch_sequential(const ScanLaunch& scan) { scan.run("sequential", 1); }
 
 void add_sequential_total(Recipe& recipe, const Shape& /*shape*/) { recipe.add_stages({"totals"}, 1); }
 
-void launch_sequential_total(const ScanLaunch& scan, cl_mem totals) {
-  scan.run("totals", 1, totals, cl_ulong{scan.tiles() - 1});
+std::size_t launch_sequential_total(const ScanLaunch& scan, cl_mem totals) {
+  scan.run("totals", 1, totals);
+  return 0;
 }
 
 void add_shares(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
@@ -41,12 +42,17 @@ void launch_shares(const ScanLaunch& scan) {
 
 void add_block_totals(Recipe& recipe, const Shape& /*shape*/) {
   recipe.add_templates({"cpu/scan_totals.cl"});
-  recipe.add_stages({"totals"}, 1);
+  recipe.add_stages({"totals", "whole"}, 1);
 }
 
-void launch_block_totals(const ScanLaunch& scan, cl_mem totals) {
+std::size_t launch_block_totals(const ScanLaunch& scan, cl_mem totals) {
   scan.run("totals", scan.shape.groups(scan.size, scan.device), totals);
-  scan.run("accumulate", 1, totals, cl_ulong{scan.tiles()});
+  scan.run("whole", 1, totals, cl_ulong{scan.tiles()});
+  return scan.tiles();
+}
+
+void launch_blocks(const ScanLaunch& scan, cl_mem totals) {
+  scan.run("rest", scan.shape.groups(scan.size, scan.device), totals, cl_long{0});
 }
 
 void add_spine(Recipe& recipe, const Shape& shape) {
@@ -54,10 +60,13 @@ void add_spine(Recipe& recipe, const Shape& shape) {
   recipe.add_stages({"totals", "spine"}, shape.group_size);
 }
 
-void launch_spine(const ScanLaunch& scan, cl_mem totals) {
+std::size_t launch_spine(const ScanLaunch& scan, cl_mem totals) {
   scan.run("totals", scan.tiles(), totals);
   scan.run("spine", 1, totals);
+  return scan.tiles() - 1;
 }
+
+void launch_tiles(const ScanLaunch& scan, cl_mem totals) { scan.run("tiles", scan.tiles(), totals); }
 
 void add_nothing(Recipe& /*recipe*/, const Shape& /*shape*/) {}
 
@@ -71,7 +80,7 @@ void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
 void launch_tile_totals(const ScanLaunch& scan) {
   cl_mem totals = scan.tiles() > 1 ? allocate_totals(scan) : nullptr;
   if (totals != nullptr) launch_spine(scan, totals);
-  scan.run("tiles", scan.tiles(), totals);
+  launch_tiles(scan, totals);
 }
 
 void add_look_back(Recipe& recipe, const Target& target, const Shape& shape) {
@@ -96,8 +105,10 @@ std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::s
 
 constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential, add_sequential_total,
                                      launch_sequential_total};
-constexpr ScanMethod shares_scan{"shares", add_shares, launch_shares, add_block_totals, launch_block_totals};
-constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals, add_nothing, launch_spine};
+constexpr ScanMethod shares_scan{"shares",         add_shares,          launch_shares,
+                                 add_block_totals, launch_block_totals, launch_blocks};
+constexpr ScanMethod tile_totals_scan{"tile totals", add_tile_totals, launch_tile_totals,
+                                      add_nothing,   launch_spine,    launch_tiles};
 constexpr ScanMethod look_back_scan{"look-back", add_look_back, launch_look_back, add_spine, launch_spine};
 
 }  // namespace clsplice::detail

@@ -37,9 +37,13 @@ struct ScanMethod {
   void (*add_to)(Recipe& recipe, const Target& target, const Shape& shape);
   /// Allocates before it launches. There is at least one element.
   void (*launch)(const ScanLaunch& scan);
-  /// For a scan across ranks. `totals` has a partial for each tile, and the last becomes that of all elements.
+
+  // For a scan across ranks, which first needs its own total.
   void (*add_total_to)(Recipe& recipe, const Shape& shape);
-  void (*launch_total)(const ScanLaunch& scan, cl_mem totals);
+  /// `totals` has room for a partial for each tile and one more. Returns the index of that of all elements.
+  std::size_t (*launch_total)(const ScanLaunch& scan, cl_mem totals);
+  /// If set, this takes the place of `launch`, and goes on from those totals.
+  void (*launch_after_total)(const ScanLaunch& scan, cl_mem totals) = nullptr;
 };
 
 extern const ScanMethod sequential_scan;

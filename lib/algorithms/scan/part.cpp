@@ -26,6 +26,10 @@ std::size_t ScanPart::total_bytes() const {
   return scan_.snippets_.is_segmented ? round_up(dtype.size() + 1, dtype.alignment()) : dtype.size();
 }
 
+bool ScanPart::needs_own_total() const {
+  return is_staged_ || scan_.snippets_.uses_last_item || scan_.method(target_, variant_).launch_after_total != nullptr;
+}
+
 std::string ScanPart::halo() const {
   std::string bytes(halo_bytes(), '\0');
   for (const ScanSnippets::Fetch& fetch : scan_.snippets_.fetches) {
@@ -50,7 +54,7 @@ void ScanPart::place(const Placement& placement, std::string_view halo_before) {
 /// Also declares the arrays. Null `totals` mean the first step.
 RawArguments ScanPart::across_values(Submission& submission, const Array& totals, std::size_t own) const {
   binding_.declare_arrays(submission);
-  for (const Array& array : {halo_, staged_, staged_starts_, totals}) {
+  for (const Array& array : {own_totals_, halo_, staged_, staged_starts_, totals}) {
     if (array) submission.use(view_of(array), Access::write);
   }
   RawArguments values;
@@ -68,10 +72,10 @@ std::string ScanPart::total() {
   Submission submission(scan_.kernels_.state(), queue_, call_);
   const RawArguments values = across_values(submission, {}, 0);
   const ScanLaunch launch = launch_of(submission, values);
-  const Array totals = submission.allocate(dtype_of<cl_uchar>(), launch.tiles() * total_bytes());
-  scan_.method(target_, variant_).launch_total(launch, view_of(totals).buffer());
+  own_totals_ = submission.allocate(dtype_of<cl_uchar>(), (launch.tiles() + 1) * total_bytes());
+  const std::size_t at = scan_.method(target_, variant_).launch_total(launch, view_of(own_totals_).buffer());
   submission.finish();
-  return read_bytes(view_of(totals), totals.size() - total_bytes(), total_bytes(), queue_, {});
+  return read_bytes(view_of(own_totals_), at * total_bytes(), total_bytes(), queue_, {});
 }
 
 cl::Event ScanPart::finish(std::string_view totals, std::size_t own) {
@@ -86,7 +90,7 @@ cl::Event ScanPart::finish(std::string_view totals, std::size_t own) {
   }
   Submission submission(state, queue_, call_);
   const RawArguments values = across_values(submission, carries, own);
-  scan_.run(launch_of(submission, values), target_, variant_);
+  scan_.run(launch_of(submission, values), target_, variant_, own_totals_ ? view_of(own_totals_).buffer() : nullptr);
   return submission.finish();
 }
 

@@ -17,7 +17,7 @@ class ScanPart {
   std::size_t halo_bytes() const { return scan_.snippets_.halo_bytes; }
   std::size_t total_bytes() const;
   /// Whether `total` must be called even if no part follows.
-  bool needs_own_total() const { return is_staged_ || scan_.snippets_.uses_last_item; }
+  bool needs_own_total() const;
 
   // The rest is for a part that is not empty, in this order. The first three wait for the device.
 
@@ -44,6 +44,7 @@ class ScanPart {
   Scan::Variant variant_;
   const Program& program_;
   std::size_t parts_ = 0;
+  Array own_totals_;
   Array halo_;
   Array staged_;
   Array staged_starts_;

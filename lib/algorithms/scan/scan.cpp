@@ -72,6 +72,7 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
     recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
+    recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);
     streams_.add_to(recipe);
     method(target, variant).add_to(recipe, target, shape);
     if (is_staged(variant)) {
@@ -85,7 +86,6 @@ const Program& Scan::program(const Target& target, Variant variant) const {
                                                    {"global const uchar*", "cls_rank_totals"},
                                                    {"long", "cls_part"},
                                                    {"long", "cls_parts"}});
-      recipe.define("CLS_ACROSS", 1);
       recipe.define("CLS_ROUNDS", may_round(kernels_.code().dtype) ? 1 : 0);
       recipe.define("CLS_USES_LAST_ITEM", snippets_.uses_last_item ? 1 : 0);
       recipe.add_templates({"common/scan_across.cl"});
@@ -127,8 +127,9 @@ ScanLaunch Scan::launch_of(Submission& submission, const Target& target, Variant
           .staging = scratch};
 }
 
-void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant) const {
-  method(target, variant).launch(launch);
+void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant, cl_mem totals) const {
+  const ScanMethod& way = method(target, variant);
+  totals != nullptr&& way.launch_after_total != nullptr ? way.launch_after_total(launch, totals) : way.launch(launch);
   if (!is_staged(variant) || mode_ == Mode::sequential) return;
   launch_map_stage(launch.submission, launch.program, target, map_shape(target), {.count = launch.size},
                    launch.arguments, launch.staging);

@@ -49,7 +49,7 @@ class Scan {
   /// `scratch` is the recipe's, and must outlive the result.
   ScanLaunch launch_of(Submission& submission, const Target& target, Variant variant, const Binding& binding,
                        std::size_t size, const RawArguments& scratch) const;
-  void run(const ScanLaunch& launch, const Target& target, Variant variant) const;
+  void run(const ScanLaunch& launch, const Target& target, Variant variant, cl_mem totals = nullptr) const;
 
   ScanSpec spec_;
   KernelSet kernels_;
