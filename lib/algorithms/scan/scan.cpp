@@ -148,6 +148,7 @@ cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) co
 
   const std::string hazard = hazard_of(binding);
   const Variant variant = hazard.empty() ? direct_variant(binding.arrays_are_disjoint()) : Variant::staged;
+  program(target, variant);  // So that a build is logged first.
   kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, method(target, variant).name,
                                 hazard.empty() ? "direct" : "staged because ", hazard);
 
