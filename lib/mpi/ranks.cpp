@@ -127,7 +127,7 @@ Parts Ranks::meet(const std::function<Offer()>& work) const {
 void Ranks::agree(const std::function<void()>& work) const {
   const std::string failure = failure_of(work);
   std::uint64_t first_failed = failure.empty() ? count_ : own_;
-  CLSPLICE_MPI(MPI_Allreduce, MPI_IN_PLACE, &first_failed, 1, MPI_INT64_T, MPI_MIN, comm_);
+  CLSPLICE_MPI(MPI_Allreduce, MPI_IN_PLACE, &first_failed, 1, MPI_UINT64_T, MPI_MIN, comm_);
   if (first_failed < count_) raise(first_failed, share(failure, first_failed));
 }
 

@@ -124,8 +124,9 @@ Request start_broadcast(MPI_Comm comm, const Array& array, const BroadcastCall& 
 
 template <Broadcastable T>
 Request start_broadcast(MPI_Comm comm, T&& data, const BroadcastCall& call = {}) {
-  return detail::start_host_broadcast(
-      comm, [&] { return detail::host_data(data); }, call.root);
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays): the data may be one.
+  const auto describe = [&] { return detail::host_data(data); };
+  return detail::start_host_broadcast(comm, describe, call.root);
 }
 
 void broadcast(MPI_Comm comm, const Array& array, const BroadcastCall& call = {});

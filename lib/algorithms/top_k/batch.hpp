@@ -32,7 +32,7 @@ struct Numbers {
 class Batch {
  public:
   /// @throws ArgumentError.
-  Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& call);
+  Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& settings);
 
   /// The arrays besides the arguments that the call reads.
   std::vector<Array> inputs() const;

@@ -50,7 +50,7 @@ const TopK& TopKRows::kernel(std::size_t size) const {
   const ArrayView& view = view_of(keys);
   ContextState& state = view.storage->state();
   const KeyFormat key(view.dtype, "top_k");
-  const BatchedTopKSpec spec{.key_dtype = key.dtype(), .select = select, .index_dtype = index_type_for(size)};
+  BatchedTopKSpec spec{.key_dtype = key.dtype(), .select = select, .index_dtype = index_type_for(size)};
   const std::string name =
       fmt::format("top_k {} {} {}", view.dtype.name(), select == Select::largest, spec.index_dtype.name());
   const auto& best = state.shared_algorithm<TopK>(name, choose_queue(call.queue, view)->device, [&] { return spec; });
