@@ -103,6 +103,7 @@ if(CLSPLICE_BUILD_TOOLS)
     clsplice_add_test(warm/${strategy} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
     set_tests_properties(warm/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
   endforeach()
+  set_tests_properties(warm/gpu-single-pass PROPERTIES DEPENDS warm/gpu-portable)  # They share most programs.
 endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}

@@ -127,8 +127,8 @@ struct TopKCall {
   Array values{};  ///< A payload of any type, shaped like the keys.
 };
 
-/// The best `k` of each row, stable and sorted: along the last axis, which in the results is cut to `k`.
-/// Indices are `int`, or `long` where that is too small.
-TopKeys top_k(const Array& keys, Size k, const TopKCall& call = {});
+/// The best `k` of each row, stable and sorted: along the last axis, which in the results is cut to `k`, a host
+/// integer. Indices are `int`, or `long` where that is too small.
+TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call = {});
 
 }  // namespace clsplice

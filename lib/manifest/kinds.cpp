@@ -95,9 +95,6 @@ void build(ContextState& state, SelectSpec spec) {
   if (spec.selection == Selection::unique && spec.test.empty()) spec.test = equality_of(spec.dtype);
   const Selector built(state, spec);
 }
-void build_debug_scan(ContextState& state, const ScanSpec& spec) {
-  const Scan built(state, spec, Scan::Mode::sequential);
-}
 
 void build_across(ContextState& state, const ScanSpec& spec) { Scan(state, spec).build_across_ranks(); }
 void build_across(ContextState& state, const SortSpec& spec) { Sort(state, spec).columns(); }
@@ -139,6 +136,16 @@ SpecKind across_ranks(std::string_view name, Fields (*fields)(Spec&)) {
   });
 }
 
+SpecKind debug_scan_kind() {
+  SpecKind result = kind("debug_scan", scan_fields, [](ContextState& state, const ScanSpec& spec) {
+    const Scan built(state, spec, Scan::Mode::sequential);
+  });
+  result.build_across_ranks = [](ContextState& state, const std::any& spec) {
+    Scan(state, std::any_cast<const ScanSpec&>(spec), Scan::Mode::sequential).build_across_ranks();
+  };
+  return result;
+}
+
 SpecKind select_kind(Selection selection) { return kind(to_string(selection), select_fields, building(), {selection}); }
 SpecKind fill_kind(Distribution which) { return kind(to_string(which), fill_fields, build_fill, {which}); }
 
@@ -158,7 +165,7 @@ const std::vector<SpecKind>& spec_kinds() {
                                  kind("elementwise", elementwise_fields, building()),
                                  kind("reduction", reduction_fields, building()),
                                  spanning("scan", scan_fields),
-                                 kind("debug_scan", scan_fields, build_debug_scan),
+                                 debug_scan_kind(),
                                  spanning("inclusive_scan", array_scan_fields, inclusive_spec),
                                  spanning("exclusive_scan", array_scan_fields, exclusive_spec),
                                  kind("sum", shortcut_fields, building(sum_spec)),

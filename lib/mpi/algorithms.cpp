@@ -26,9 +26,18 @@ std::string of_nonempty(std::string_view pieces, const Parts& parts, std::size_t
   return kept;
 }
 
-cl::Event fill_across(MPI_Comm comm, const Array& array, Rng& rng, const FillRequest& request, const Call& call) {
+template <class Algorithm, class Settings>
+Offer offer_of(const Algorithm& local, const Settings& call, std::span<const Argument> args) {
+  if (call.range && (call.range->start != 0 || call.range->step != 1) && local.code().global_names.contains("global_i"))
+    refuse("with global_i, a range must start at 0 and have the step 1; pass views of the arrays instead");
+  return {terms_of(local.code()), local.checked_count(call, args)};
+}
+
+cl::Event fill_across(MPI_Comm comm, const Array& array, Rng& rng, FillRequest request, const Call& call,
+                      const std::function<std::uint64_t()>& range = {}) {
   const Ranks ranks(comm, fmt::format("mpi::{}", to_string(request.distribution)));
   const Parts parts = ranks.meet([&] {
+    if (range) request.range = range();
     prepare_fill(array, request, call);
     const std::string table =
         request.table != nullptr ? ", table " + digest(Inner::of(*request.table).bytes()).substr(0, 8) : "";
@@ -51,7 +60,7 @@ cl::Event mpi::map(MPI_Comm comm, const ElementwiseKernel& kernel, const Element
                    std::span<const Argument> args) {
   const Ranks ranks(comm, "mpi::map");
   const Elementwise& local = Inner::of(kernel);
-  const Parts parts = ranks.meet([&] { return Offer{terms_of(local.code()), local.checked_count(call, args)}; });
+  const Parts parts = ranks.meet([&] { return offer_of(local, call, args); });
   cl::Event event;
   ranks.agree([&] { event = local.enqueue(call, args, parts.placement_of(ranks.own())); });
   return event;
@@ -61,7 +70,7 @@ Reduced mpi::reduce(MPI_Comm comm, const ReductionKernel& kernel, const Reductio
                     std::span<const Argument> args) {
   const Ranks ranks(comm, "mpi::reduce");
   const Reduction& local = Inner::of(kernel);
-  const Parts parts = ranks.meet([&] { return Offer{terms_of(local.code()), local.checked_count(call, args)}; });
+  const Parts parts = ranks.meet([&] { return offer_of(local, call, args); });
   const Placement placement = parts.placement_of(ranks.own());
   const std::string values = ranks.gather(local.code().dtype.size(), [&] {
     ReductionCall own = call;
@@ -127,9 +136,9 @@ cl::Event mpi::fill_f16_bits(MPI_Comm comm, const Array& array, RngRef rng, cons
   return fill_across(comm, array, rng.rng, {Distribution::f16_bits}, call);
 }
 
-cl::Event mpi::fill_below(MPI_Comm comm, const Array& array, RngRef rng, Natural<std::uint64_t> range,
-                          const Call& call) {
-  return fill_across(comm, array, rng.rng, {Distribution::below, range.value}, call);
+cl::Event detail::fill_below_across(MPI_Comm comm, const Array& array, Rng& rng,
+                                    const std::function<std::uint64_t()>& range, const Call& call) {
+  return fill_across(comm, array, rng, {Distribution::below}, call, range);
 }
 
 cl::Event mpi::fill_normal(MPI_Comm comm, const Array& array, RngRef rng, const Call& call) {

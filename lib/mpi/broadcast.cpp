@@ -42,33 +42,10 @@ class HostTransfer : public Transfer {
   std::vector<MPI_Request> requests_;
 };
 
-/// Waiting for one broadcast moves all along, so that ranks may wait for them in different orders.
-class UnderWay {
- public:
-  static UnderWay& instance() {
-    static auto& only = *new UnderWay;  // Outlives users' static objects.
-    return only;
-  }
-
-  mpi::Request start(const std::shared_ptr<Transfer>& transfer) {
-    const std::scoped_lock lock(mutex_);
-    if (!transfer->advance()) unfinished_.push_back(transfer);
-    return mpi::Request(transfer);
-  }
-
-  bool advance_until(const std::shared_ptr<Transfer>& awaited) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(unfinished_, [](const std::weak_ptr<Transfer>& each) {
-      const std::shared_ptr<Transfer> transfer = each.lock();
-      return !transfer || transfer->advance();
-    });
-    return awaited->advance();
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::weak_ptr<Transfer>> unfinished_;
-};
+mpi::Request request_for(const std::shared_ptr<Transfer>& transfer) {
+  UnderWay::instance().add(transfer);
+  return mpi::Request(transfer);
+}
 
 std::string terms_of_type(const DType& dtype) {
   return dtype.members().empty() ? describe(dtype)
@@ -85,7 +62,7 @@ mpi::Request start_pipeline(MPI_Comm comm, const Array& array, const mpi::Broadc
                  .root = call.root};
   });
   if (is_split) pipeline->use_own_communicator();
-  return UnderWay::instance().start(pipeline);
+  return request_for(pipeline);
 }
 
 }  // namespace
@@ -123,7 +100,7 @@ mpi::Request start_host_broadcast(MPI_Comm comm, const std::function<HostData()>
       if (data.resize) data.elements = data.resize(data.shape[0] = length);
     });
   }
-  return UnderWay::instance().start(std::make_shared<HostTransfer>(ranks, std::move(data), root));
+  return request_for(std::make_shared<HostTransfer>(ranks, std::move(data), root));
 }
 
 }  // namespace detail
@@ -148,7 +125,7 @@ bool Request::test() {
   int is_over = 0;
   MPI_Finalized(&is_over);
   if (is_over != 0) detail::refuse("mpi::broadcast: a request was unfinished at MPI_Finalize");
-  if (!detail::UnderWay::instance().advance_until(transfer_)) return false;
+  if (!detail::UnderWay::instance().advance(transfer_.get())) return false;
   std::exchange(transfer_, nullptr)->conclude();
   return true;
 }

@@ -5,15 +5,6 @@
 #include "core/types.hpp"
 
 namespace clsplice::detail {
-namespace {
-
-bool is_done(MPI_Request& request) {
-  int done = 0;
-  CLSPLICE_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
-  return done != 0;
-}
-
-}  // namespace
 
 Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueue& queue, const WaitList& wait_for,
                    int root)

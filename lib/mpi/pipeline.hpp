@@ -6,22 +6,9 @@
 
 #include "mpi/ranks.hpp"
 #include "mpi/staging.hpp"
+#include "mpi/transfer.hpp"
 
 namespace clsplice::detail {
-
-/// A broadcast under way.
-class Transfer {
- public:
-  Transfer() = default;
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
-  virtual ~Transfer() = default;
-
-  /// Does what needs no wait, and returns whether all is done.
-  virtual bool advance() = 0;
-  /// Once that is so: hands the data back. @throws if any rank failed.
-  virtual void conclude() = 0;
-};
 
 class Pipeline : public Transfer {
  public:

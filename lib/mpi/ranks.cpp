@@ -6,10 +6,12 @@
 #include <mutex>
 #include <numeric>
 #include <set>
+#include <thread>
 
 #include "codegen/digest.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "mpi/transfer.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -25,7 +27,10 @@ std::string failure_of(const std::function<void()>& work) {
     return pack_texts({"build", error.what(), error.snippet(), std::to_string(error.line()), error.text(), error.log(),
                        error.source()});
   } catch (const DeviceError& error) {
-    return pack_texts({"device", error.what(), error.call(), std::to_string(error.code())});
+    const std::string start = DeviceError("", error.code()).what();  // Which the copy will have again.
+    const std::string cause = std::string(error.what()).substr(error.call().size() + start.size());
+    return pack_texts(
+        {"device", cause.empty() ? "it failed there" : cause.substr(2), error.call(), std::to_string(error.code())});
   } catch (const std::exception& error) {
     return pack_texts({"other", error.what()});
   } catch (...) {
@@ -55,6 +60,12 @@ void check_mpi(int status, const char* call) {
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
   throw Error(fmt::format("{}: {}", call, text.data()));
+}
+
+bool is_done(MPI_Request& request) {
+  int done = 0;
+  CLSPLICE_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
+  return done != 0;
 }
 
 std::string pack_texts(const std::vector<std::string>& texts) {
@@ -96,6 +107,14 @@ Ranks::Ranks(MPI_Comm comm, std::string_view operation) : comm_(comm), operation
 }
 
 Parts Ranks::meet(const std::function<Offer()>& work) const {
+  // Some may still be waiting for a broadcast. Once all are here, the steps can block.
+  MPI_Request arrival = MPI_REQUEST_NULL;
+  CLSPLICE_MPI(MPI_Ibarrier, comm_, &arrival);
+  while (!is_done(arrival)) {
+    UnderWay::instance().advance();
+    std::this_thread::yield();
+  }
+
   std::string terms;
   std::vector<Header> headers(count_);
   const std::string gathered = gather(sizeof(Header), [&] {

@@ -18,6 +18,8 @@ namespace clsplice::detail {
 void check_mpi(int status, const char* call);
 #define CLSPLICE_MPI(function, ...) ::clsplice::detail::check_mpi(function(__VA_ARGS__), #function)
 
+bool is_done(MPI_Request& request);
+
 /// Several texts as one, and back.
 std::string pack_texts(const std::vector<std::string>& texts);
 std::vector<std::string> unpack_texts(std::string_view packed);

@@ -4,7 +4,9 @@
 
 #include "algorithms/sort/sort.hpp"
 #include "codegen/digest.hpp"
+#include "core/check.hpp"
 #include "manifest/sharing.hpp"
+#include "manifest/writing.hpp"
 #include "mpi/inner.hpp"
 #include "mpi/ranks.hpp"
 
@@ -59,7 +61,11 @@ void build_once(MPI_Comm comm, const cl::Context& context, std::string_view kind
   const Ranks ranks(comm, "mpi::build");
   const Runtime kept =
       share_binaries(ranks, context, [&](Binaries& binaries) { collect_binaries(context, listed, binaries); });
-  ranks.agree(construct);
+  ranks.meet([&] {
+    construct();
+    return Offer{
+        fmt::format("a spec of the kind {} (digest {:.8})", kind, digest(entry_text(*listed.kind, listed.spec)))};
+  });
 }
 
 }  // namespace detail

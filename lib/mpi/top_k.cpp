@@ -28,6 +28,8 @@ Contest checked_contest(const Batch& batch) {
     refuse("across ranks, num_segments, segment_sizes and k are host integers, and there are no segment_starts");
   if (call.output_starts || call.out_keys || call.out_indices || call.out_values || call.out_counts)
     refuse("across ranks, the results are new arrays: there is no output_starts, out_keys or the like");
+  if (std::cmp_greater(batch.sizes.value, batch.sizes.largest))
+    refuse("its part has {} keys, but max_segment_size is {}", batch.sizes.value, batch.sizes.largest);
   return {batch.segments, batch.ks.largest};
 }
 
@@ -134,7 +136,7 @@ TopKeys mpi::top_k(MPI_Comm comm, const BatchedTopK& kernel, const BatchedTopKCa
   return top_k_across({comm, "mpi::top_k"}, Inner::of(kernel), call, args);
 }
 
-TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, Size k, const TopKCall& call) {
+TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKCall& call) {
   const Ranks ranks(comm, "mpi::top_k");
   std::optional<TopKRows> rows;
   const Parts parts = ranks.meet([&] {

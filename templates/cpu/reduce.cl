@@ -20,7 +20,7 @@ CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PA
   cls_clear(totals, CLS_ARGS);
   int done = 0;
   for (; stride == 1 && done + CLS_UNROLL <= count; done += CLS_UNROLL) {
-#pragma unroll
+    CLS_LOOP_HINT(vectorize(enable))  // Unrolled, a long snippet would take many seconds to compile.
     for (int lane = 0; lane < CLS_UNROLL; ++lane) {
       totals[lane] = cls_combine(totals[lane], cls_map(first + done + lane, CLS_ARGS), CLS_ARGS);
     }

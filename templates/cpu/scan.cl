@@ -75,6 +75,11 @@ CLS_INLINE void cls_scan_batch(cls_progress* at, long first, cls_visit visit, CL
 CLS_INLINE cls_partial cls_visit_block(long block, cls_value carry, cls_visit visit, cls_value last, CLS_PARAMS) {
   cls_progress at = {carry, cls_neutral(CLS_ARGS), carry, last, false, visit != CLS_FIRST_VISIT};
   const long end = min((block + 1) * CLS_ITEMS, cls_n);
+  if (CLS_IS_INTEGER && !CLS_SEGMENTED && !at.emits) {  // Any grouping gives the same bits, and this one vectorises.
+    for (long i = block * CLS_ITEMS; i < end; ++i)
+      at.total = cls_extend(at.total, cls_element(i, visit, CLS_ARGS), CLS_ARGS);
+    return cls_make_partial(at.total, false);
+  }
   for (long first = block * CLS_ITEMS; first < end; first += CLS_UNROLL) {
     if (first > 0 && first + CLS_UNROLL <= end) {
       cls_scan_batch(&at, first, visit, CLS_ARGS);

@@ -117,6 +117,7 @@ TEST_CASE_FIXTURE(TopKFixture, "top_k works along the last axis, with values of 
   CHECK(top.keys.shape() == std::vector<std::size_t>{2, 1, 2});
   CHECK(top.counts.shape() == std::vector<std::size_t>{2, 1});
   CHECK_SAME(top.values, std::vector<cl_short>{11, 12, 13, 14});
+  CHECK_SAME(top_k(keys, -1).counts, Ints{0, 0});
   CHECK(top_k(keys, 9).indices.shape() == keys.shape());
   CHECK(top_k(empty<float>(queue, 0).reshape({0, 4}), 2).keys.shape() == std::vector<std::size_t>{0, 2});
   CHECK_REFUSED("values has the shape {6}, but the keys have {2, 1, 3}", top_k(keys, 2, {.values = offset_view(tags)}));
@@ -233,8 +234,9 @@ TEST_CASE_FIXTURE(TopKFixture, "unsorted results are the same keys, and indices 
 
 TEST_CASE_FIXTURE(TopKFixture, "sizes, k and the number of segments may be on the device, and are clamped") {
   const BatchedTopK best(context, floats);
-  for (const auto& [longest, most_k] : one_of_each_method()) {
-    CAPTURE(longest);
+  for (const Case& each : one_of_each_method()) {
+    const auto [longest, most_k] = each;
+    CAPTURE(each.k);
     const auto size = static_cast<cl_long>(longest);
     const auto k = static_cast<cl_short>(most_k);
     const std::vector<cl_long> sizes{size, -4, size / 2, 0, size + 9, 3, 1, size, size};
@@ -291,8 +293,9 @@ TEST_CASE_FIXTURE(TopKFixture, "segments lie back to back, at a stride or at giv
 
 TEST_CASE_FIXTURE(TopKFixture, "results go where the caller says, and nowhere else") {
   const BatchedTopK best(context, floats);
-  for (const auto& [size, k] : one_of_each_method()) {
-    CAPTURE(k);
+  for (const Case& each : one_of_each_method()) {
+    const auto [size, k] = each;
+    CAPTURE(each.k);
     const auto keys = random_keys<float>(4 * size, 7);
     const int width = static_cast<int>(k);
     const Array guarded = ints(Ints(2 * k + 4, -7));

@@ -16,12 +16,11 @@ Affine then(Affine a, Affine b) { return {a.scale * b.scale, a.shift * b.scale +
 TEST_SUITE_BEGIN("mpi");
 
 TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, combined in rank order") {
-  const auto weighted = mpi::build<ReductionKernel>(comm, context,
-                                                    {.arguments = "const int* x",
-                                                     .dtype = "long",
-                                                     .map_expr = "x[i] * (global_N - global_i)",
-                                                     .reduce_expr = "a + b",
-                                                     .neutral = "0"});
+  const ReductionKernel weighted(context, {.arguments = "const int* x",
+                                           .dtype = "long",
+                                           .map_expr = "x[i] * (global_N - global_i)",
+                                           .reduce_expr = "a + b",
+                                           .neutral = "0"});
   for (const std::size_t size : {0UL, 1UL, whole_size}) {
     const Ints x = random_values(size, 1, -99, 99);
     cl_long expected = 0;
@@ -33,11 +32,13 @@ TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, 
     }
   }
 
-  const auto digits = mpi::build<ReductionKernel>(
-      comm, context, {.dtype = "int", .reduce_expr = "a == 0 || b == 0 ? a + b : 10 * a + b", .neutral = "0"});
+  const ReductionKernel digits(
+      context, {.dtype = "int", .reduce_expr = "a == 0 || b == 0 ? a + b : 10 * a + b", .neutral = "0"});
   CHECK(mpi::reduce(comm, digits, ints({rank + 1})).value.item<int>() ==
         std::stoi(std::string("123456789", static_cast<std::size_t>(ranks))));
 
+  CHECK_REFUSED(on_last + "with global_i, a range must start at 0",
+                mpi::reduce(comm, weighted, {.range = Range{rank == last ? 1 : 0, 2}}, ints({1, 2})));
   CHECK_REFUSED(on_last + "reduction: argument 'in'",
                 mpi::reduce(comm, digits, rank == last ? zeros<float>(queue, 1) : ints({1})));
   if (ranks > 1)
@@ -47,15 +48,14 @@ TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, 
 
 TEST_CASE_FIXTURE(RanksFixture,
                   "a scan keeps operand order across ranks, with prev_item and last_item, direct and staged") {
-  const auto scan = mpi::build<GenericScanKernel>(
-      comm, context,
-      {.arguments = "const uint* x, uint* items, uint* others",
-       .dtype = "Affine",
-       .input_expr = "(Affine){x[N - 1 - i] | 1, global_i}",
-       .scan_expr = "then(a, b)",
-       .neutral = "{1, 0}",
-       .output_statement = "items[i] = item.shift; others[i] = prev_item.shift + last_item.shift",
-       .preamble = affine_preamble});
+  const GenericScanKernel scan(
+      context, {.arguments = "const uint* x, uint* items, uint* others",
+                .dtype = "Affine",
+                .input_expr = "(Affine){x[N - 1 - i] | 1, global_i}",
+                .scan_expr = "then(a, b)",
+                .neutral = "{1, 0}",
+                .output_statement = "items[i] = item.shift; others[i] = prev_item.shift + last_item.shift",
+                .preamble = affine_preamble});
   for (const std::size_t size : {0UL, 1UL, 3UL, whole_size}) {
     const auto x = random_values<cl_uint>(size, 2, 0, ~0U);
     std::vector<cl_uint> items;
@@ -92,8 +92,8 @@ TEST_CASE_FIXTURE(RanksFixture, "segments and fetches at -1 go on across ranks, 
                       .input_fetch_exprs = {{"previous", "key", -1}}};
   ScanSpec pure = spec;
   pure.input_expr = "1 + previous";
-  const std::array<GenericScanKernel, 3> scans{mpi::build<GenericScanKernel>(comm, context, spec),
-                                               GenericDebugScanKernel(context, spec), GenericScanKernel(context, pure)};
+  const std::array<GenericScanKernel, 3> scans{GenericScanKernel(context, spec), GenericDebugScanKernel(context, spec),
+                                               GenericScanKernel(context, pure)};
   for (const std::size_t run : {1UL, 17'501UL, whole_size}) {
     std::vector<cl_char> keys(whole_size);
     Ints sums(whole_size);
@@ -148,11 +148,10 @@ TEST_CASE_FIXTURE(RanksFixture, "a sort is stable and even, whatever the keys an
       cuts[which] = size / count * which + std::min(size % count, which);
     return cuts;
   };
-  const auto by_key = mpi::build<RadixSort>(comm, context,
-                                            {.arguments = "const float* key, const int* id",
-                                             .key_expr = "key[i]",
-                                             .sort_arg_names = {"id", "key"},
-                                             .descending = true});
+  const RadixSort by_key(context, {.arguments = "const float* key, const int* id",
+                                   .key_expr = "key[i]",
+                                   .sort_arg_names = {"id", "key"},
+                                   .descending = true});
   std::vector<float> mostly_equal(whole_size, 1);
   for (std::size_t i = 0; i < whole_size; i += 97) mostly_equal[i] = static_cast<float>(i % 3);
   for (const auto& keys :
@@ -167,11 +166,10 @@ TEST_CASE_FIXTURE(RanksFixture, "a sort is stable and even, whatever the keys an
   }
 
   // A computed key of few bits, and elements so large that they travel in two rounds.
-  const auto by_place = mpi::build<RadixSort>(comm, context,
-                                              {.arguments = "const int16* wide",
-                                               .key_expr = "(int)(global_i * 37)",
-                                               .sort_arg_names = {"wide"},
-                                               .key_dtype = "int"});
+  const RadixSort by_place(context, {.arguments = "const int16* wide",
+                                     .key_expr = "(int)(global_i * 37)",
+                                     .sort_arg_names = {"wide"},
+                                     .key_dtype = "int"});
   std::vector<cl_int16> wide(140'001);
   Ints keys = counting(wide.size());
   for (std::size_t i = 0; i < wide.size(); ++i) {
@@ -228,7 +226,10 @@ TEST_CASE_FIXTURE(RanksFixture, "a top-k has global indices, and breaks ties as 
   CHECK_REFUSED(
       "are host integers",
       mpi::top_k(comm, last_wins, {.num_segments = 1, .segment_sizes = 1, .k = ints({1}), .max_k = 1}, ints({1})));
-  if (ranks > 1) CHECK_REFUSED("the 2 largest", mpi::top_k(comm, ints({1}), rank == last ? 2 : 1));
+  CHECK_REFUSED("its part has 2 keys",
+                mpi::top_k(comm, last_wins, {.num_segments = 1, .segment_sizes = 2, .k = 1, .max_segment_size = 1},
+                           ints({1, 2})));
+  if (ranks > 1) CHECK_REFUSED("the 0 largest", mpi::top_k(comm, ints({1}), rank == last ? -1 : 1));
 }
 
 TEST_CASE_FIXTURE(RanksFixture, "random fills equal one process's, cut anywhere") {
@@ -257,6 +258,8 @@ TEST_CASE_FIXTURE(RanksFixture, "random fills equal one process's, cut anywhere"
   check(
       cl_uint2{}, [](const Array& x, Rng& rng) { fill_below(x, rng, 0x80000001); },
       [&](const Array& x, Rng& rng) { mpi::fill_below(comm, x, rng, 0x80000001); });
+  CHECK_REFUSED(on_last + "expected a number from 0",
+                mpi::fill_below(comm, empty<cl_uint>(queue, 1), Rng(), rank == last ? -1 : 6));
   if (ranks > 1)
     CHECK_REFUSED(on_last + "it calls mpi::fill of uchar from",
                   mpi::fill(comm, empty<cl_uchar>(queue, 1), Rng(rank == last ? 1 : 2)));

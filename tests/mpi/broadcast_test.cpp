@@ -69,6 +69,17 @@ TEST_CASE_FIXTURE(RanksFixture, "a split broadcast follows the array's events, a
   CHECK_SAME(both, Ints{5, 6, 7, last, last, last});
 }
 
+TEST_CASE_FIXTURE(RanksFixture, "one rank may wait for a broadcast while the others have gone on to the next call") {
+  const Array x = ints(Ints(2 * detail::Pipeline::piece_bytes, rank));
+  mpi::Request request = mpi::start_broadcast(comm, x);
+  if (rank == last) request.wait();
+  int number = rank;
+  mpi::broadcast(comm, number, {.root = last});
+  request.wait();
+  CHECK(number == last);
+  CHECK_SAME(x, Ints(x.size(), 0));
+}
+
 TEST_CASE_FIXTURE(RanksFixture, "dropping a request completes it") {
   const Array x = ints(Ints(100'000, rank));
   int number = rank;
@@ -108,7 +119,7 @@ TEST_CASE_FIXTURE(RanksFixture, "one rank's wrong broadcast is an error on all, 
 
 TEST_SUITE_END();
 
-TEST_CASE_FIXTURE(RanksFixture, "a broadcast may pass 2 GiB" * doctest::test_suite("mpi-large")) {
+TEST_CASE_FIXTURE(RanksFixture, "a broadcast may pass 2 GiB" * doctest::test_suite("mpi-once")) {
   constexpr std::size_t size = (1UL << 29) + 3;
   const Array x = empty<int>(queue, size);
   ElementwiseKernel(context, {.arguments = "int* x, int rank", .operation = "x[i] = rank == 0 ? i : -1"})(x, rank);

@@ -35,7 +35,32 @@ TEST_CASE_FIXTURE(FreshRanksFixture, "one rank for each kind of device compiles"
   CHECK_SAME(x, std::vector<cl_long>{2, 1});
 }
 
-TEST_CASE_FIXTURE(FreshRanksFixture, "a recorded manifest warms all ranks, and only the first reads it") {
+TEST_CASE_FIXTURE(RanksFixture, "one rank's build error reaches all, with its snippet") {
+  ReductionSpec spec = int_sum;
+  if (rank == last) spec.reduce_expr = "a + typo";
+  try {
+    mpi::build<ReductionKernel>(comm, context, spec);
+    FAIL_CHECK("nothing was thrown");
+  } catch (const BuildError& error) {
+    CHECK(contains(error.what(), on_last));
+    CHECK(error.snippet() == "reduce_expr");
+    CHECK(contains(error.log(), "typo"));
+  }
+  if (rank == last) spec.reduce_expr = "b + a";
+  if (ranks > 1)
+    CHECK_REFUSED(on_last + "it calls mpi::build of a spec", mpi::build<ReductionKernel>(comm, context, spec));
+}
+
+TEST_CASE_FIXTURE(RanksFixture, "the ranks of a node take turns over its devices") {
+  const std::vector<cl::Device> devices = find_devices(detail::environment("CLSPLICE_DEVICE"));
+  CHECK(mpi::device_for_rank(comm)() == devices[static_cast<std::size_t>(rank) % devices.size()]());
+  CHECK_REFUSED(on_last + "no OpenCL device matches", mpi::device_for_rank(comm, rank == last ? "no such thing" : ""));
+}
+
+TEST_SUITE_END();
+
+TEST_CASE_FIXTURE(FreshRanksFixture, "a recorded manifest warms all ranks, and only the first reads it" *
+                                         doctest::test_suite("mpi-once")) {
   const TemporaryFolder folder;
   const std::filesystem::path path = folder.path / "kernels.toml";
   const auto run = [&](const cl::CommandQueue& on) {
@@ -55,26 +80,27 @@ TEST_CASE_FIXTURE(FreshRanksFixture, "a recorded manifest warms all ranks, and o
   CHECK_REFUSED("rank 0: cannot read", mpi::warm(comm, fresh.context, folder.path / "absent.toml"));
 }
 
-TEST_CASE_FIXTURE(RanksFixture, "one rank's build error reaches all, with its snippet") {
-  ReductionSpec spec = int_sum;
-  if (rank == last) spec.reduce_expr = "a + typo";
-  try {
-    mpi::build<ReductionKernel>(comm, context, spec);
-    FAIL_CHECK("nothing was thrown");
-  } catch (const BuildError& error) {
-    CHECK(contains(error.what(), on_last));
-    CHECK(error.snippet() == "reduce_expr");
-    CHECK(contains(error.log(), "typo"));
-  }
+TEST_CASE_FIXTURE(FreshRanksFixture,
+                  "after mpi::build, no call across ranks compiles" * doctest::test_suite("mpi-once")) {
+  const auto scan = mpi::build<GenericDebugScanKernel>(comm, fresh.context,
+                                                       {.arguments = "int* x",
+                                                        .dtype = "int",
+                                                        .input_expr = "x[i]",
+                                                        .scan_expr = "a + b",
+                                                        .neutral = "0",
+                                                        .output_statement = "x[i] = item"});
+  const auto sort = mpi::build<RadixSort>(
+      comm, fresh.context,
+      {.arguments = "const int* x", .key_expr = "-x[i]", .sort_arg_names = {"x"}, .key_dtype = "int"});
+  const auto best = mpi::build<BatchedTopK>(comm, fresh.context, {.key_dtype = "int", .segment_size = 1, .k = 1});
+  const std::uint64_t built = builds();
+  CHECK((built > 0) == (rank == 0));
+  const Array x = to_device(fresh.queue, Ints{1});
+  mpi::scan(comm, scan, x);
+  CHECK_SAME(mpi::sort(comm, sort, x).sorted[0], Ints{ranks - rank});
+  CHECK_SAME(mpi::top_k(comm, best, x, {.num_segments = 1}).indices, Ints{last});
+  CHECK(builds() == built);
 }
-
-TEST_CASE_FIXTURE(RanksFixture, "the ranks of a node take turns over its devices") {
-  const std::vector<cl::Device> devices = find_devices(detail::environment("CLSPLICE_DEVICE"));
-  CHECK(mpi::device_for_rank(comm)() == devices[static_cast<std::size_t>(rank) % devices.size()]());
-  CHECK_REFUSED(on_last + "no OpenCL device matches", mpi::device_for_rank(comm, rank == last ? "no such thing" : ""));
-}
-
-TEST_SUITE_END();
 
 TEST_CASE("with two devices, neighbouring ranks get different default queues" * doctest::test_suite("mpi-devices")) {
   int rank = 0;

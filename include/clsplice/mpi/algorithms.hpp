@@ -5,9 +5,16 @@
 #include <mpi.h>
 
 #include <array>
+#include <functional>
 #include <span>
 
 #include "clsplice/clsplice.hpp"
+
+namespace clsplice::detail {
+/// The range is converted within the call, so that a negative one is an error on all ranks.
+cl::Event fill_below_across(MPI_Comm comm, const Array& array, Rng& rng, const std::function<std::uint64_t()>& range,
+                            const Call& call);
+}  // namespace clsplice::detail
 
 namespace clsplice::mpi {
 
@@ -35,7 +42,7 @@ inline TopKeys top_k(MPI_Comm comm, const BatchedTopK& kernel, const Array& keys
   return top_k(comm, kernel, call, std::array<Argument, 1>{keys});
 }
 /// The ranks share the last axis.
-TopKeys top_k(MPI_Comm comm, const Array& keys, Size k, const TopKCall& call = {});
+TopKeys top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKCall& call = {});
 
 // The forms with arguments one by one, with settings or without.
 #define CLSPLICE_CALL_FORMS(function, Kernel, Settings)                                           \
@@ -60,8 +67,11 @@ CLSPLICE_CALL_FORMS(top_k, BatchedTopK, BatchedTopKCall);
 /// whole.
 cl::Event fill(MPI_Comm comm, const Array& array, RngRef rng, const Call& call = {});
 cl::Event fill_f16_bits(MPI_Comm comm, const Array& array, RngRef rng, const Call& call = {});
-cl::Event fill_below(MPI_Comm comm, const Array& array, RngRef rng, Natural<std::uint64_t> range,
-                     const Call& call = {});
+template <std::integral T>
+cl::Event fill_below(MPI_Comm comm, const Array& array, RngRef rng, T range, const Call& call = {}) {
+  return detail::fill_below_across(
+      comm, array, rng.rng, [=] { return Natural<std::uint64_t>(range).value; }, call);
+}
 cl::Event fill_normal(MPI_Comm comm, const Array& array, RngRef rng, const Call& call = {});
 cl::Event fill_exponential(MPI_Comm comm, const Array& array, RngRef rng, const Call& call = {});
 cl::Event fill_choice(MPI_Comm comm, const Array& array, RngRef rng, const ChoiceTable& table, const Call& call = {});

@@ -18,7 +18,7 @@ ScanPart::ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argum
   for (const ScanSnippets::Fetch& fetch : scan.snippets_.fetches)
     binding_.require_room(fetch.parameter, {.count = size_});
   binding_.require_available();
-  scan.kernels_.state().record("mpi_scan", scan.spec_);
+  if (scan.mode_ == Scan::Mode::parallel) scan.kernels_.state().record("mpi_scan", scan.spec_);
 }
 
 std::size_t ScanPart::total_bytes() const {

@@ -73,6 +73,7 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
     recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);
+    recipe.define("CLS_IS_INTEGER", is_integer_scalar(kernels_.code().dtype) ? 1 : 0);
     streams_.add_to(recipe);
     method(target, variant).add_to(recipe, target, shape);
     if (is_staged(variant)) {

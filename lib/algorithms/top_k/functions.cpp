@@ -22,14 +22,14 @@ std::size_t BatchedTopK::scratch_bytes(const BatchedTopKCall& call, std::span<co
   return impl_->scratch_bytes(call, args);
 }
 
-TopKeys top_k(const Array& keys, Size k, const TopKCall& call) {
+TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) {
   const detail::TopKRows rows(keys, k, call);
   return rows.shaped(rows.kernel(keys.shape().back()).enqueue(rows.call, std::array<Argument, 1>{keys}));
 }
 
 namespace detail {
 
-TopKRows::TopKRows(const Array& given, Size k, const TopKCall& settings)
+TopKRows::TopKRows(const Array& given, const Count& k, const TopKCall& settings)
     : keys(given),
       select(settings.select),
       shape(keys.shape().begin(), keys.shape().end() - 1),
@@ -40,6 +40,7 @@ TopKRows::TopKRows(const Array& given, Size k, const TopKCall& settings)
            .segment_sizes = keys.shape().back(),
            .k = k,
            .values = settings.values} {
+  if (std::holds_alternative<Array>(k.value)) refuse("top_k: k must be a host integer; BatchedTopK takes arrays");
   if (call.values && call.values.shape() != keys.shape()) {
     refuse("top_k: values has the shape {{{}}}, but the keys have {{{}}}", fmt::join(call.values.shape(), ", "),
            fmt::join(keys.shape(), ", "));

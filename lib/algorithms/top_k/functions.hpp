@@ -9,7 +9,7 @@ namespace clsplice::detail {
 
 struct TopKRows {
   /// @throws ArgumentError.
-  TopKRows(const Array& given, Size k, const TopKCall& settings);
+  TopKRows(const Array& given, const Count& k, const TopKCall& settings);
 
   /// With indices for rows of that size.
   const TopK& kernel(std::size_t size) const;
