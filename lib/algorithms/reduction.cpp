@@ -27,6 +27,9 @@ Recipe make_recipe(const UserCode& code, const Target& target) {
       .templates = {target.strategy == Strategy::cpu ? "cpu/reduce.cl" : "gpu/reduce.cl", "common/reduce_in_order.cl"},
       .stages = {{"shares", shape.group_size}, {"partials", shape.group_size}, {"in_order", 1}}};
   define_shape(recipe, shape);
+  const NameSet& words = code.survey.identifiers;
+  recipe.define("CLS_HAS_LOOPS",
+                words.contains("for") || words.contains("while") || code.tandem != TandemPart::none ? 1 : 0);
   return recipe;
 }
 

@@ -20,7 +20,11 @@ CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PA
   cls_clear(totals, CLS_ARGS);
   int done = 0;
   for (; stride == 1 && done + CLS_UNROLL <= count; done += CLS_UNROLL) {
-    CLS_LOOP_HINT(vectorize(enable))  // Unrolled, a long snippet would take many seconds to compile.
+#if CLS_HAS_LOOPS  // Unrolled, such a snippet would take many seconds to compile.
+    CLS_LOOP_HINT(vectorize(enable))
+#else
+#pragma unroll
+#endif
     for (int lane = 0; lane < CLS_UNROLL; ++lane) {
       totals[lane] = cls_combine(totals[lane], cls_map(first + done + lane, CLS_ARGS), CLS_ARGS);
     }

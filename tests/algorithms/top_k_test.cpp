@@ -317,7 +317,7 @@ TEST_CASE_FIXTURE(TopKFixture, "results go where the caller says, and nowhere el
 
 TEST_CASE_FIXTURE(TopKFixture, "without indices, a large k takes no more memory than they would have") {
   const BatchedTopK best(context, {.key_dtype = "float", .with_indices = false});
-  const std::size_t size = 3 * largest_room();
+  const std::size_t size = 3 * std::max<std::size_t>(largest_room(), 2048);
   const auto keys = random_keys<float>(size + 2, 12);
   const Array x = to_device(queue, keys);
   const Array starts = ints({0, 1, 2});
