@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(DeviceFixture,
         for (uint i = id; i < 1 << 24; i += 1024) sums[id] += weighed(i);
         if (id == 0) *draw = tandem_urand(&rng);
       })");
-  REQUIRE(program.build("-w") == CL_SUCCESS);
+  REQUIRE(program.build("-w -cl-unsafe-math-optimizations") == CL_SUCCESS);
   const Array parts = to_device(queue, std::vector<cl_ulong4>(1024));
   const Array draw = to_device(queue, std::vector<cl_uint>(1));
   cl::KernelFunctor<Rng, cl::Buffer, cl::Buffer>(program, "own")(cl::EnqueueArgs(queue, 1024), Rng(42), parts.buffer(),
