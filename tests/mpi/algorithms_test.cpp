@@ -258,6 +258,16 @@ TEST_CASE_FIXTURE(RanksFixture, "random fills equal one process's, cut anywhere"
   check(
       cl_uint2{}, [](const Array& x, Rng& rng) { fill_below(x, rng, 0x80000001); },
       [&](const Array& x, Rng& rng) { mpi::fill_below(comm, x, rng, 0x80000001); });
+  check(
+      cl_ushort{}, [](const Array& x, Rng& rng) { fill_f16_bits(x, rng); },
+      [&](const Array& x, Rng& rng) { mpi::fill_f16_bits(comm, x, rng); });
+  check(
+      float{}, [](const Array& x, Rng& rng) { fill_exponential(x, rng); },
+      [&](const Array& x, Rng& rng) { mpi::fill_exponential(comm, x, rng); });
+  const ChoiceTable table({1, 2, 3});
+  check(
+      cl_uint{}, [&](const Array& x, Rng& rng) { fill_choice(x, rng, table); },
+      [&](const Array& x, Rng& rng) { mpi::fill_choice(comm, x, rng, table); });
   CHECK_REFUSED(on_last + "expected a number from 0",
                 mpi::fill_below(comm, empty<cl_uint>(queue, 1), Rng(), rank == last ? -1 : 6));
   if (ranks > 1)
