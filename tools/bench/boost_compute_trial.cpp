@@ -7,6 +7,7 @@
 #include <boost/compute/algorithm/iota.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/sort.hpp>
+#include <boost/compute/algorithm/stable_sort_by_key.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/lambda.hpp>
 #include <boost/compute/random/threefry_engine.hpp>
@@ -44,7 +45,8 @@ class BoostComputeTrial : public Trial {
     if (operation_ == Operation::copy) {
       compute::copy(begin, end, out, queue_);
     } else if (operation_ == Operation::axpy) {
-      compute::transform(begin, end, out, out, axpy_factor * compute::lambda::_1 + compute::lambda::_2, queue_);
+      compute::transform(begin, end, out, out, static_cast<T>(axpy_factor) * compute::lambda::_1 + compute::lambda::_2,
+                         queue_);
     } else if (operation_ == Operation::sum) {
       compute::reduce(begin, end, out, queue_);
     } else {
@@ -63,13 +65,14 @@ class BoostComputeTrial : public Trial {
 class BoostComputeRearranging : public Trial {
  public:
   BoostComputeRearranging(const Problem& problem, const cl::CommandQueue& queue)
-      : sorts_(problem.operation == Operation::sort),
+      : sorts_(problem.operation != Operation::copy_if),
         queue_(queue()),
         input_(upload_input(problem, queue)),
         output_(input_.copy()),
+        values_(clsplice::to_device(queue, problem.y)),
         x_(input_.buffer()()),
         out_(output_.buffer()()),
-        count_(problem.size()) {}
+        count_(problem.size) {}
 
   double time() override {
     using Iterator = compute::buffer_iterator<cl_uint>;
@@ -77,24 +80,30 @@ class BoostComputeRearranging : public Trial {
     const Iterator end(x_, input_.size());
     const Iterator out(out_, 0);
     if (sorts_) compute::copy(begin, end, out, queue_);
+    sorted_values_ = values_.copy();
+    const Iterator values(compute::buffer(sorted_values_.buffer()()), 0);
     queue_.finish();
     return milliseconds_of([&] {
-      if (sorts_) {
+      if (values_.size() > 0) {
+        compute::stable_sort_by_key(out, Iterator(out_, count_), values, queue_);
+      } else if (sorts_) {
         compute::sort(out, Iterator(out_, count_), queue_);
       } else {
-        count_ = compute::copy_if(begin, end, out, compute::lambda::_1 < select_limit, queue_).get_index();
+        count_ = compute::copy_if(begin, end, out, compute::lambda::_1 < select_limit<cl_uint>, queue_).get_index();
       }
       queue_.finish();
     });
   }
 
-  Words result() override { return download({output_.slice(0, count_)}); }
+  Words result() override { return download({output_.slice(0, count_), sorted_values_}); }
 
  private:
   bool sorts_;
   compute::command_queue queue_;
   clsplice::Array input_;
   clsplice::Array output_;
+  clsplice::Array values_;
+  clsplice::Array sorted_values_;
   compute::buffer x_;
   compute::buffer out_;
   std::size_t count_;
@@ -118,7 +127,7 @@ class BoostComputeFill : public PeerFill<> {
       const float radius = sqrt(-2 * log(1 - (x.x >> 8) * 0x1p-24f)), angle = x.y * 0x1p-31f * M_PI_F;
       return (float2)(radius * cos(angle), radius * sin(angle));
     });
-    const std::size_t size = problem_.size();
+    const std::size_t size = problem_.size;
     compute::iota(at<cl_uint>(0), at<cl_uint>(size), 0, queue_);
     queue_.finish();
     return milliseconds_of([&] {
@@ -155,10 +164,11 @@ class BoostComputeFill : public PeerFill<> {
 }  // namespace
 
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue) {
-  if (problem.operation >= Operation::random_words && problem.operation <= Operation::normal) {
-    return std::make_unique<BoostComputeFill>(problem, queue);
-  }
-  if (problem.operation == Operation::copy_if || (problem.operation == Operation::sort && !problem.is_float)) {
+  if (!problem.is_plain()) return nullptr;
+  if (problem.operation >= Operation::random_words) return std::make_unique<BoostComputeFill>(problem, queue);
+  if (problem.element == Element::u32 &&
+      (problem.operation == Operation::copy_if || problem.operation == Operation::sort ||
+       problem.operation == Operation::sort_pairs)) {
     return std::make_unique<BoostComputeRearranging>(problem, queue);
   }
   if (problem.operation == Operation::segmented_scan || problem.rearranges()) return nullptr;

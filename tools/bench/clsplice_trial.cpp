@@ -17,8 +17,10 @@ std::function<void()> make_call(Operation operation, const cl::Context& context,
       return [copy, &arrays] { copy(arrays.x, arrays.result); };
     }
     case Operation::axpy: {
-      const ElementwiseKernel axpy(
-          context, {.arguments = "T s, const T* x, T* y", .operation = "y[i] += s * x[i]", .type_aliases = types});
+      const DType scalar = arrays.x.dtype().lanes() > 1 ? "uint" : arrays.x.dtype();
+      const ElementwiseKernel axpy(context, {.arguments = "S s, const T* x, T* y",
+                                             .operation = "y[i] += s * x[i]",
+                                             .type_aliases = {{"S", scalar}, {"T", arrays.x.dtype()}}});
       return [axpy, &arrays] { axpy(axpy_factor, arrays.x, arrays.result); };
     }
     case Operation::sum: {
@@ -26,7 +28,7 @@ std::function<void()> make_call(Operation operation, const cl::Context& context,
       return [add, &arrays] { add({.out = arrays.result}, arrays.x); };
     }
     case Operation::segmented_scan: {
-      const GenericScanKernel scan(context, {.arguments = "const T* x, const int* key, T* out",
+      const GenericScanKernel scan(context, {.arguments = "const T* x, const uint* key, T* out",
                                              .dtype = "T",
                                              .input_expr = "x[i]",
                                              .scan_expr = "across_seg_boundary ? b : a + b",
@@ -71,11 +73,12 @@ class RearrangingTrial : public Trial {
       : operation_(problem.operation),
         queue_(queue),
         x_(upload_input(problem, queue)),
-        y_(to_device(queue, problem.y)) {
+        y_(upload_other(problem, queue)) {
     if (operation_ == Operation::sort_pairs) {
-      by_key_.emplace(context_of(queue), RadixSortSpec{.arguments = "const uint* key, const uint* value",
+      by_key_.emplace(context_of(queue), RadixSortSpec{.arguments = "const uint* key, const V* value",
                                                        .key_expr = "key[i]",
-                                                       .sort_arg_names = {"key", "value"}});
+                                                       .sort_arg_names = {"key", "value"},
+                                                       .type_aliases = {{"V", y_.dtype()}}});
     } else if (operation_ == Operation::lists) {
       builder_.emplace(context_of(queue), ListBuilderSpec{.lists = {{"own", "int"}}, .generate = R"(
           void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) {
@@ -103,15 +106,20 @@ class RearrangingTrial : public Trial {
   }
 
  private:
+  SelectCall below_limit() const {
+    if (x_.dtype().size() == 1) return {.extra_args = {{"limit", select_limit<cl_uchar>}}};
+    if (x_.dtype().size() == 8) return {.extra_args = {{"limit", select_limit<cl_ulong>}}};
+    return {.extra_args = {{"limit", select_limit<cl_uint>}}};
+  }
+
   void run() {
-    const auto below_limit = [] { return SelectCall{.extra_args = {{"limit", select_limit}}}; };
+    const char* predicate = x_.dtype().lanes() > 1 ? "ary[i].x < limit" : "ary[i] < limit";
     if (operation_ == Operation::copy_if || operation_ == Operation::unique) {
-      const Selected selected =
-          operation_ == Operation::unique ? unique(x_) : copy_if(x_, "ary[i] < limit", below_limit());
+      const Selected selected = operation_ == Operation::unique ? unique(x_) : copy_if(x_, predicate, below_limit());
       results_ = {selected.out};
       count_ = selected.count;
     } else if (operation_ == Operation::partition) {
-      const Partitioned parts = partition(x_, "ary[i] < limit", below_limit());
+      const Partitioned parts = partition(x_, predicate, below_limit());
       results_ = {parts.out_true, parts.out_false};
       count_ = parts.count;
     } else if (operation_ == Operation::bitonic_sort) {
@@ -140,7 +148,7 @@ class RearrangingTrial : public Trial {
 class TopKTrial : public Trial {
  public:
   TopKTrial(const Problem& problem, const cl::CommandQueue& queue)
-      : call_{.num_segments = problem.segments, .segment_sizes = problem.size() / problem.segments, .k = problem.k},
+      : call_{.num_segments = problem.segments, .segment_sizes = problem.size / problem.segments, .k = problem.k},
         keys_(upload_input(problem, queue)),
         best_(context_of(queue), {.key_dtype = "float"}) {}
 
@@ -165,19 +173,14 @@ class FillTrial : public Trial {
  public:
   FillTrial(const Problem& problem, const cl::CommandQueue& queue)
       : operation_(problem.operation),
-        out_(operation_ == Operation::stores ? empty<cl_uint4>(queue, problem.size() / 4)
-                                             : empty(queue,
-                                                     is_wide(operation_)                ? "double"
-                                                     : operation_ >= Operation::uniform ? "float"
-                                                                                        : "uint",
-                                                     problem.size())),
-        store_(context_of(queue), {.arguments = "uint4* x", .operation = "x[i] = 0"}) {}
+        out_(empty(queue, name_of(problem.element), problem.size)),
+        store_(context_of(queue), {.arguments = "uint* x", .operation = "x[i] = 0"}) {}
 
   double time() override {
     return milliseconds_of([&] {
       if (operation_ == Operation::stores) {
         store_(out_);
-      } else if (operation_ >= Operation::normal) {
+      } else if (operation_ == Operation::normal) {
         fill_normal(out_, Rng(fill_seed));
       } else {
         fill(out_, Rng(fill_seed));

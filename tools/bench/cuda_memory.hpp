@@ -13,24 +13,32 @@ inline void require(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
 }
 
-using DeviceMemory = std::unique_ptr<void, cudaError_t (*)(void*)>;
+/// That many bytes, which begin `skipped` bytes into an allocation.
+class DeviceMemory {
+ public:
+  explicit DeviceMemory(std::size_t bytes, std::size_t skipped = 0) : skipped_(skipped) {
+    void* memory = nullptr;
+    require(cudaMalloc(&memory, skipped + bytes));
+    allocation_.reset(memory);
+  }
+  DeviceMemory(std::span<const std::uint32_t> words, std::size_t skipped) : DeviceMemory(words.size_bytes(), skipped) {
+    require(cudaMemcpy(data<void>(), words.data(), words.size_bytes(), cudaMemcpyHostToDevice));
+  }
 
-inline DeviceMemory allocate(std::size_t bytes) {
-  void* memory = nullptr;
-  require(cudaMalloc(&memory, bytes));
-  return {memory, cudaFree};
-}
+  template <class T>
+  T* data() const {
+    return static_cast<T*>(static_cast<void*>(static_cast<char*>(allocation_.get()) + skipped_));
+  }
 
-inline DeviceMemory upload(std::span<const std::uint32_t> words) {
-  DeviceMemory memory = allocate(words.size_bytes());
-  require(cudaMemcpy(memory.get(), words.data(), words.size_bytes(), cudaMemcpyHostToDevice));
-  return memory;
-}
+  Words download(std::size_t bytes) const {
+    Words words = words_for(bytes);
+    require(cudaMemcpy(words.data(), data<void>(), bytes, cudaMemcpyDeviceToHost));
+    return words;
+  }
 
-inline Words download(const DeviceMemory& memory, std::size_t count) {
-  Words words(count);
-  require(cudaMemcpy(words.data(), memory.get(), count * sizeof(words[0]), cudaMemcpyDeviceToHost));
-  return words;
-}
+ private:
+  std::unique_ptr<void, cudaError_t (*)(void*)> allocation_{nullptr, cudaFree};
+  std::size_t skipped_;
+};
 
 }  // namespace bench

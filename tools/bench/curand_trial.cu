@@ -12,7 +12,7 @@ void require_random(curandStatus_t status) {
 
 class CurandTrial : public PeerFill<> {
  public:
-  explicit CurandTrial(const Problem& problem) : PeerFill(problem), out_(upload(problem.x)) {
+  explicit CurandTrial(const Problem& problem) : PeerFill(problem), out_(problem.bytes()) {
     require_random(curandCreateGenerator(&generator_, CURAND_RNG_PSEUDO_PHILOX4_32_10));
   }
   ~CurandTrial() override { curandDestroyGenerator(generator_); }
@@ -20,12 +20,12 @@ class CurandTrial : public PeerFill<> {
   double time() override {
     require(cudaDeviceSynchronize());
     return milliseconds_of([&] {
-      require_random(run(out_.get(), problem_.size()));
+      require_random(run(out_.data<void>(), problem_.size));
       require(cudaDeviceSynchronize());
     });
   }
 
-  Words result() override { return download(out_, problem_.x.size()); }
+  Words result() override { return out_.download(problem_.bytes()); }
 
  private:
   curandStatus_t run(void* out, std::size_t size) const {
@@ -35,9 +35,9 @@ class CurandTrial : public PeerFill<> {
       case Operation::uniform:
         return curandGenerateUniform(generator_, static_cast<float*>(out), size);
       case Operation::normal:
-        return curandGenerateNormal(generator_, static_cast<float*>(out), size, 0, 1);
-      case Operation::normal_wide:
-        return curandGenerateNormalDouble(generator_, static_cast<double*>(out), size, 0, 1);
+        return problem_.element == Element::f64
+                   ? curandGenerateNormalDouble(generator_, static_cast<double*>(out), size, 0, 1)
+                   : curandGenerateNormal(generator_, static_cast<float*>(out), size, 0, 1);
       default:
         require(cudaMemset(out, 0, problem_.bytes()));
         return CURAND_STATUS_SUCCESS;

@@ -11,15 +11,27 @@ void require(cl_int status) {
   if (status != CL_SUCCESS) throw std::runtime_error("OpenCL error " + std::to_string(status));
 }
 
-Array upload(const cl::CommandQueue& queue, const clsplice::DType& dtype, std::span<const std::uint32_t> words) {
-  return wrap(queue, dtype, clsplice::to_device(queue, words).buffer(), words.size_bytes() / dtype.size());
+/// The words as an array, `offset` elements into its buffer.
+Array upload(const cl::CommandQueue& queue, Element element, std::span<const std::uint32_t> words, std::size_t offset) {
+  const std::size_t size = words.size_bytes() / size_of(element);
+  const Array whole = clsplice::empty(queue, name_of(element), offset + size);
+  if (size > 0) {
+    require(
+        queue.enqueueWriteBuffer(whole.buffer(), CL_TRUE, offset * size_of(element), words.size_bytes(), words.data()));
+  }
+  return whole.slice(offset, offset + size);
 }
+
+std::size_t start_of(const Array& array) { return array.offset() * array.dtype().size(); }
 
 }  // namespace
 
 Array upload_input(const Problem& problem, const cl::CommandQueue& queue) {
-  if (problem.operation == Operation::sort_wide) return upload(queue, "ulong", problem.x);
-  return upload(queue, problem.is_float ? "float" : problem.rearranges() ? "uint" : "int", problem.x);
+  return upload(queue, problem.x_element(), problem.x, problem.offset);
+}
+
+Array upload_other(const Problem& problem, const cl::CommandQueue& queue) {
+  return upload(queue, problem.y_element(), problem.y, problem.offset);
 }
 
 Words download(const std::vector<Array>& arrays) {
@@ -27,34 +39,36 @@ Words download(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) {
     if (array.size() == 0) continue;
     const std::size_t known = words.size();
-    words.resize(known + array.size_bytes() / sizeof(words[0]));
-    require(array.queue().enqueueReadBuffer(array.buffer(), CL_TRUE, array.offset() * array.dtype().size(),
-                                            array.size_bytes(), &words[known]));
+    words.resize(known + (array.size_bytes() + 3) / 4);
+    require(
+        array.queue().enqueueReadBuffer(array.buffer(), CL_TRUE, start_of(array), array.size_bytes(), &words[known]));
   }
   return words;
 }
 
 DeviceArrays::DeviceArrays(const Problem& problem, const cl::CommandQueue& queue) {
   x = upload_input(problem, queue);
-  const clsplice::DType dtype = x.dtype();
-  if (problem.operation == Operation::segmented_scan) y = upload(queue, "int", problem.y);
+  if (problem.operation == Operation::segmented_scan) y = upload_other(problem, queue);
   if (problem.operation == Operation::scan_shifted) {
-    const Array both = empty(queue, dtype, problem.size() + 1);
+    const Array both = empty(queue, x.dtype(), problem.size + 1);
     initial_ = x;
-    x = overwritten_ = both.slice(0, problem.size());
-    result = both.slice(1, problem.size() + 1);
-  } else if (problem.initial_result().empty()) {
-    result = upload(queue, dtype, Words(problem.result_size(), ~0U));  // So that an element left unwritten shows.
+    x = overwritten_ = both.slice(0, problem.size);
+    result = both.slice(1, problem.size + 1);
   } else {
-    initial_ = upload(queue, dtype, problem.initial_result());
-    result = overwritten_ = empty(queue, dtype, problem.size());
+    const std::size_t end = problem.offset + problem.result_size();
+    const Array whole = empty(queue, x.dtype(), end);
+    // So that an element left unwritten shows.
+    require(queue.enqueueFillBuffer(whole.buffer(), cl_uchar{0xff}, 0, whole.size_bytes()));
+    result = overwritten_ = whole.slice(problem.offset, end);
+    if (!problem.initial_result().empty()) initial_ = upload(queue, problem.element, problem.initial_result(), 0);
   }
   if (problem.operation == Operation::scan_in_place) x = result;
 }
 
 void DeviceArrays::reset() const {
   if (initial_)
-    require(x.queue().enqueueCopyBuffer(initial_.buffer(), overwritten_.buffer(), 0, 0, initial_.size_bytes()));
+    require(x.queue().enqueueCopyBuffer(initial_.buffer(), overwritten_.buffer(), 0, start_of(overwritten_),
+                                        initial_.size_bytes()));
   require(x.queue().finish());
 }
 

@@ -10,7 +10,7 @@ template <class T>
 std::vector<T> host_items(const Problem& problem) {
   if (problem.operation != Operation::sort_pairs) return reinterpreted<T>(problem.x.data(), problem.x.size());
   Words packed;
-  for (std::size_t i = 0; i < problem.size(); ++i) packed.insert(packed.end(), {problem.y[i], problem.x[i]});
+  for (std::size_t i = 0; i < problem.size; ++i) packed.insert(packed.end(), {problem.y[i], problem.x[i]});
   return reinterpreted<T>(packed.data(), packed.size());
 }
 
@@ -26,14 +26,14 @@ Words host_result(Operation operation, std::span<const T> items) {
   return unpacked;
 }
 
-/// A `Typed` of the problem's items.
+/// A `Typed` of the problem's items; null if they are of another kind.
 template <template <class> class Typed>
 std::unique_ptr<Trial> make_host_trial(const Problem& problem) {
-  if (problem.operation == Operation::sort_pairs || problem.operation == Operation::sort_wide) {
+  if (!problem.is_plain() && !(problem.operation == Operation::sort && problem.element == Element::u64)) return nullptr;
+  if (problem.operation == Operation::sort_pairs || problem.element == Element::u64) {
     return std::make_unique<Typed<std::uint64_t>>(problem);
   }
-  if (problem.is_float) return std::make_unique<Typed<float>>(problem);
-  return std::make_unique<Typed<std::uint32_t>>(problem);
+  return make_trial<Typed>(problem);
 }
 
 }  // namespace bench

@@ -23,7 +23,8 @@ struct Timing {
   bool is_correct;
 };
 
-/// In each round, each contender runs once untimed, which pays for the switch between drivers, then `runs` times.
-std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds, int runs);
+/// In each round, each contender runs once untimed, which pays for the switch between drivers, then as often as
+/// fits into a few milliseconds: from 3 to 200 times.
+std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds);
 
 }  // namespace bench

@@ -19,7 +19,7 @@ using std::execution::par_unseq;
 template <class T>
 class NativeTrial : public Trial {
  public:
-  explicit NativeTrial(const Problem& problem) : problem_(problem), x_(problem.size()), result_(problem.result_size()) {
+  explicit NativeTrial(const Problem& problem) : problem_(problem), x_(problem.size), result_(problem.result_size()) {
     std::memcpy(x_.data(), problem.x.data(), problem.bytes());
   }
 
@@ -104,7 +104,7 @@ class NativeRearranging : public Trial {
  private:
   void run() {
     if constexpr (std::same_as<T, std::uint32_t>) {
-      const auto is_kept = [](T x) { return x < select_limit; };
+      const IsKept is_kept;
       if (operation_ == Operation::copy_if) end_ = std::copy_if(par_unseq, x_.begin(), x_.end(), out_.begin(), is_kept);
       if (operation_ == Operation::unique) end_ = std::unique_copy(par_unseq, x_.begin(), x_.end(), out_.begin());
       if (operation_ == Operation::partition) {
@@ -141,7 +141,7 @@ class NativeTopK : public Trial {
   };
 
   void run(const tbb::blocked_range<std::size_t>& segments) {
-    const std::size_t length = problem_.size() / problem_.segments;
+    const std::size_t length = problem_.size / problem_.segments;
     thread_local std::vector<Item> items;
     items.resize(length);
     for (std::size_t segment = segments.begin(); segment < segments.end(); ++segment) {
@@ -164,7 +164,8 @@ class NativeTopK : public Trial {
 std::unique_ptr<Trial> native_trial(const Problem& problem) {
   if (problem.operation == Operation::top_k) return std::make_unique<NativeTopK>(problem);
   if (problem.operation == Operation::lists || problem.fills()) return nullptr;
-  return problem.rearranges() ? make_host_trial<NativeRearranging>(problem) : make_trial<NativeTrial>(problem);
+  if (problem.rearranges()) return make_host_trial<NativeRearranging>(problem);
+  return problem.is_plain() ? make_trial<NativeTrial>(problem) : nullptr;
 }
 
 }  // namespace bench

@@ -24,8 +24,9 @@ std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& py
 /// An interpreter that can import the package; empty if there is none.
 std::string find_python_with(const char* package);
 
-/// The problem's `x`, in its own type.
+/// The problem's `x` and `y`, each in its own type and at the problem's offset.
 clsplice::Array upload_input(const Problem& problem, const cl::CommandQueue& queue);
+clsplice::Array upload_other(const Problem& problem, const cl::CommandQueue& queue);
 /// The arrays' words, one after another.
 Words download(const std::vector<clsplice::Array>& arrays);
 

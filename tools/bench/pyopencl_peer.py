@@ -1,7 +1,7 @@
 """PyOpenCL's side of one problem. The benchmark starts it, and talks to it on standard input and output.
 
-Arguments: the device's name, the operation, "int", "uint" or "float", and the sizes of x and y. Standard input brings
-those as raw words, then one letter for each request: "t" for a run's milliseconds as a double, "r" for the result's
+Arguments: the device's name, the operation, "uint", "float" or "double", and the words in x and y. Standard input
+brings those, then one letter for each request: "t" for a run's milliseconds as a double, "r" for the result's
 size and words. With the device's name alone, it is the application of the start-up rows: see startup_application.cpp.
 """
 
@@ -65,10 +65,9 @@ def make_call(operation: str, ctype: str, x: cla.Array, y: cla.Array, out: cla.A
         statement = "out[i] = x[i]" if operation == "copy" else "out[i] += 2 * x[i]"
         mapping = ElementwiseKernel(context, arguments, statement, "mapping")
         return lambda: mapping(x, out)
-    if operation in ("uniform", "normal", "normal_wide"):
+    if operation in ("uniform", "normal"):
         generator = PhiloxGenerator(context, seed=2026)
-        drawn = out.view(np.float64 if operation == "normal_wide" else np.float32)
-        return lambda: generator.fill_uniform(drawn) if operation == "uniform" else generator.fill_normal(drawn)
+        return lambda: generator.fill_uniform(out) if operation == "uniform" else generator.fill_normal(out)
     if operation == "bitonic_sort":
         bitonic = BitonicSort(context)
         return lambda: bitonic(out)
@@ -117,10 +116,10 @@ def main() -> None:
     operation, ctype, *sizes = problem
     pool = MemoryPool(ImmediateAllocator(queue))
 
-    dtype = {"float": np.float32, "int": np.int32, "uint": np.uint32}[ctype]
+    dtype = {"float": np.float32, "double": np.float64, "uint": np.uint32}[ctype]
     x, y = (
         cla.to_device(queue, np.frombuffer(requests.read(4 * int(size)), words), allocator=pool)
-        for size, words in zip(sizes, (dtype, np.uint32 if ctype == "uint" else np.int32), strict=True)
+        for size, words in zip(sizes, (dtype, np.int32 if operation == "segmented_scan" else dtype), strict=True)
     )
     out = cla.empty(queue, () if operation == "sum" else x.shape, dtype, allocator=pool)
     rearrange = make_rearranging_call(operation, x, y)

@@ -52,10 +52,9 @@ class TorchTrial : public PythonTrial {
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
                                       const std::string& device_name) {
   // It cannot sort float keys by radix, and would take a minute for wide ones.
-  if (problem.operation == Operation::top_k || problem.operation == Operation::sort_wide ||
-      (problem.operation == Operation::sort && problem.is_float))
+  if (problem.operation == Operation::top_k || !(problem.is_plain() || problem.fills()) ||
+      (problem.operation == Operation::sort && problem.element == Element::f32))
     return nullptr;
-  const char* type = problem.is_float ? "float" : problem.rearranges() ? "uint" : "int";
   const std::vector<std::string> command{python,
                                          "-W",
                                          "ignore",
@@ -63,7 +62,7 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
                                          pyopencl_peer_source,
                                          device_name,
                                          name_of(problem.operation),
-                                         type,
+                                         name_of(problem.element),
                                          std::to_string(problem.x.size()),
                                          std::to_string(problem.y.size())};
   if (!problem.fills()) return std::make_unique<PythonTrial>(problem, command);
@@ -74,7 +73,7 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
 std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& python) {
   if (problem.operation != Operation::top_k) return nullptr;
   return std::make_unique<TorchTrial>(
-      problem, std::vector<std::string>{python, "-W", "ignore", "-c", torch_peer_source, std::to_string(problem.size()),
+      problem, std::vector<std::string>{python, "-W", "ignore", "-c", torch_peer_source, std::to_string(problem.size),
                                         std::to_string(problem.segments), std::to_string(problem.k)});
 }
 

@@ -11,11 +11,11 @@ class RawTrial : public Trial {
   RawTrial(const Problem& problem, const cl::CommandQueue& queue)
       : queue_(queue), arrays_(problem, queue), is_axpy_(problem.operation == Operation::axpy) {
     const std::size_t group = is_cpu(queue) ? 1 : 256;
-    const std::string options = "-DN=" + std::to_string(problem.size()) + " -DGROUP=" + std::to_string(group);
+    const std::string options = "-DN=" + std::to_string(problem.size) + " -DGROUP=" + std::to_string(group);
     const cl::Program program(clsplice::context_of(queue), std::string(raw_source));
     if (program.build(options.c_str()) != CL_SUCCESS) throw std::runtime_error("the hand-written kernels do not build");
     kernel_ = cl::Kernel(program, name_of(problem.operation));
-    work_items_ = is_axpy_ ? problem.size() : group;
+    work_items_ = is_axpy_ ? problem.size : group;
   }
 
   double time() override {
@@ -25,7 +25,7 @@ class RawTrial : public Trial {
     return milliseconds_of([&] {
       kernel_.setArg(0, x);
       kernel_.setArg(1, out);
-      if (is_axpy_) kernel_.setArg(2, axpy_factor);
+      if (is_axpy_) kernel_.setArg(2, float{axpy_factor});
       const std::size_t* group = is_axpy_ ? nullptr : &work_items_;
       clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &work_items_, group, 0, nullptr, nullptr);
       queue_.finish();

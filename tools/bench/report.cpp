@@ -11,7 +11,7 @@ std::string table_head(const Report& report) {
   std::string text = fmt::format("device: {}\nstrategy: {}\n", report.device, report.strategy);
   for (const auto& [peer, reason] : report.skipped) text += fmt::format("skipped: {} ({})\n", peer, reason);
   text += "Median milliseconds, and in brackets our time divided by the peer's.\n\n";
-  text += fmt::format("{:<36}{:>10}{:>11}", "work", "elements", "clsplice");
+  text += fmt::format("{:<38}{:>10}{:>11}", "work", "elements", "clsplice");
   for (const std::string& peer : report.peers) text += fmt::format("{:>19}", peer);
   return text + '\n';
 }
@@ -21,7 +21,7 @@ std::string table_row(const Report& report, const RowResult& row) {
     return timing.is_correct ? fmt::format("{:#.4g}", timing.median) : "WRONG";
   };
   const Timing& ours = row.timings.front();
-  std::string text = fmt::format("{:<36}{:>10}{:>11}", row.work, row.size, shown(ours));
+  std::string text = fmt::format("{:<38}{:>10}{:>11}", row.work, row.size, shown(ours));
   for (const std::string& peer : report.peers) {
     const auto theirs = std::ranges::find(row.timings, peer, &Timing::name);
     text += fmt::format("{:>19}", theirs == row.timings.end()

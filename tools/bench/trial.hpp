@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "problem.hpp"
+#include "oracle.hpp"
 
 namespace bench {
 
@@ -53,11 +53,11 @@ std::vector<To> reinterpreted(const From* values, std::size_t count) {
   return result;
 }
 
-/// A `Typed<float>` or a `Typed<int>`, as the problem has it.
+/// A `Typed<float>` or a `Typed<std::uint32_t>`, as the problem has it.
 template <template <class> class Typed, class... Args>
 std::unique_ptr<Trial> make_trial(const Problem& problem, const Args&... args) {
-  if (problem.is_float) return std::make_unique<Typed<float>>(problem, args...);
-  return std::make_unique<Typed<int>>(problem, args...);
+  if (problem.element == Element::f32) return std::make_unique<Typed<float>>(problem, args...);
+  return std::make_unique<Typed<std::uint32_t>>(problem, args...);
 }
 
 // Each returns null for a problem that the library has no function for.
