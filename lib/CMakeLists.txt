@@ -14,7 +14,7 @@ add_custom_command(
   VERBATIM)
 
 # The templates and the tuning table are compiled apart, so that a change to either rebuilds in seconds.
-add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning.cpp)
+add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning_table.cpp)
 
 # Each layer is compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
 # Clang's static analyser looks into the files that a unit includes only if "UnifiedSource" is in its name.
@@ -58,6 +58,7 @@ clsplice_add_layer(runtime
   runtime/kernel_set.cpp
   runtime/mailbox.cpp
   runtime/memory_pool.cpp
+  runtime/profiler.cpp
   runtime/program.cpp
   runtime/program_cache.cpp
   runtime/queue.cpp
@@ -66,6 +67,7 @@ clsplice_add_layer(runtime
   runtime/settings.cpp
   runtime/storage.cpp
   runtime/submission.cpp
+  runtime/tunings.cpp
   runtime/type_probe.cpp
   runtime/user_buffers.cpp)
 clsplice_add_layer(algorithms
@@ -80,7 +82,8 @@ clsplice_add_layer(algorithms
   algorithms/scan/scan.cpp
   algorithms/scan/snippets.cpp
   algorithms/shortcuts.cpp
-  algorithms/tiles.cpp)
+  algorithms/tiles.cpp
+  algorithms/tuning.cpp)
 clsplice_add_layer(rearranging
   algorithms/carrier.cpp
   algorithms/lists/builder.cpp
@@ -105,13 +108,18 @@ clsplice_add_layer(random
   random/fill.cpp
   random/fill_kernel.cpp
   random/rng.cpp)
+# These two share a unit, and so the time that toml++ takes.
 clsplice_add_layer(manifest
   manifest/kinds.cpp
   manifest/reading.cpp
   manifest/recording.cpp
   manifest/struct_text.cpp
   manifest/warming.cpp
-  manifest/writing.cpp)
+  manifest/writing.cpp
+  tuning/file.cpp
+  tuning/knobs.cpp
+  tuning/search.cpp
+  tuning/workload.cpp)
 
 add_library(clsplice::clsplice ALIAS clsplice)
 

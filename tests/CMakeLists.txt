@@ -50,7 +50,7 @@ function(clsplice_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "CLSPLICE_CACHE_DIR=off;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache;${test_ENVIRONMENT}"
+    ENVIRONMENT "CLSPLICE_CACHE_DIR=off;CLSPLICE_TUNING_DIR=off;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache;${test_ENVIRONMENT}"
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     TIMEOUT 600)
 endfunction()

@@ -12,6 +12,7 @@
 #include "clsplice/fill.hpp"
 #include "clsplice/lists.hpp"
 #include "clsplice/manifest.hpp"
+#include "clsplice/profile.hpp"
 #include "clsplice/reduction.hpp"
 #include "clsplice/rng.hpp"
 #include "clsplice/runtime.hpp"
@@ -22,3 +23,4 @@
 #include "clsplice/spec.hpp"
 #include "clsplice/struct.hpp"
 #include "clsplice/top_k.hpp"
+#include "clsplice/tune.hpp"

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "clsplice/device.hpp"
@@ -30,6 +31,13 @@ struct Statistics {
   std::uint64_t shared_hits = 0;      ///< Programs loaded from the binaries of `mpi::build` and `mpi::warm`.
 };
 
+/// Where a device's tuning is looked for, and what was found.
+struct TuningFile {
+  std::filesystem::path path{};  ///< Empty if tuning is off.
+  bool is_used = false;
+  std::string complaint{};  ///< Why a file that is there is ignored.
+};
+
 /// Takes one line at a time, on the thread that made the call.
 using LogSink = std::function<void(std::string_view line)>;
 
@@ -47,6 +55,12 @@ class Runtime {
   /// Overrides CLSPLICE_STRATEGY for kernel objects constructed afterwards. With `nullopt` each device picks.
   /// @throws ArgumentError if the strategy could hang a device of the context.
   void set_strategy(std::optional<Strategy> strategy) const;
+
+  /// That of a kernel object constructed now; without `device`, on the context's first. Each is read once.
+  TuningFile tuning_file(const cl::Device& device = {}) const;
+  /// Overrides CLSPLICE_TUNING_DIR for kernel objects constructed afterwards, and reads the files anew. An empty path
+  /// leaves the built-in shapes.
+  void set_tuning_dir(const std::filesystem::path& directory) const;
 
   /// Overrides CLSPLICE_LOG. An empty sink turns the log off.
   void set_log(LogSink sink) const;

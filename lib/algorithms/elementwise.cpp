@@ -10,7 +10,8 @@ namespace detail {
 
 Elementwise::Elementwise(ContextState& state, const ElementwiseSpec& spec)
     : kernels_(state, spec_text(spec, std::nullopt, {{"operation", spec.operation}}), spec.devices),
-      effects_(effects_of(kernels_.code(), spec.operation, {"i"})) {
+      effects_(effects_of(kernels_.code(), spec.operation, {"i"})),
+      streamed_size_(streamed_size(kernels_.code())) {
   for (const Target& target : kernels_.targets()) program(target, Variant::disjoint);
 }
 
@@ -23,7 +24,7 @@ const Program& Elementwise::program(const Target& target, Variant variant) const
   return kernels_.program(target, variant, [&] {
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
-    add_map_stage(recipe, target, map_shape(target));
+    add_map_stage(recipe, target, map_shape(target, streamed_size_));
     return recipe;
   });
 }
@@ -46,7 +47,8 @@ cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argu
   binding.declare_arrays(submission);
   if (indices.count > 0) {
     const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
-    launch_map_stage(submission, program(target, variant), target, map_shape(target), indices, binding.values());
+    launch_map_stage(submission, program(target, variant), target, map_shape(target, streamed_size_), indices,
+                     binding.values());
   }
   return submission.finish();
 }

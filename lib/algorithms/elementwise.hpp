@@ -25,6 +25,7 @@ class Elementwise {
 
   KernelSet kernels_;
   Effects effects_;
+  std::size_t streamed_size_;
 };
 
 }  // namespace clsplice::detail

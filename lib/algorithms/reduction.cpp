@@ -1,6 +1,8 @@
 #include "algorithms/reduction.hpp"
 
-#include "algorithms/tuning.hpp"
+#include <algorithm>
+
+#include "algorithms/tiles.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
 #include "runtime/bytes.hpp"
@@ -18,30 +20,53 @@ SpecText text_of(const ReductionSpec& spec) {
   return text;
 }
 
-Recipe make_recipe(const UserCode& code, const Target& target) {
-  const Shape shape = reduce_shape(target, code.dtype);
-  Recipe recipe{
-      .hooks = {expression_hook("cls_neutral", {}, code.snippet("neutral")),
-                expression_hook("cls_map", {{"long", "i"}}, code.snippet("map_expr")),
-                expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code.snippet("reduce_expr"))},
-      .templates = {target.strategy == Strategy::cpu ? "cpu/reduce.cl" : "gpu/reduce.cl", "common/reduce_in_order.cl"},
-      .stages = {{"shares", shape.group_size}, {"partials", shape.group_size}, {"in_order", 1}}};
-  define_shape(recipe, shape);
-  const NameSet& words = code.survey.identifiers;
-  recipe.define("CLS_HAS_LOOPS",
-                words.contains("for") || words.contains("while") || code.tandem != TandemPart::none ? 1 : 0);
-  return recipe;
+Effects all_effects(const UserCode& code) {
+  Effects effects = effects_of(code, code.snippet("map_expr").text, {"i"});
+  effects |= effects_of(code, code.snippet("reduce_expr").text, {"a", "b"});
+  return effects |= effects_of(code, code.snippet("neutral").text, {});
 }
 
 }  // namespace
 
 Reduction::Reduction(ContextState& state, const ReductionSpec& spec)
-    : kernels_(state, text_of(spec), spec.devices), map_effects_(effects_of(kernels_.code(), spec.map_expr, {"i"})) {
+    : kernels_(state, text_of(spec), spec.devices),
+      map_effects_(effects_of(kernels_.code(), spec.map_expr, {"i"})),
+      streamed_size_(streamed_size(kernels_.code())),
+      may_write_(std::ranges::any_of(all_effects(kernels_.code()).arrays, &ArrayUse::may_write)) {
   for (const Target& target : kernels_.targets()) program(target);
 }
 
+Shape Reduction::shape(const Target& target) const { return reduce_shape(target, code().dtype, streamed_size_); }
+
+/// Only the end of a launch orders what a snippet writes before what another group's operator reads.
+bool Reduction::takes_one_launch(const Target& target) const {
+  return target.strategy == Strategy::gpu_single_pass && !may_write_;
+}
+
 const Program& Reduction::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] { return make_recipe(kernels_.code(), target); });
+  return kernels_.program(target, 0, [&] {
+    const Shape tuned = shape(target);
+    Recipe recipe{.hooks = {expression_hook("cls_neutral", {}, code().snippet("neutral")),
+                            expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
+                            expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}},
+                                            code().snippet("reduce_expr"))}};
+    define_shape(recipe, tuned);
+    if (target.strategy == Strategy::cpu) {
+      recipe.define("CLS_HAS_LOOPS", code().has_loops() ? 1 : 0);
+      recipe.add_templates({"cpu/reduce.cl"});
+      recipe.add_stages({"shares", "partials"}, 1);
+    } else if (takes_one_launch(target)) {
+      add_single_pass_code(recipe, target, tuned);
+      recipe.add_templates({"gpu/slate.cl", "gpu/reduce_share.cl", "gpu/reduce_single_pass.cl"});
+      recipe.add_stages({"whole"}, tuned.group_size);
+    } else {
+      recipe.add_templates({"gpu/reduce_share.cl", "gpu/reduce_partials.cl"});
+      recipe.add_stages({"shares", "partials"}, tuned.group_size);
+    }
+    recipe.add_templates({"common/reduce_in_order.cl"});
+    recipe.add_stages({"in_order"}, 1);
+    return recipe;
+  });
 }
 
 Indices Reduction::checked_indices(const Binding& binding, const ReductionCall& call) const {
@@ -86,18 +111,22 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
   const QueuePtr queue = binding.queue(call.queue, call.out);
   const Target& target = kernels_.target_for(*queue);
   const Program& kernels = program(target);
-  const Shape shape = reduce_shape(target, code().dtype);
-  const std::size_t groups = shape.groups(indices.count, target.device);
+  const Shape tuned = shape(target);
+  const std::size_t groups = tuned.groups(indices.count, target.device);
   // On a CPU each block has a partial, so that the bits do not depend on the number of cores.
   const std::size_t partial_count =
-      target.strategy == Strategy::cpu ? ceil_div(indices.count, shape.tile_size()) : groups;
+      target.strategy == Strategy::cpu ? ceil_div(indices.count, tuned.tile_size()) : groups;
 
   Submission submission(kernels_.state(), queue, call);
   const Array result = declare_result(submission, binding, call);
   const ArrayView& out = view_of(result);
   const auto out_offset = static_cast<cl_long>(out.offset);
   const auto n = static_cast<cl_long>(indices.count);
-  if (partial_count <= 1) {
+  if (takes_one_launch(target)) {
+    const Slate slate = prepare_slate(submission, kernels, groups, code().dtype);
+    submission.launch(kernels["whole"], groups == 1 ? 1 : groups + 1, out.buffer(), out_offset, slate.words,
+                      slate.stamp, indices.start, indices.step, n, binding.values());
+  } else if (partial_count <= 1) {
     submission.launch(kernels["shares"], 1, out.buffer(), out_offset, indices.start, indices.step, n, binding.values());
   } else {
     cl_mem partials = submission.scratch(code().dtype, partial_count);

@@ -1,6 +1,7 @@
 // The algorithm behind ReductionKernel: each group folds its share, then one group folds those partials.
 #pragma once
 
+#include "algorithms/tuning.hpp"
 #include "clsplice/reduction.hpp"
 #include "codegen/effects.hpp"
 #include "runtime/binding.hpp"
@@ -21,12 +22,16 @@ class Reduction {
   const UserCode& code() const { return kernels_.code(); }
 
  private:
+  Shape shape(const Target& target) const;
+  bool takes_one_launch(const Target& target) const;
   const Program& program(const Target& target) const;
   Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
   Array declare_result(Submission& submission, const Binding& binding, const ReductionCall& call) const;
 
   KernelSet kernels_;
   Effects map_effects_;
+  std::size_t streamed_size_;
+  bool may_write_;
 };
 
 }  // namespace clsplice::detail

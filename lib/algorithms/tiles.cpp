@@ -3,6 +3,16 @@
 #include "core/types.hpp"
 
 namespace clsplice::detail {
+namespace {
+
+void define_ptx(Recipe& recipe, const Target& target, const Shape& shape) {
+  constexpr std::size_t warp_size = 32;
+  const bool uses_ptx =
+      target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
+  if (!recipe.defines("CLS_PTX")) recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
+}
+
+}  // namespace
 
 void add_counting(Recipe& recipe, const DType& count_type) {
   recipe.define("CLS_COUNT", count_type.name());
@@ -10,30 +20,36 @@ void add_counting(Recipe& recipe, const DType& count_type) {
 }
 
 void add_group_code(Recipe& recipe, const Target& target, const Shape& shape) {
-  constexpr std::size_t warp_size = 32;
-  const bool uses_ptx =
-      target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
-  recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
-  recipe.add_templates({"gpu/vendor.cl", "gpu/group.cl"});
+  define_ptx(recipe, target, shape);
+  recipe.add_templates({"gpu/vendor_teams.cl", "gpu/group.cl"});
 }
 
 void add_single_pass_code(Recipe& recipe, const Target& target, const Shape& shape) {
-  add_group_code(recipe, target, shape);
-  recipe.add_templates({"gpu/single_pass.cl"});
+  define_ptx(recipe, target, shape);
+  recipe.add_templates({"gpu/vendor_memory.cl", "gpu/single_pass.cl"});
   recipe.stages.push_back({"reset", shape.group_size, /*takes_params=*/false});
 }
 
-cl_mem zeroed_words(Submission& submission, const Program& program, std::size_t count) {
-  const Kernel& reset = program["reset"];
-  cl_mem words = submission.scratch(dtype_of<cl_ulong>(), count);
-  submission.launch(reset, ceil_div(count, reset.stage().group_size), words, static_cast<cl_long>(count));
-  return words;
+void add_look_back_code(Recipe& recipe, const Target& target, const Shape& shape) {
+  add_group_code(recipe, target, shape);
+  add_single_pass_code(recipe, target, shape);
+  recipe.add_templates({"gpu/slate.cl", "gpu/look_back.cl"});
 }
 
-cl_mem prepare_look_back(Submission& submission, const Program& program, std::size_t tiles, const DType& dtype) {
-  if (tiles == 1) return nullptr;
-  // A word for each four bytes of each tile's value, then the ticket counter.
-  return zeroed_words(submission, program, tiles * ceil_div(dtype.size(), sizeof(cl_uint)) + 1);
+void clear_words(Submission& submission, const Program& program, cl_mem words, std::size_t count) {
+  const Kernel& reset = program["reset"];
+  submission.launch(reset, ceil_div(count, reset.stage().group_size), words, static_cast<cl_long>(count));
+}
+
+std::size_t slate_words(std::size_t states, const DType& dtype) {
+  return 1 + states * ceil_div(dtype.size(), sizeof(cl_uint));
+}
+
+Slate prepare_slate(Submission& submission, const Program& program, std::size_t states, const DType& dtype) {
+  if (states == 1) return {};
+  const Slate slate = submission.slate(slate_words(states, dtype));
+  if (slate.unclean_words > 0) clear_words(submission, program, slate.words, slate.unclean_words);
+  return slate;
 }
 
 Streams::Streams(const UserCode& code, const Effects& reading) {

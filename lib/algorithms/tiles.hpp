@@ -1,4 +1,4 @@
-// The host's side of what the GPU kernels of scan, select and sort share.
+// The host's side of what the GPU kernels of reduce, scan, select and sort share.
 #pragma once
 
 #include <cstddef>
@@ -14,13 +14,17 @@ void add_counting(Recipe& recipe, const DType& count_type);
 
 /// The functions of a work-group, in PTX where that may be used.
 void add_group_code(Recipe& recipe, const Target& target, const Shape& shape);
-/// The same, with prefetching and the stage that `zeroed_words` launches.
+/// Reading and writing beside other groups, prefetching, and the stage that `clear_words` launches.
 void add_single_pass_code(Recipe& recipe, const Target& target, const Shape& shape);
+/// Both, and `gpu/look_back.cl`.
+void add_look_back_code(Recipe& recipe, const Target& target, const Shape& shape);
 
-/// Scratch memory of that many `ulong`s. Launches, so all other memory must be allocated.
-cl_mem zeroed_words(Submission& submission, const Program& program, std::size_t count);
-/// The states of `gpu/look_back.cl`, by `zeroed_words`; null for a single tile.
-cl_mem prepare_look_back(Submission& submission, const Program& program, std::size_t tiles, const DType& dtype);
+/// Launches, so all memory must be allocated.
+void clear_words(Submission& submission, const Program& program, cl_mem words, std::size_t count);
+/// The `ulong`s of `gpu/slate.cl` for that many values.
+std::size_t slate_words(std::size_t states, const DType& dtype);
+/// May launch, as `clear_words` does. Null for a single state, which no other group would read.
+Slate prepare_slate(Submission& submission, const Program& program, std::size_t states, const DType& dtype);
 
 /// The arrays that snippets read from front to back, and so are worth prefetching.
 class Streams {

@@ -1,7 +1,10 @@
 // The shapes of the kernels, as data apart from the algorithms.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <map>
+#include <utility>
 
 #include "clsplice/dtype.hpp"
 #include "codegen/prelude.hpp"
@@ -19,13 +22,27 @@ struct Shape {
   std::size_t digit_bits = 0;         ///< Radix sort and top-k only.
   std::size_t portion = 0;            ///< Onesweep only: the most keys for one launch, below 2^30.
   std::size_t room = 0;     ///< Top-k only: the entries that a group holds; a power of two, from group_size to a tile.
-  std::size_t longest = 0;  ///< Top-k only: the longest segment for this shape; a power of two, or SIZE_MAX.
+  std::size_t longest = 0;  ///< The longest input or segment for this shape. For a top-k a power of two, or SIZE_MAX.
 
+  friend auto operator<=>(const Shape&, const Shape&) = default;
   std::size_t tile_size() const { return group_size * items; }
   /// At least one.
   std::size_t groups(std::size_t count, const DeviceFacts& device) const;
   /// How far ahead a tile prefetches, if that is `bytes_per_index` for each of its indices.
   cl_long tiles_ahead(std::size_t bytes_per_index, const DeviceFacts& device) const;
+};
+
+/// The kernels that have a shape for each size of element, and that `tune` sweeps.
+enum class Tunable { map, reduce, scan, segmented_scan, select, sort, sort_pairs };
+
+/// The element sizes that may have a shape of their own. Any other takes that of the next, or of the last, scaled.
+inline constexpr std::array<std::size_t, 5> tuned_sizes{1, 2, 4, 8, 16};
+
+/// What a tuning file holds. It overrides the built-in table.
+struct Tuning {
+  using Key = std::pair<Tunable, std::size_t>;  ///< With one of `tuned_sizes`.
+
+  std::map<Key, Shape> shapes{};
 };
 
 /// A call takes the first that serves its segment size and its k.
@@ -37,14 +54,22 @@ enum class TopKMethod {
   digits,  ///< Serves all.
 };
 
+/// What a map or a reduction is tuned by: the size of its arrays' widest element.
+std::size_t streamed_size(const UserCode& code);
+
+/// Whether a GPU's radix pass keeps payloads of this size out of local memory.
+constexpr bool is_gathered(std::size_t payload_size) { return payload_size > sizeof(cl_ulong); }
+
 /// The table's shapes, shrunk to fit the type and the device. @throws ArgumentError if the type is too large for any.
-Shape map_shape(const Target& target);
-Shape reduce_shape(const Target& target, const DType& dtype);
+Shape map_shape(const Target& target, std::size_t element_size = 4);
+Shape reduce_shape(const Target& target, const DType& dtype, std::size_t element_size);
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented);
 Shape select_shape(const Target& target, const DType& dtype);
 /// `payload_size` may be 0. So may `most_digit_bits`, for no limit.
 Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payload_size, std::size_t count_size,
                   std::size_t most_digit_bits);
+/// For a sort in one launch. Its items are the keys that a group places.
+Shape few_keys_shape(const Target& target, std::size_t key_size);
 Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payload_size);
 Shape top_k_shape(const Target& target, TopKMethod method, std::size_t entry_size);
 /// Its items are the rows of a run. A group of one means the CPU's kernel. `has_layers`: the ziggurat's table is

@@ -1,6 +1,7 @@
 // Puts a program together: types, the preamble, each snippet as a function, then the templates that call those.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -72,6 +73,9 @@ struct Recipe {
   void add_templates(std::initializer_list<std::string_view> paths) { templates.insert(templates.end(), paths); }
   void add_stages(std::initializer_list<const char*> names, std::size_t group_size) {
     for (const char* name : names) stages.push_back({name, group_size});
+  }
+  bool defines(std::string_view name) const {
+    return std::ranges::count(macros, name, &decltype(macros)::value_type::first) != 0;
   }
   void define(std::string name, std::string text) { macros.emplace_back(std::move(name), std::move(text)); }
   void define(std::string name, std::size_t value) { macros.emplace_back(std::move(name), std::to_string(value)); }

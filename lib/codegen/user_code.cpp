@@ -107,6 +107,10 @@ TypeAliases complete_aliases(const TypeAliases& aliases) {
 
 }  // namespace
 
+bool UserCode::has_loops() const {
+  return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none;
+}
+
 const NamedText& UserCode::snippet(std::string_view field) const {
   return snippets.at(static_cast<std::size_t>(std::ranges::find(snippets, field, &NamedText::name) - snippets.begin()));
 }

@@ -65,6 +65,8 @@ struct UserCode {
   /// Which of `global_i` and `global_N` it asks for. If any, two more values follow its arguments.
   NameSet global_names{};
 
+  /// Whether the snippets may be long enough that many copies of them would be slow to build.
+  bool has_loops() const;
   const NamedText& snippet(std::string_view field) const;
   std::optional<std::size_t> parameter_index(std::string_view parameter) const;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,10 +28,13 @@ struct DeviceFacts {
   std::size_t max_allocation = 0;
 };
 
-/// A device with the strategy that a kernel object uses on it.
+struct Tuning;
+
+/// A device with the strategy and the tuning that a kernel object uses on it.
 struct Target {
   DeviceFacts device{};
   Strategy strategy = Strategy::cpu;
+  std::shared_ptr<const Tuning> tuning{};  ///< Null for the built-in table alone.
 };
 
 DeviceFacts query_facts(cl_device_id device);

@@ -12,6 +12,9 @@
 #include <system_error>
 #include <tuple>
 
+#include "core/device_facts.hpp"
+#include "core/text.hpp"
+
 namespace clsplice::detail {
 namespace {
 
@@ -31,6 +34,14 @@ std::filesystem::path anchored(const std::filesystem::path& path) {
   std::error_code error;
   const std::filesystem::path whole = std::filesystem::absolute(path, error);
   return path.empty() || error ? path : whole;
+}
+
+std::filesystem::path users_folder(const char* variable, const char* base_variable, const char* home_base) {
+  const std::string chosen = environment(variable);
+  if (!chosen.empty()) return lower_case(chosen) == "off" ? "" : chosen;
+  if (const std::string base = environment(base_variable); base.starts_with('/')) return base + "/clsplice";
+  const std::string home = environment("HOME");
+  return home.empty() ? "" : fmt::format("{}/{}/clsplice", home, home_base);
 }
 
 File::File(const std::filesystem::path& path, int flags, mode_t mode)

@@ -13,6 +13,10 @@ namespace clsplice::detail {
 /// Absolute, so that a later change of directory does not move it. An empty path stays empty.
 std::filesystem::path anchored(const std::filesystem::path& path);
 
+/// The folder that `variable` names, or none for "off". By default `clsplice` in that of `base_variable`, or else in
+/// the home folder's `home_base`.
+std::filesystem::path users_folder(const char* variable, const char* base_variable, const char* home_base);
+
 class File {
  public:
   /// As `open` takes them.

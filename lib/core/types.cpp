@@ -166,9 +166,11 @@ std::string describe(const DType& dtype) {
 }  // namespace detail
 
 DType::DType(std::string_view name) {
-  std::string canonical = detail::canonical_name(name);
-  if (canonical.empty()) return;
   const std::vector<DType>& builtins = detail::builtin_types();
+  // Calls name their index types, so the usual spelling must be quick.
+  const bool is_canonical = std::ranges::find(builtins, name, &DType::name) != builtins.end();
+  std::string canonical = is_canonical ? std::string(name) : detail::canonical_name(name);
+  if (canonical.empty()) return;
   if (const auto found = std::ranges::find(builtins, canonical, &DType::name); found != builtins.end()) {
     *this = *found;
   } else if (const std::vector<DType> structs = detail::registered_structs(canonical); structs.size() == 1) {

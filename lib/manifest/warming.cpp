@@ -13,10 +13,7 @@ namespace {
 /// the user's may already hold a program whose binary is not warmed, and would record the spec.
 void for_each_program(const cl::Context& context, const ListedSpec& listed,
                       std::function<Program(const ProgramRequest&)> supply, bool is_across_ranks = false) {
-  const std::shared_ptr<ContextState> users = ContextState::of(context());
-  const auto own = std::make_shared<ContextState>(context());
-  own->settings.force_strategy(users->settings.forced_strategy());
-  own->settings.set_dump_dir(users->settings.dump_dir());
+  const std::shared_ptr<ContextState> own = ContextState::of(context())->aside();
   own->programs.supplier = std::move(supply);
   const StructScope scope(listed.structs);
   listed.kind->build(*own, listed.spec);

@@ -49,7 +49,19 @@ Target ContextState::target_for(cl_device_id device) const {
   if (device == nullptr) refuse("a device is null");
   const auto found = std::ranges::find(devices, device, &DeviceFacts::id);
   if (found == devices.end()) refuse("{} is not a device of this context", query_facts(device).name);
-  return {*found, choose_strategy(*found, settings.forced_strategy())};
+  Target target{*found, choose_strategy(*found, settings.forced_strategy())};
+  target.tuning = tunings.find(target).tuning;
+  return target;
+}
+
+std::shared_ptr<ContextState> ContextState::aside() const {
+  auto other = std::make_shared<ContextState>(context());
+  other->settings.force_strategy(settings.forced_strategy());
+  other->settings.set_dump_dir(settings.dump_dir());
+  other->settings.set_record_path({});
+  other->settings.set_disk_cache({});
+  other->tunings.take_after(tunings);
+  return other;
 }
 
 QueuePtr ContextState::fallback_queue(cl_device_id device) {

@@ -19,6 +19,7 @@
 #include "runtime/memory_pool.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/tunings.hpp"
 #include "runtime/user_buffers.hpp"
 
 namespace clsplice::detail {
@@ -35,6 +36,9 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
   explicit ContextState(cl_context handle);
 
+  /// A state apart, with this one's strategy, tunings and dump folder, that records nothing and has no disk cache.
+  std::shared_ptr<ContextState> aside() const;
+
   /// @throws ArgumentError if the device is not one of the context's.
   Target target_for(cl_device_id device) const;
 
@@ -44,7 +48,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   /// An algorithm that the library's own functions share between calls, made on first use.
   template <class Algorithm, class MakeSpec>
   const Algorithm& shared_algorithm(const std::string& name, cl_device_id device, MakeSpec make_spec) {
-    AlgorithmKey key{name, device, settings.forced_strategy()};
+    AlgorithmKey key{name, device, settings.forced_strategy(), tunings.generation()};
     std::unique_lock lock(mutex_);
     auto found = algorithms_.find(key);
     if (found == algorithms_.end()) {
@@ -67,6 +71,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   const cl::Context context;
   const std::vector<DeviceFacts> devices;
   Settings settings;
+  Tunings tunings{settings};
   ProgramCache programs;
   MemoryPool pool;
   UserBuffers user_buffers;
@@ -82,7 +87,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   std::set<std::string> recorded;
 
  private:
-  using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>>;
+  using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>, std::uint64_t>;
 
   std::mutex mutex_;
   std::map<cl_device_id, QueuePtr> fallback_queues_;

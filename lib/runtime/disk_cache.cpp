@@ -11,14 +11,6 @@
 namespace clsplice {
 namespace {
 
-std::filesystem::path cache_directory() {
-  const std::string chosen = detail::environment("CLSPLICE_CACHE_DIR");
-  if (!chosen.empty()) return detail::lower_case(chosen) == "off" ? "" : chosen;
-  if (const std::string base = detail::environment("XDG_CACHE_HOME"); base.starts_with('/')) return base + "/clsplice";
-  const std::string home = detail::environment("HOME");
-  return home.empty() ? "" : home + "/.cache/clsplice";
-}
-
 std::vector<CacheEntry> deleted(std::vector<CacheEntry> entries) {
   for (const CacheEntry& entry : entries) {
     std::error_code error;
@@ -36,7 +28,8 @@ DiskCache::DiskCache(const std::filesystem::path& directory, std::uint64_t size_
 DiskCache DiskCache::from_environment() {
   const std::string size = detail::environment("CLSPLICE_CACHE_SIZE");
   try {
-    return DiskCache(cache_directory(), size.empty() ? default_size_limit : parse_size(size));
+    return DiskCache(detail::users_folder("CLSPLICE_CACHE_DIR", "XDG_CACHE_HOME", ".cache"),
+                     size.empty() ? default_size_limit : parse_size(size));
   } catch (const ArgumentError& error) {
     detail::refuse("CLSPLICE_CACHE_SIZE: {}", error.what());
   }

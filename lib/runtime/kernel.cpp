@@ -6,8 +6,10 @@
 
 namespace clsplice::detail {
 
-Kernel::Kernel(cl_program program, const std::string& name, Stage stage)
-    : handle_(create(CLSPLICE_NAMED(clCreateKernel), program, name.c_str())), stage_(std::move(stage)) {}
+Kernel::Kernel(cl_program program, std::string name, Stage stage)
+    : handle_(create(CLSPLICE_NAMED(clCreateKernel), program, name.c_str())),
+      name_(std::move(name)),
+      stage_(std::move(stage)) {}
 
 void Kernel::set(cl_uint& index, const RawArgument& argument) const {
   if (index == current_.size()) current_.emplace_back(nullptr, 0);

@@ -45,9 +45,10 @@ using RawArguments = std::vector<RawArgument>;
 /// Its arguments are shared state: the context's ordering mutex guards them.
 class Kernel {
  public:
-  Kernel(cl_program program, const std::string& name, Stage stage);
+  Kernel(cl_program program, std::string name, Stage stage);
 
   cl_kernel handle() const { return handle_(); }
+  const std::string& name() const { return name_; }
   const Stage& stage() const { return stage_; }
 
   /// Sets the argument at `index`, and moves `index` past it. A value that the kernel already has costs no call.
@@ -60,6 +61,7 @@ class Kernel {
 
  private:
   cl::Kernel handle_;
+  std::string name_;
   Stage stage_;
   mutable RawArguments current_;
 };

@@ -21,23 +21,23 @@ bool is_out_of_memory(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY;
 }
 
-Block MemoryPool::take(std::size_t bytes, const Queue& queue) {
+Block MemoryPool::take(std::size_t bytes, const Queue& queue, bool for_slate) {
   const std::size_t capacity = bytes >= max_allocation_ ? bytes : std::min(size_class(bytes), max_allocation_);
   const std::scoped_lock lock(mutex_);
-  if (std::optional<Block> block = reuse(capacity, queue)) return std::move(*block);
+  if (std::optional<Block> block = reuse({capacity, for_slate}, queue)) return std::move(*block);
   return {create_buffer(capacity), capacity};
 }
 
-std::optional<Block> MemoryPool::reuse(std::size_t capacity, const Queue& queue) {
-  for (auto [idle, end] = idle_by_capacity_.equal_range(capacity); idle != end;) {
+std::optional<Block> MemoryPool::reuse(Shelf shelf, const Queue& queue) {
+  for (auto [idle, end] = idle_.equal_range(shelf); idle != end;) {
     const History::Outlook outlook = idle->second.block.history.outlook(queue);
     if (outlook == History::Outlook::busy) {
       ++idle;
       continue;
     }
     Block block = std::move(idle->second.block);
-    idle = idle_by_capacity_.erase(idle);
-    idle_bytes_ -= capacity;
+    idle = idle_.erase(idle);
+    idle_bytes_ -= block.capacity;
     if (outlook == History::Outlook::ready) return block;
   }
   return std::nullopt;
@@ -64,20 +64,20 @@ void MemoryPool::give_back(Block block) {
   const std::size_t capacity = block.capacity;
   if (capacity > limit_) return;
   shrink_to(limit_ - capacity);
-  idle_by_capacity_.emplace(capacity, Idle{std::move(block), ++clock_});
+  const Shelf shelf{capacity, block.stamp != 0};
+  idle_.emplace(shelf, Idle{std::move(block), ++clock_});
   idle_bytes_ += capacity;
 }
 
 void MemoryPool::shrink_to(std::size_t bytes) {
   if (bytes == 0) {
-    idle_by_capacity_.clear();
+    idle_.clear();
     idle_bytes_ = 0;
   }
   while (idle_bytes_ > bytes) {
-    const auto oldest =
-        std::ranges::min_element(idle_by_capacity_, {}, [](const auto& idle) { return idle.second.since; });
-    idle_bytes_ -= oldest->first;
-    idle_by_capacity_.erase(oldest);
+    const auto oldest = std::ranges::min_element(idle_, {}, [](const auto& idle) { return idle.second.since; });
+    idle_bytes_ -= oldest->second.block.capacity;
+    idle_.erase(oldest);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "clsplice/runtime.hpp"
 #include "runtime/history.hpp"
@@ -17,6 +18,7 @@ struct Block {
   cl::Buffer buffer{};
   std::size_t capacity = 0;
   History history{};
+  std::uint32_t stamp = 0;  ///< If it is a Slate, that of its latest use.
 };
 
 class MemoryPool {
@@ -25,7 +27,8 @@ class MemoryPool {
       : context_(context), max_allocation_(max_allocation), limit_(limit) {}
 
   /// A block of at least `bytes` whose earlier commands have ended, or precede all that is to come on `queue`.
-  Block take(std::size_t bytes, const Queue& queue);
+  /// Slates are kept apart, and reused only as slates.
+  Block take(std::size_t bytes, const Queue& queue, bool for_slate = false);
   void give_back(Block block);
 
   void trim();
@@ -39,7 +42,9 @@ class MemoryPool {
     std::uint64_t since;
   };
 
-  std::optional<Block> reuse(std::size_t capacity, const Queue& queue);
+  using Shelf = std::pair<std::size_t, bool>;  // The capacity, and whether the block is a slate.
+
+  std::optional<Block> reuse(Shelf shelf, const Queue& queue);
   cl::Buffer create_buffer(std::size_t capacity);
   void shrink_to(std::size_t bytes);
 
@@ -47,7 +52,7 @@ class MemoryPool {
   std::size_t max_allocation_;
   mutable std::mutex mutex_;
   std::size_t limit_;
-  std::multimap<std::size_t, Idle> idle_by_capacity_;
+  std::multimap<Shelf, Idle> idle_;
   std::size_t idle_bytes_ = 0;
   std::uint64_t clock_ = 0;
   std::uint64_t buffers_created_ = 0;

@@ -11,13 +11,12 @@ QueuePtr inspect_queue(cl_command_queue queue) {
   const auto properties =
       query<cl_command_queue_properties>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_PROPERTIES});
   const bool is_in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  return std::make_shared<const Queue>(
-      Queue{cl::CommandQueue(queue, /*retainObject=*/true), context, device, is_in_order});
+  return std::make_shared<const Queue>(Queue{cl::CommandQueue(queue, /*retainObject=*/true), context, device,
+                                             is_in_order, (properties & CL_QUEUE_PROFILING_ENABLE) != 0});
 }
 
-cl::CommandQueue make_queue(cl_context context, cl_device_id device) {
-  return cl::CommandQueue(
-      create(CLSPLICE_NAMED(clCreateCommandQueue), context, device, cl_command_queue_properties{0}));
+cl::CommandQueue make_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties) {
+  return cl::CommandQueue(create(CLSPLICE_NAMED(clCreateCommandQueue), context, device, properties));
 }
 
 }  // namespace clsplice::detail

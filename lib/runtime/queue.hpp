@@ -12,6 +12,7 @@ struct Queue {
   cl_context context;
   cl_device_id device;
   bool is_in_order;
+  bool is_profiling;
 };
 
 using QueuePtr = std::shared_ptr<const Queue>;
@@ -19,6 +20,6 @@ using QueuePtr = std::shared_ptr<const Queue>;
 /// @throws ArgumentError for a null queue.
 QueuePtr inspect_queue(cl_command_queue queue);
 
-cl::CommandQueue make_queue(cl_context context, cl_device_id device);
+cl::CommandQueue make_queue(cl_context context, cl_device_id device, cl_command_queue_properties properties = 0);
 
 }  // namespace clsplice::detail

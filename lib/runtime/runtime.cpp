@@ -17,6 +17,12 @@ void Runtime::set_strategy(std::optional<Strategy> strategy) const {
   state_->settings.force_strategy(strategy);
 }
 
+TuningFile Runtime::tuning_file(const cl::Device& device) const {
+  return state_->tunings.find(state_->target_for(device() != nullptr ? device() : state_->devices.front().id)).file;
+}
+
+void Runtime::set_tuning_dir(const std::filesystem::path& directory) const { state_->tunings.set_directory(directory); }
+
 void Runtime::set_log(LogSink sink) const { state_->settings.set_log(std::move(sink)); }
 
 void Runtime::set_dump_dir(const std::filesystem::path& directory) const { state_->settings.set_dump_dir(directory); }

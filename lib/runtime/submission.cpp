@@ -10,7 +10,9 @@ namespace clsplice::detail {
 Submission::~Submission() {
   try {
     held_ = {};
+    slate_stamp_ = 0;
     if (lock_ && has_sent_) finish();
+    if (slate_block_.capacity != 0) state_.pool.give_back(std::move(slate_block_));
   } catch (const std::exception&) {
     clFinish(queue_->handle());  // With no record, only waiting keeps the memory safe.
   }
@@ -19,9 +21,9 @@ Submission::~Submission() {
 void Submission::use(const ArrayView& array, Access access) {
   assert(!lock_ && "arrays are declared before the first command");
   array.require_available();
-  const auto known = std::ranges::find(uses_, array.storage.get(), &std::pair<Storage*, Access>::first);
+  const auto known = std::ranges::find(uses_, &array.storage->history(), &std::pair<History*, Access>::first);
   if (known == uses_.end()) {
-    uses_.emplace_back(array.storage.get(), access);
+    uses_.emplace_back(&array.storage->history(), access);
   } else if (access == Access::write) {
     known->second = access;
   }
@@ -35,6 +37,15 @@ Array Submission::allocate(const DType& dtype, std::size_t size) {
 
 cl_mem Submission::scratch(const DType& dtype, std::size_t size) {
   return size == 0 ? nullptr : view_of(allocate(dtype, size)).buffer();
+}
+
+Slate Submission::slate(std::size_t words) {
+  assert(!lock_ && slate_block_.capacity == 0);
+  if (allocator_) return {scratch(dtype_of<cl_ulong>(), words), 1, words};
+  slate_block_ = state_.pool.take(words * sizeof(cl_ulong), *queue_, /*for_slate=*/true);
+  uses_.emplace_back(&slate_block_.history, Access::write);
+  slate_stamp_ = std::exchange(slate_block_.stamp, 0) % Slate::last_stamp + 1;  // It is a slate again once all is sent.
+  return {slate_block_.buffer(), slate_stamp_, slate_stamp_ == 1 ? slate_block_.capacity / sizeof(cl_ulong) : 0};
 }
 
 void Submission::zero(const ArrayView& array) {
@@ -52,7 +63,7 @@ void Submission::begin() {
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
   lock_ = std::unique_lock(state_.ordering);
-  for (const auto& [storage, access] : uses_) storage->history().collect(access, earlier_, queue_.get());
+  for (const auto& [history, access] : uses_) history->collect(access, earlier_, queue_.get());
   for (const CommandPtr& command : earlier_) {
     if (command->precedes_all_on(*queue_)) continue;
     if (!command->is_on(*queue_)) command->flush();
@@ -67,7 +78,7 @@ void Submission::begin() {
 
 void Submission::make_way() {
   if (!lock_) begin();
-  send_held(/*needs_event=*/!queue_->is_in_order || is_gated_);
+  send_held(/*needs_event=*/!queue_->is_in_order || is_gated_ || Profiler::is_running());
 }
 
 void Submission::send_held(bool needs_event) {
@@ -78,6 +89,7 @@ void Submission::send_held(bool needs_event) {
   send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel->handle(), cl_uint{1}, nullptr, &work_items,
        &group_size);
   ++state_.launches;
+  Profiler::note(kernel->name(), last_, *queue_);
 }
 
 void Submission::advance(cl_int status, const char* call, cl_event event) {
@@ -94,17 +106,22 @@ void Submission::record() {
   const auto failed = std::ranges::find_if(earlier_, [&](const CommandPtr& earlier) {
     return earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
   });
-  for (const auto& [storage, access] : uses_) {
-    storage->history().note_ordered(command, *queue_, access);
-    if (failed != earlier_.end() && access == Access::write) storage->history().note(*failed, access);
+  for (const auto& [history, access] : uses_) {
+    history->note_ordered(command, *queue_, access);
+    if (failed != earlier_.end() && access == Access::write) history->note(*failed, access);
   }
   lock_.unlock();
   if (failed != earlier_.end()) (*failed)->is_pending(earlier_write);  // Throws.
+  // A clearing that waits for events may never run, and the next launch on the queue could be under way by then.
+  if (slate_stamp_ > 1 || is_plain_) slate_block_.stamp = slate_stamp_;
 }
 
 cl::Event Submission::finish() {
   send_held(/*needs_event=*/true);
-  if (last_() == nullptr) enqueue(CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+  if (last_() == nullptr) {
+    make_way();
+    send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+  }
   record();
   return std::move(last_);
 }

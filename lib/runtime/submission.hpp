@@ -6,9 +6,20 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/profiler.hpp"
 #include "runtime/storage.hpp"
 
 namespace clsplice::detail {
+
+/// Scratch words through which the groups of a launch signal to each other. A word counts only if it bears the launch's
+/// stamp, so what earlier launches left needs no clearing, which would cost a launch. Word 0 must be left zero.
+struct Slate {
+  static constexpr std::uint32_t last_stamp = (1U << 29) - 1;
+
+  cl_mem words = nullptr;
+  cl_ulong stamp = 0;
+  std::size_t unclean_words = 0;  ///< The caller must first set this many to zero.
+};
 
 /// Declare every array and allocate all scratch memory first. Then enqueue; each command runs after the one before.
 class Submission {
@@ -29,6 +40,8 @@ class Submission {
   Array allocate(const DType& dtype, std::size_t size);
   /// Memory that lives until the commands have run. Null for no elements.
   cl_mem scratch(const DType& dtype, std::size_t size);
+  /// Of at least that many `ulong`s. A submission has at most one.
+  Slate slate(std::size_t words);
 
   /// Each argument is a plain value, or RawArguments.
   template <class... Args>
@@ -44,6 +57,7 @@ class Submission {
   void enqueue(Function function, const char* call, Args... args) {
     make_way();
     send(/*needs_event=*/true, function, call, args...);
+    Profiler::note(call, last_, *queue_);
   }
 
   /// Sets every byte of an array that has been declared and is not empty.
@@ -87,10 +101,12 @@ class Submission {
   const WaitList& wait_for_;
   const Allocator& allocator_;
   std::vector<Array> allocated_;
-  std::vector<std::pair<Storage*, Access>> uses_;
+  std::vector<std::pair<History*, Access>> uses_;
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
   HeldLaunch held_;
+  Block slate_block_;
+  std::uint32_t slate_stamp_ = 0;
   bool is_gated_ = false;
   bool is_plain_ = false;
   bool has_sent_ = false;

@@ -97,5 +97,5 @@ void CLS_NAME(sweep)(global ulong* book, long states_at, long pass, long portion
       cls_ledger_of(book, portion + 1, pass, CLS_ARGS)->starts[bin] = start + before + count;
     }
   }
-  cls_write_tile(&tile, &hand, cls_filled(base, cls_n), route, pass, CLS_ARGS);
+  cls_write_tile(&tile, &hand, base, route, pass, CLS_ARGS);
 }

@@ -44,6 +44,6 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, lo
     const uint first_slot = cls_sort_tile(&tile, &hand, count, route, base, CLS_ARGS);
     if (cls_owns_bin()) tile.offsets[bin] = next - first_slot;
     next += count;
-    cls_write_tile(&tile, &hand, cls_filled(base, cls_n), route, pass, CLS_ARGS);
+    cls_write_tile(&tile, &hand, base, route, pass, CLS_ARGS);
   }
 }

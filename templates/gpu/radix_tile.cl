@@ -3,11 +3,19 @@
 // most CLS_GROUP_SIZE.
 #define CLS_TEAMS (CLS_GROUP_SIZE / CLS_TEAM)
 
+// What follows a key through local memory. A wide payload would shorten the tile, so with CLS_GATHERS that is only its
+// place in the tile, and the payload is then fetched from there.
+#if CLS_GATHERS
+typedef ushort cls_follower;
+#else
+typedef cls_payload cls_follower;
+#endif
+
 typedef struct {
   union {                                // One after the other, so that a tile can be long, and its runs with it.
     uint counters[CLS_TEAMS][CLS_BINS];  // Each team's keys in each bin; then the slot of the first of them.
     cls_key keys[CLS_TILE];
-    cls_payload payloads[CLS_HAS_PAYLOAD ? CLS_TILE : 1];
+    cls_follower followers[CLS_HAS_PAYLOAD ? CLS_TILE : 1];
   } room;
   cls_value offsets[CLS_BINS];  // What turns a slot of that bin into its index in the destination.
   cls_partial partials[CLS_GROUP_SIZE];
@@ -16,7 +24,7 @@ typedef struct {
 // A work-item's keys. A mark is first the digit; then the rank in the team, above the digit; then the slot.
 typedef struct {
   cls_key keys[CLS_ITEMS];
-  cls_payload payloads[CLS_ITEMS];
+  cls_follower followers[CLS_ITEMS];
   uint marks[CLS_ITEMS];
 } cls_hand;
 
@@ -68,17 +76,22 @@ CLS_INLINE uint cls_rank_keys(local cls_tile* tile, cls_hand* hand) {
   return count;
 }
 
-CLS_INLINE void cls_load_payloads(cls_hand* hand, global const cls_payload* from, long base, int filled) {
+CLS_INLINE void cls_load_followers(cls_hand* hand, global const cls_payload* from, long base, int filled) {
+#if CLS_GATHERS
+#pragma unroll
+  for (int row = 0; row < CLS_ITEMS; ++row) hand->followers[row] = cls_first_place() + row * CLS_TEAM;
+#else
   const long first = base + cls_first_place();
   if (from && filled == CLS_TILE) {
 #pragma unroll
-    for (int row = 0; row < CLS_ITEMS; ++row) hand->payloads[row] = from[first + row * CLS_TEAM];
+    for (int row = 0; row < CLS_ITEMS; ++row) hand->followers[row] = from[first + row * CLS_TEAM];
   } else {
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) {
-      hand->payloads[row] = cls_payload_at(from, min(first + row * CLS_TEAM, base + filled - 1));
+      hand->followers[row] = cls_payload_at(from, min(first + row * CLS_TEAM, base + filled - 1));
     }
   }
+#endif
 }
 
 // Takes what cls_rank_keys returned, and returns the first slot of that bin.
@@ -102,7 +115,7 @@ CLS_INLINE uint cls_sort_tile(local cls_tile* tile, cls_hand* hand, uint count, 
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int row = 0; row < CLS_ITEMS; ++row) tile->room.keys[hand->marks[row]] = hand->keys[row];
-  if (CLS_HAS_PAYLOAD) cls_load_payloads(hand, route.payloads_from, base, cls_filled(base, cls_n));
+  if (CLS_HAS_PAYLOAD) cls_load_followers(hand, route.payloads_from, base, cls_filled(base, cls_n));
   return first_slot;
 }
 
@@ -116,9 +129,15 @@ CLS_INLINE void cls_write_key(local const cls_tile* tile, cls_hand* hand, int ro
   hand->marks[row] |= digit << 16;
 }
 
-CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* hand, int row, cls_route route) {
+CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* hand, int row, cls_route route,
+                                  long base) {
   const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
-  route.payloads_to[(cls_value)(tile->offsets[hand->marks[row] >> 16] + slot)] = tile->room.payloads[slot];
+  const cls_value to = tile->offsets[hand->marks[row] >> 16] + slot;
+#if CLS_GATHERS
+  route.payloads_to[to] = route.payloads_from[base + tile->room.followers[slot]];
+#else
+  route.payloads_to[to] = tile->room.followers[slot];
+#endif
 }
 
 // Runs the statement for each row in which this work-item's slot is filled, with no test in a whole tile.
@@ -132,16 +151,16 @@ CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* ha
   }
 
 // Once the bins' owners have set the offsets.
-CLS_INLINE void cls_write_tile(local cls_tile* tile, cls_hand* hand, int filled, cls_route route, int pass,
-                               CLS_PARAMS) {
+CLS_INLINE void cls_write_tile(local cls_tile* tile, cls_hand* hand, long base, cls_route route, int pass, CLS_PARAMS) {
+  const int filled = cls_filled(base, cls_n);
   barrier(CLK_LOCAL_MEM_FENCE);
   CLS_FOR_FILLED_ROWS(cls_write_key(tile, hand, row, route, pass, CLS_ARGS))
 #if CLS_HAS_PAYLOAD
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (int row = 0; row < CLS_ITEMS; ++row) tile->room.payloads[hand->marks[row] & 0xffff] = hand->payloads[row];
+  for (int row = 0; row < CLS_ITEMS; ++row) tile->room.followers[hand->marks[row] & 0xffff] = hand->followers[row];
   barrier(CLK_LOCAL_MEM_FENCE);
-  CLS_FOR_FILLED_ROWS(cls_write_payload(tile, hand, row, route))
+  CLS_FOR_FILLED_ROWS(cls_write_payload(tile, hand, row, route, base))
 #endif
   CLS_RECONVERGE();
 }

@@ -1,24 +1,25 @@
 // Scan in one pass: each tile learns the item before it by look-back.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* states, long tiles_ahead, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* words, long stamp, long tiles_ahead, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   local cls_window window;
   local cls_carries carries;
   if (cls_n < 0) return;
-  const long index = cls_take_ticket(&window, states), base = index * CLS_TILE;
+  const cls_slate slate = {words, stamp};
+  const long index = cls_take_ticket(&window, slate), base = index * CLS_TILE;
   const bool is_leader = get_local_id(0) == CLS_GROUP_SIZE - 1, has_successor = base + CLS_TILE < cls_n;
 
   cls_prefetch_streams(base, tiles_ahead, CLS_ARGS);
   cls_load_tile(&tile, base, CLS_ONLY_VISIT, CLS_ARGS);
   const cls_partial total = cls_scan_tile(&tile, CLS_ARGS);
   if (is_leader && has_successor) {
-    cls_post_state(states, index, CLS_TOTAL | (cls_has_start(total) ? CLS_HAS_START : 0), total.value);
+    cls_post_state(slate, index, CLS_TOTAL | (cls_has_start(total) ? CLS_HAS_START : 0), total.value);
   }
 
-  const int nearest = cls_find_last_item(&window, states, index, CLS_ARGS);
+  const int nearest = cls_find_last_item(&window, slate, index, CLS_ARGS);
   if (is_leader) {
     const cls_value before = cls_item_before(&window, nearest, CLS_ARGS);
     const cls_value after = cls_extend(before, cls_up_to(&tile, cls_filled(base, cls_n) - 1), CLS_ARGS);
-    if (has_successor) cls_post_state(states, index, CLS_LAST, after);
+    if (has_successor) cls_post_state(slate, index, CLS_LAST, after);
     carries = (cls_carries){before, after, after};
   }
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -28,8 +28,9 @@ CLS_INLINE uint cls_read_rows(cls_element* elements, long base, bool tests, CLS_
     for (int row = 0; row < CLS_ITEMS; ++row) {
       if (row * CLS_GROUP_SIZE < left) elements[row] = cls_element_at(first + row * CLS_GROUP_SIZE, CLS_ARGS);
     }
-#pragma unroll 1
-    for (int row = 0; row * CLS_GROUP_SIZE < left; ++row) {
+    const int filled_rows = (left + CLS_GROUP_SIZE - 1) / CLS_GROUP_SIZE;
+#pragma unroll 4
+    for (int row = 0; row < filled_rows; ++row) {
       if (tests && cls_keeps(first + row * CLS_GROUP_SIZE, CLS_ARGS)) rows |= 1u << row;
     }
   }

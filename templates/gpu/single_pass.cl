@@ -1,6 +1,5 @@
 // What the kernels share whose tiles wait for earlier ones.
 
-// Clears the tiles' states and the ticket counter.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(reset)(global ulong* words, long count) {
   if ((long)get_global_id(0) < count) words[get_global_id(0)] = 0;
 }

@@ -5,7 +5,7 @@ TEST_SUITE_BEGIN("reduction");
 
 TEST_CASE_FIXTURE(DeviceFixture, "a sum matches the host at every boundary") {
   const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
-  const detail::Shape shape = reduce_shape(target, "uint");
+  const detail::Shape shape = reduce_shape(target, "uint", 4);
   const std::size_t all_groups = shape.groups(1U << 30U, target.device) * shape.tile_size();
   for (const std::size_t n : lengths_around({shape.unroll, shape.group_size, shape.tile_size(), 2 * shape.tile_size(),
                                              all_groups, 2 * all_groups + 77})) {

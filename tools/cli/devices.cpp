@@ -13,26 +13,29 @@ namespace {
 /// Null, with the reason printed, if CLSPLICE_DEVICE matches none or there is no driver.
 cl::Device default_device() {
   try {
-    const char* selector = std::getenv("CLSPLICE_DEVICE");
-    return clsplice::find_device(selector != nullptr ? selector : "");
+    return Options().chosen_device();
   } catch (const clsplice::Error& error) {
     print_error(error.what());
     return {};
   }
 }
 
-std::string strategy_of(const cl::Device& device) {
-  try {
-    return std::string(to_string(clsplice::Runtime(cl::Context(device)).strategy()));
-  } catch (const clsplice::Error& error) {
-    return fmt::format("none ({})", error.what());
-  }
+Json settings_of(const cl::Device& device) try {
+  const clsplice::Runtime runtime{cl::Context(device)};
+  const auto [path, is_used, complaint] = runtime.tuning_file();
+  return {{"strategy", to_string(runtime.strategy())},
+          {"tuning", is_used             ? path.string()
+                     : complaint.empty() ? "built in"
+                                         : "built in; ignored: " + complaint}};
+} catch (const clsplice::Error& error) {
+  return {{"strategy", fmt::format("none ({})", error.what())}, {"tuning", "none"}};
 }
 
 Json describe(const clsplice::ListedDevice& listed, bool is_default) {
   const cl::Device& device = listed.device;
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  const Json settings = settings_of(device);
   return {{"number", listed.number},
           {"name", clsplice::name_of(device)},
           {"default", is_default},
@@ -41,7 +44,8 @@ Json describe(const clsplice::ListedDevice& listed, bool is_default) {
                                                       : "other"},
           {"platform", cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>()},
           {"driver", device.getInfo<CL_DRIVER_VERSION>()},
-          {"strategy", strategy_of(device)},
+          {"strategy", settings.at("strategy")},
+          {"tuning", settings.at("tuning")},
           {"compute_units", device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()},
           {"max_group_size", device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()},
           {"local_memory_bytes", device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()},
@@ -58,6 +62,7 @@ void print_device(const Json& device) {
   fmt::print("{} {}{}\n", text("number"), text("name"), device.at("default").get<bool>() ? " (default)" : "");
   fmt::print("    driver      {} {}, for a {}\n", text("platform"), text("driver"), text("type"));
   fmt::print("    strategy    {}\n", text("strategy"));
+  fmt::print("    tuning      {}\n", text("tuning"));
   fmt::print("    groups      {} compute units, up to {} work-items, {} of local memory\n", number("compute_units"),
              number("max_group_size"), readable_size(number("local_memory_bytes")));
   fmt::print("    memory      {}, up to {} in one array\n", readable_size(number("global_memory_bytes")),
@@ -66,6 +71,11 @@ void print_device(const Json& device) {
 }
 
 }  // namespace
+
+cl::Device Options::chosen_device() const {
+  const char* selector = std::getenv("CLSPLICE_DEVICE");
+  return clsplice::find_device(!device.empty() || selector == nullptr ? device : selector);
+}
 
 bool show_devices(const Options& options) {
   const cl::Device chosen = default_device();

@@ -20,6 +20,7 @@ class CommandLine {
         .footer("Example:\n  CLSPLICE_DEVICE=gpu clsplice devices    which device would that pick?");
     add_warm();
     add_source();
+    add_tune();
     add_cache();
     app_.footer(R"(Examples:
   CLSPLICE_RECORD=kernels.toml ./my_program   note the kernels that a program uses
@@ -88,6 +89,23 @@ Exits with 0 if all is well, 1 if something failed or is cold, and 2 for a wrong
     source.footer("Example:\n  CLSPLICE_STRATEGY=gpu-portable clsplice source kernels.toml > kernels.cl");
   }
 
+  void add_tune() {
+    CLI::App& tune = add(app_, "tune", "Find the fastest tile shapes for a device, and save them", tune_device);
+    add_device(tune);
+    tune.add_option("--budget", options_.budget_seconds, "Seconds")->check(CLI::PositiveNumber)->capture_default_str();
+    tune.add_option("--kernel", options_.kernels,
+                    "map, reduce, scan, segmented_scan, select, sort or sort_pairs (default: all)");
+    tune.add_option("--element-size", options_.element_sizes, "1, 2, 4, 8 or 16 bytes (default: all)");
+    tune.add_option("--array-size", options_.array_size,
+                    "What is timed, such as 256M (default: 64M on a CPU, else up to 1G)");
+    tune.footer(
+        R"(The file goes into CLSPLICE_TUNING_DIR, else ~/.config/clsplice. Warm afterwards: other shapes are other programs.
+
+Examples:
+  clsplice tune
+  clsplice tune --budget 60 --kernel scan sort --element-size 4 8)");
+  }
+
   void add_cache() {
     CLI::App& cache = *app_.add_subcommand("cache", "Look after the disk cache");
     cache.require_subcommand(0, 1);
@@ -101,7 +119,7 @@ Exits with 0 if all is well, 1 if something failed or is cold, and 2 for a wrong
     with_folder(add(cache, "clear", "Delete all its entries, and nothing else", clear_cache));
   }
 
-  CLI::App app_{"Builds clsplice's kernels ahead of time, and looks after its disk cache.", "clsplice"};
+  CLI::App app_{"Tunes clsplice's kernels, builds them ahead of time, and looks after its disk cache.", "clsplice"};
   Options options_;
   Command command_ = nullptr;
 };

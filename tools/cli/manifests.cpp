@@ -4,7 +4,6 @@
 #include <clsplice/manifest.hpp>
 #include <clsplice/runtime.hpp>
 #include <cstdio>
-#include <cstdlib>
 #include <map>
 
 #include "commands.hpp"
@@ -21,19 +20,23 @@ struct Chosen {
   clsplice::Runtime runtime{context};  // Keeps the settings.
 };
 
+void report_ignored_tuning(const clsplice::Runtime& runtime) try {
+  const std::string complaint = runtime.tuning_file().complaint;
+  if (!complaint.empty()) print_error("a tuning file is ignored: " + complaint);
+} catch (const clsplice::ArgumentError&) {
+  return;  // The device cannot run the strategy, which each entry will say.
+}
+
 std::vector<Chosen> choose_devices(const Options& options) {
   std::vector<cl::Device> devices;
   if (options.all_devices) {
     for (const clsplice::ListedDevice& listed : clsplice::list_devices()) devices.push_back(listed.device);
   }
-  if (devices.empty()) {
-    const char* selector = std::getenv("CLSPLICE_DEVICE");
-    devices.push_back(
-        clsplice::find_device(!options.device.empty() || selector == nullptr ? options.device : selector));
-  }
+  if (devices.empty()) devices.push_back(options.chosen_device());
   std::vector<Chosen> chosen;
   chosen.reserve(devices.size());
   for (const cl::Device& device : devices) chosen.push_back({clsplice::name_of(device), cl::Context(device)});
+  for (const Chosen& device : chosen) report_ignored_tuning(device.runtime);
   return chosen;
 }
 
@@ -109,9 +112,11 @@ bool warm_manifests(const Options& options) {
     for (const ManifestEntry& entry : entries) outcomes.push_back({&entry, &device});
   }
 
-  ProgressBar bar(outcomes.size());
+  const ProgressBar bar;
   for (Outcome& outcome : outcomes) {
-    bar.begin_step(outcome.entry->label());
+    const auto done = &outcome - outcomes.data();
+    bar.show(static_cast<double>(done) / static_cast<double>(outcomes.size()),
+             fmt::format("{}/{} {}", done, outcomes.size(), outcome.entry->label()));
     attempt(outcome, options.check);
     bar.erase();
     print_outcome(outcome, options, bar.is_shown());

@@ -29,17 +29,15 @@ std::string readable_size(std::uint64_t bytes) {
   return fmt::format("{:.1f} {}", size, units.at(unit));
 }
 
-ProgressBar::ProgressBar(std::size_t total)
-    : total_(total), is_shown_(isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : is_shown_(isatty(STDOUT_FILENO) != 0 && isatty(STDERR_FILENO) != 0) {}
 
-void ProgressBar::begin_step(std::string_view what) {
+void ProgressBar::show(double done, std::string_view what) const {
   if (!is_shown_) return;
   constexpr std::size_t width = 20;
   winsize window{};
   const std::size_t columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1 ? window.ws_col : 80;
   const std::string line =
-      fmt::format("[{:-<{}}] {}/{} {}", std::string(width * begun_ / total_, '#'), width, begun_, total_, what);
-  ++begun_;
+      fmt::format("[{:-<{}}] {}", std::string(static_cast<std::size_t>(width * done), '#'), width, what);
   fmt::print(stderr, "\r\x1b[K{}", line.substr(0, columns - 1));
 }
 

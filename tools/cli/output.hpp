@@ -21,16 +21,14 @@ std::string readable_size(std::uint64_t bytes);
 /// A line on standard error that redraws itself. It shows only on a terminal.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::size_t total);
+  ProgressBar();
 
   bool is_shown() const { return is_shown_; }
-  /// Shows that the next step, `what`, has begun.
-  void begin_step(std::string_view what);
+  /// `done` goes from 0 to 1.
+  void show(double done, std::string_view what) const;
   void erase() const;
 
  private:
-  std::size_t total_;
-  std::size_t begun_ = 0;
   bool is_shown_;
 };
 

@@ -84,14 +84,14 @@ void launch_tile_totals(const ScanLaunch& scan) {
 }
 
 void add_look_back(Recipe& recipe, const Target& target, const Shape& shape) {
-  add_single_pass_code(recipe, target, shape);
-  recipe.add_templates({"gpu/look_back.cl", "gpu/scan_tile.cl", "gpu/scan_look_back.cl"});
+  add_look_back_code(recipe, target, shape);
+  recipe.add_templates({"gpu/scan_tile.cl", "gpu/scan_look_back.cl"});
   recipe.stages.push_back({"tiles", shape.group_size});
 }
 
 void launch_look_back(const ScanLaunch& scan) {
-  cl_mem states = prepare_look_back(scan.submission, scan.program, scan.tiles(), scan.dtype);
-  scan.run("tiles", scan.tiles(), states, scan.shape.tiles_ahead(scan.stream_bytes, scan.device));
+  const Slate slate = prepare_slate(scan.submission, scan.program, scan.tiles(), scan.dtype);
+  scan.run("tiles", scan.tiles(), slate.words, slate.stamp, scan.shape.tiles_ahead(scan.stream_bytes, scan.device));
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ std::size_t ScanLaunch::tiles() const { return ceil_div(size, shape.tile_size())
 
 std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::size_t size) {
   const std::size_t tiles = ceil_div(size, scan_shape(target, dtype, /*is_segmented=*/false).tile_size());
-  return (tiles * ceil_div(dtype.size(), sizeof(cl_uint)) + 1) * sizeof(cl_ulong);  // Look-back needs the most.
+  return slate_words(tiles, dtype) * sizeof(cl_ulong);  // Look-back needs the most.
 }
 
 constexpr ScanMethod sequential_scan{"sequential", add_sequential, launch_sequential, add_sequential_total,

@@ -91,8 +91,8 @@ const Program& Selector::program(const Target& target) const {
       recipe.add_stages({"test", "move"}, shape.group_size);
     } else {
       streams_.add_to(recipe);
-      add_single_pass_code(recipe, target, shape);
-      recipe.add_templates({"gpu/look_back.cl", "gpu/select_tile.cl", "gpu/select_look_back.cl"});
+      add_look_back_code(recipe, target, shape);
+      recipe.add_templates({"gpu/select_tile.cl", "gpu/select_look_back.cl"});
       recipe.add_stages({"tiles"}, shape.group_size);
     }
     return recipe;
@@ -110,8 +110,9 @@ void Selector::launch(Submission& submission, const Target& target, const Bindin
     submission.launch(kernels[stage], groups, own..., static_cast<cl_long>(size), binding.values(), results);
   };
   if (target.strategy == Strategy::gpu_single_pass) {
-    cl_mem states = prepare_look_back(submission, kernels, tiles, count_type);
-    return run("tiles", tiles, states, shape.tiles_ahead(streams_.bytes_per_index(binding, size), target.device));
+    const Slate slate = prepare_slate(submission, kernels, tiles, count_type);
+    return run("tiles", tiles, slate.words, slate.stamp,
+               shape.tiles_ahead(streams_.bytes_per_index(binding, size), target.device));
   }
   const std::size_t shares = shape.groups(size, target.device);
   cl_mem masks = target.strategy == Strategy::cpu ? submission.scratch(dtype_of<cl_ulong>(), ceil_div(size, 64))

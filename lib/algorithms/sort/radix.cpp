@@ -57,13 +57,15 @@ void launch_by_shares(const RadixLaunch& radix) {
 void launch_onesweep(const RadixLaunch& radix) {
   const auto passes = static_cast<std::size_t>(radix.passes);
   const std::size_t tiles = ceil_div(radix.size, radix.shape.tile_size());
-  const std::size_t portion_tiles = radix.shape.portion / radix.shape.tile_size();
+  const std::size_t portion_tiles = std::max<std::size_t>(radix.shape.portion / radix.shape.tile_size(), 1);
   const std::size_t portions = ceil_div(tiles, portion_tiles);
   const std::size_t states_at = 1 + portions * passes * (radix.bins() + 1);
   const cl_long tiles_ahead =
       radix.shape.tiles_ahead(radix.form.key.dtype().size() + radix.form.payload_size, radix.device);
 
-  cl_mem book = zeroed_words(radix.submission, radix.program, states_at + tiles * radix.bins() / 2);
+  const std::size_t words = states_at + tiles * radix.bins() / 2;
+  cl_mem book = radix.submission.scratch(dtype_of<cl_ulong>(), words);
+  clear_words(radix.submission, radix.program, book, words);
   radix.run("count", radix.shape.groups(radix.size, radix.device), book);
   radix.run("plan", passes, book);
   for (cl_long pass = 0; pass < radix.passes; ++pass) {
@@ -73,6 +75,28 @@ void launch_onesweep(const RadixLaunch& radix) {
                 static_cast<cl_long>(portion), static_cast<cl_long>(first), tiles_ahead);
     }
   }
+}
+
+void add_gpu_passes(Recipe& recipe, const Target& target, const Shape& shape, const RadixForm& form) {
+  add_group_code(recipe, target, shape);
+  recipe.define("CLS_GATHERS", is_gathered(form.payload_size) ? 1 : 0);
+  recipe.add_templates({"gpu/radix_tile.cl"});
+  if (target.strategy == Strategy::gpu_portable) {
+    recipe.add_templates({"gpu/radix_shares.cl"});
+    recipe.add_stages({"count", "scan", "move"}, shape.group_size);
+  } else {
+    add_single_pass_code(recipe, target, shape);
+    recipe.add_templates({"gpu/radix_onesweep.cl"});
+    recipe.add_stages({"count", "plan", "sweep"}, shape.group_size);
+  }
+}
+
+void add_few(Recipe& recipe, const Shape& shape) {
+  recipe.define("CLS_FEW", shape.longest);
+  recipe.define("CLS_FEW_GROUP_SIZE", shape.group_size);
+  recipe.define("CLS_PLACED", shape.items);
+  recipe.add_templates({"gpu/radix_few.cl"});
+  recipe.add_stages({"few"}, shape.group_size);
 }
 
 }  // namespace
@@ -112,14 +136,9 @@ const Program& Radix::program(const Target& target) const {
     } else if (target.strategy == Strategy::cpu) {
       recipe.add_templates({"cpu/radix_bucket.cl", "cpu/radix.cl"});
       recipe.add_stages({"plan", "count", "move", "buckets"}, 1);
-    } else if (target.strategy == Strategy::gpu_portable) {
-      add_group_code(recipe, target, tuned);
-      recipe.add_templates({"gpu/radix_tile.cl", "gpu/radix_shares.cl"});
-      recipe.add_stages({"count", "scan", "move"}, tuned.group_size);
     } else {
-      add_single_pass_code(recipe, target, tuned);
-      recipe.add_templates({"gpu/radix_tile.cl", "gpu/radix_onesweep.cl"});
-      recipe.add_stages({"count", "plan", "sweep"}, tuned.group_size);
+      add_gpu_passes(recipe, target, tuned, form_);
+      add_few(recipe, few_keys_shape(target, form_.key.dtype().size()));
     }
     return recipe;
   });
@@ -150,14 +169,18 @@ void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& j
   const Target& target = kernels_.target_for(queue);
   const Shape tuned = shape(target);
   const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, tuned.digit_bits), 1);
-  const RadixLaunch radix{.submission = submission,
-                          .program = program(target),
-                          .device = target.device,
-                          .form = form_,
-                          .shape = tuned,
-                          .size = job.size,
-                          .passes = static_cast<cl_long>(passes),
-                          .parameters = parameters(submission, job, passes > 1 || target.strategy == Strategy::cpu)};
+  const Shape few = few_keys_shape(target, form_.key.dtype().size());
+  const bool are_few = !form_.sequential && job.size <= few.longest;
+  const RadixLaunch radix{
+      .submission = submission,
+      .program = program(target),
+      .device = target.device,
+      .form = form_,
+      .shape = tuned,
+      .size = job.size,
+      .passes = static_cast<cl_long>(passes),
+      .parameters = parameters(submission, job, (passes > 1 && !are_few) || target.strategy == Strategy::cpu)};
+  if (are_few) return radix.run("few", ceil_div(job.size, few.items));
   if (form_.sequential) return radix.run("sequential", 1);
   if (target.strategy == Strategy::cpu) return launch_buckets(radix);
   if (target.strategy == Strategy::gpu_portable) return launch_by_shares(radix);

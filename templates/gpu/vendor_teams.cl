@@ -1,11 +1,9 @@
-// All that is particular to NVIDIA, each function with its portable twin. CLS_PTX picks.
+// Work within a group, for NVIDIA and as a portable twin. CLS_PTX picks.
 //
 // cls_scan_teams: the work-items form teams of CLS_TEAM neighbours. Leaves in partials[lane] the result from the
 // start of that lane's team up to its `own`, and ends with a barrier.
 // cls_count_in_team: the whole group calls this together, each team with counters of its own that start at zero. Adds
 // one to that of `digit`, as if the team's members took turns, and returns what it held before.
-// cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
-// cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
 #if CLS_PTX
 #define CLS_TEAM 32  // A warp.
@@ -51,13 +49,6 @@ CLS_INLINE uint cls_count_in_team(local uint* counters, uint digit, int digit_bi
   return before + popcount(lower);
 }
 
-CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
-CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
-CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
-CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
-
-CLS_INLINE void cls_prefetch(global const char* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
-
 #else
 #define CLS_TEAM (CLS_GROUP_SIZE < 16 ? CLS_GROUP_SIZE : 16)
 
@@ -83,13 +74,4 @@ CLS_INLINE uint cls_count_in_team(local uint* counters, uint digit, int digit_bi
   barrier(CLK_LOCAL_MEM_FENCE);
   return before + popcount(lower);
 }
-
-CLS_INLINE uint cls_peek32(volatile global uint* word) { return atomic_add(word, 0); }
-CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg(word, value); }
-#ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
-CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
-CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
-#endif
-
-CLS_INLINE void cls_prefetch(global const char* address) { prefetch(address, 1); }
 #endif

@@ -1,0 +1,130 @@
+#include "algorithms/tuning_table.hpp"
+
+#include <cstdint>
+
+namespace clsplice::detail {
+namespace {
+
+using enum Tunable;
+
+constexpr std::size_t any_length = SIZE_MAX;
+
+constexpr auto cpu_rows = std::to_array<TableRow>({
+    {map, 4, {.items = 256, .groups_per_unit = 16}},
+    {reduce, 4, {.items = 16384, .groups_per_unit = 16}},
+    {scan, 4, {.items = 16384, .groups_per_unit = 1, .unroll = 8}},
+    {segmented_scan, 4, {.items = 16384, .groups_per_unit = 1, .unroll = 64}},
+    {select, 4, {.items = 32768, .groups_per_unit = 4}},
+    {sort, 4, {.items = 16384, .groups_per_unit = 1}},
+    {sort_pairs, 4, {.items = 16384, .groups_per_unit = 1}},
+});
+
+constexpr Table cpu_table{
+    .rows = cpu_rows,
+    .accumulators = 64,
+    .digit_bits = 11,
+    .few_keys = {},
+    .bitonic = {.items = 8192, .unroll = 3},
+    .lists = {.items = 256, .groups_per_unit = 16},
+    .complex_lists = {.items = 4, .groups_per_unit = 256},
+    .fill = {.items = 32, .groups_per_unit = 8},
+    .normal_fill = {.items = 32, .groups_per_unit = 8},
+    .top_k = {{{},
+               {},
+               {},
+               {.items = 16384, .groups_per_unit = 4, .room = 4096, .longest = any_length},
+               {.items = 1, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
+
+// Swept on an H100 and an H200. With an even number of items, a radix sort of consecutive numbers would send a whole
+// team to one bank of local memory.
+constexpr auto nvidia_rows = std::to_array<TableRow>({
+    {map, 4, {.group_size = 128, .items = 4}},
+    {reduce, 4, {.group_size = 512, .items = 8, .groups_per_unit = 64}},
+    {scan, 4, {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}},
+    {segmented_scan, 4, {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}},
+    {select, 4, {.group_size = 256, .items = 32, .groups_per_unit = 16, .prefetch_per_unit = 24576}},
+    {sort, 4, {.group_size = 256, .items = 31, .groups_per_unit = 12, .unroll = 4, .prefetch_per_unit = 12288}},
+    {sort_pairs, 4, {.group_size = 256, .items = 31, .groups_per_unit = 12, .unroll = 4, .prefetch_per_unit = 12288}},
+});
+
+constexpr Table nvidia_table{
+    .rows = nvidia_rows,
+    .digit_bits = 8,
+    .portion = (1 << 30) - 1,
+    .few_keys = {.group_size = 512, .items = 32, .longest = 8192},
+    .bitonic = {.group_size = 512, .items = 16, .unroll = 3},
+    .lists = {.group_size = 128, .items = 4},
+    .complex_lists = {.group_size = 128, .items = 1},
+    .fill = {.group_size = 128, .items = 4, .unroll = 16},
+    .normal_fill = {.group_size = 256, .items = 4, .groups_per_unit = 12, .unroll = 2},
+    .top_k = {
+        {{.group_size = 256, .longest = 64},
+         {.group_size = 32, .items = 16, .room = 64, .longest = 4096},
+         {.group_size = 128, .items = 32, .groups_per_unit = 4, .room = 512, .longest = any_length},
+         {.group_size = 512, .items = 16, .groups_per_unit = 1, .room = 4096, .longest = any_length},
+         {.group_size = 512, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
+
+// Not measured: tiles that leave room for two groups in 32 KiB of local memory.
+constexpr auto other_gpu_rows = std::to_array<TableRow>({
+    {map, 4, {.group_size = 256, .items = 4}},
+    {reduce, 4, {.group_size = 256, .items = 8, .groups_per_unit = 16}},
+    {scan, 4, {.group_size = 256, .items = 13}},
+    {segmented_scan, 4, {.group_size = 256, .items = 9}},
+    {select, 4, {.group_size = 256, .items = 10, .groups_per_unit = 16}},
+    {sort, 4, {.group_size = 256, .items = 15, .groups_per_unit = 8}},
+    {sort_pairs, 4, {.group_size = 256, .items = 15, .groups_per_unit = 8}},
+});
+
+constexpr Table other_gpu_table{
+    .rows = other_gpu_rows,
+    .digit_bits = 8,
+    .few_keys = {.group_size = 256, .items = 32, .longest = 4096},
+    .bitonic = {.group_size = 256, .items = 8, .unroll = 3},
+    .lists = {.group_size = 256, .items = 4},
+    .complex_lists = {.group_size = 64, .items = 1},
+    .fill = {.group_size = 128, .items = 4, .unroll = 16},
+    .normal_fill = {.group_size = 128, .items = 4, .groups_per_unit = 8, .unroll = 8},
+    .top_k = {
+        {{.group_size = 256, .longest = 64},
+         {.group_size = 64, .items = 16, .room = 128, .longest = 2048},
+         {.group_size = 256, .items = 16, .groups_per_unit = 4, .room = 512, .longest = any_length},
+         {.group_size = 256, .items = 16, .groups_per_unit = 2, .room = 2048, .longest = any_length},
+         {.group_size = 256, .items = 8, .groups_per_unit = 4, .digit_bits = 8, .room = 2048, .longest = any_length}}}};
+
+// The GPU kernels run on a CPU only to be tested. Small tiles compile quickly, and short inputs cross many of them.
+constexpr auto gpu_on_cpu_rows = std::to_array<TableRow>({
+    {map, 4, {.group_size = 64, .items = 4}},
+    {reduce, 4, {.group_size = 64, .items = 4, .groups_per_unit = 8}},
+    {scan, 4, {.group_size = 64, .items = 5, .prefetch_per_unit = 4096}},
+    {segmented_scan, 4, {.group_size = 64, .items = 5, .prefetch_per_unit = 4096}},
+    {select, 4, {.group_size = 64, .items = 5, .groups_per_unit = 2, .prefetch_per_unit = 4096}},
+    {sort, 4, {.group_size = 64, .items = 3, .groups_per_unit = 2, .unroll = 2, .prefetch_per_unit = 4096}},
+    {sort_pairs, 4, {.group_size = 64, .items = 3, .groups_per_unit = 2, .unroll = 2, .prefetch_per_unit = 4096}},
+});
+
+constexpr Table gpu_on_cpu_table{
+    .rows = gpu_on_cpu_rows,
+    .digit_bits = 5,
+    .portion = 4096,
+    .few_keys = {.group_size = 16, .items = 4, .longest = 40},
+    .bitonic = {.group_size = 16, .items = 8, .unroll = 2},
+    .lists = {.group_size = 64, .items = 2},
+    .complex_lists = {.group_size = 64, .items = 1},
+    .fill = {.group_size = 16, .items = 4, .groups_per_unit = 2},
+    .normal_fill = {.group_size = 16, .items = 4, .groups_per_unit = 2},
+    .top_k = {
+        {{.group_size = 32, .longest = 8},
+         {},
+         {.group_size = 8, .items = 6, .groups_per_unit = 16, .room = 16, .longest = any_length},
+         {.group_size = 128, .items = 5, .groups_per_unit = 2, .room = 512, .longest = any_length},
+         {.group_size = 32, .items = 2, .groups_per_unit = 2, .digit_bits = 4, .room = 256, .longest = any_length}}}};
+
+}  // namespace
+
+const Table& table_for(const Target& target) {
+  if (target.strategy == Strategy::cpu) return cpu_table;
+  if (target.device.is_cpu) return gpu_on_cpu_table;
+  return target.device.is_nvidia ? nvidia_table : other_gpu_table;
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,149 @@
+#include "tuning/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+#include <system_error>
+
+#include "core/check.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "runtime/tunings.hpp"
+#include "tuning/knobs.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+constexpr std::size_t largest_tuning_file = 16384;
+
+/// "nvidia-h200.gpu-single-pass.toml".
+std::string tuning_file_name(const Target& target) {
+  std::string name;
+  for (const char letter : lower_case(target.device.name).substr(0, 160)) {
+    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
+      name += letter;
+    } else if (!name.empty() && !name.ends_with('-')) {
+      name += '-';
+    }
+  }
+  if (name.ends_with('-')) name.pop_back();
+  return fmt::format("{}.{}.toml", name.empty() ? "device" : name, to_string(target.strategy));
+}
+
+class TuningReader {
+ public:
+  TuningReader(const std::string& file, const Target& target) : file_(file), target_{target.device, target.strategy} {}
+
+  Tuning read(const toml::table& root) const {
+    const std::optional<std::int64_t> version = root["version"].value_exact<std::int64_t>();
+    if (!version) refuse("{}: it has no version, so it is no tuning file", file_);
+    if (version != tuning_version)
+      refuse("{}: it has version {}, and this release reads {}", file_, *version, tuning_version);
+    require_match(root, "device", target_.device.name);
+    require_match(root, "strategy", to_string(target_.strategy));
+    Tuning tuning;
+    for (const auto& [name, rows] : root) {
+      if (name == "version" || name == "device" || name == "strategy") continue;
+      const auto* const known = std::ranges::find(tunable_names, name.str());
+      if (known == tunable_names.end())
+        reject(rows, fmt::format("'{}' is none of: {}", name.str(), fmt::join(tunable_names, ", ")));
+      for (const auto& [size, row] : table_of(rows)) {
+        const Tuning::Key key = key_of(Tunable(known - tunable_names.begin()), size.str(), row);
+        tuning.shapes[key] = shape_of(key, row);
+      }
+    }
+    return tuning;
+  }
+
+ private:
+  [[noreturn]] void reject(const toml::node& node, std::string_view complaint) const {
+    refuse("{}:{}: {}", file_, node.source().begin.line, complaint);
+  }
+
+  const toml::table& table_of(const toml::node& node) const {
+    if (!node.is_table()) reject(node, "expected a table");
+    return *node.as_table();
+  }
+
+  void require_match(const toml::table& root, std::string_view field, std::string_view expected) const {
+    const std::optional<std::string> given = root[field].value_exact<std::string>();
+    if (!given) refuse("{}: it names no {}", file_, field);
+    if (given != expected) refuse("{}: it is for the {} '{}', not '{}'", file_, field, *given, expected);
+  }
+
+  Tuning::Key key_of(Tunable kernel, std::string_view size, const toml::node& row) const {
+    for (const Tuning::Key& key : tunable_keys()) {
+      if (key.first == kernel && std::to_string(key.second) == size) return key;
+    }
+    reject(row, fmt::format("{} has no shape for elements of '{}' bytes", name_of(kernel), size));
+  }
+
+  Shape shape_of(Tuning::Key key, const toml::node& row) const {
+    const std::vector<Knob> knobs = knobs_of(key.first, target_.strategy);
+    Shape shape = shape_in_use(target_, key);
+    for (const auto& [name, node] : table_of(row)) {
+      const auto knob = std::ranges::find(knobs, name.str(), &Knob::name);
+      if (knob == knobs.end())
+        reject(node, fmt::format("'{}' is not in a shape such as {}", name.str(), to_string(shape, knobs)));
+      const auto value = static_cast<std::size_t>(node.value_exact<std::int64_t>().value_or(-1));
+      if (std::ranges::count(knob->values, value) == 0)
+        reject(node, fmt::format("{} must be one of {}", knob->name, fmt::join(knob->values, ", ")));
+      shape.*knob->field = value;
+    }
+    return shape;
+  }
+
+  const std::string& file_;
+  Target target_;  // With the built-in shapes, which supply what a row leaves out.
+};
+
+}  // namespace
+
+Tuning parse_tuning(std::string_view text, const std::string& file, const Target& target) try {
+  if (text.size() > largest_tuning_file)
+    refuse("{}: a tuning file may have at most {} bytes", file, largest_tuning_file);
+  return TuningReader(file, target).read(toml::parse(without_byte_order_mark(text)));
+} catch (const toml::parse_error& error) {
+  refuse("{}:{}: {}", file, error.source().begin.line, error.description());
+}
+
+FoundTuning load_tuning(const std::filesystem::path& directory, const Target& target) {
+  FoundTuning found{{directory / tuning_file_name(target)}};
+  const std::string path = found.file.path.string();
+  try {
+    const File file(path, O_RDONLY | O_NONBLOCK);  // Opening a pipe would wait.
+    if (!S_ISREG(file.status().st_mode)) refuse("{}: it is not a regular file", path);
+    found.tuning = std::make_shared<const Tuning>(parse_tuning(file.read(largest_tuning_file + 1), path, target));
+    found.file.is_used = true;
+  } catch (const std::system_error& error) {
+    if (error.code() != std::errc::no_such_file_or_directory && error.code() != std::errc::not_a_directory)
+      found.file.complaint = fmt::format("{}: {}", path, error.code().message());
+  } catch (const ArgumentError& error) {
+    found.file.complaint = error.what();
+  }
+  return found;
+}
+
+void save_tuning(const std::filesystem::path& path, const Tuning& tuning, const Target& target) try {
+  std::ostringstream text;
+  text << "# Tile shapes from `clsplice tune`, for each kernel by the bytes of an element. Delete what you do not "
+          "want.\n"
+       << "version = " << tuning_version << '\n'
+       << toml::toml_formatter(toml::table{{"device", target.device.name}, {"strategy", to_string(target.strategy)}},
+                               toml::format_flags::none)
+       << '\n';
+  std::string_view section;
+  for (const auto& [key, shape] : tuning.shapes) {
+    if (std::exchange(section, name_of(key.first)) != name_of(key.first)) text << "\n[" << section << "]\n";
+    text << key.second << " = " << to_string(shape, knobs_of(key.first, target.strategy)) << '\n';
+  }
+  std::filesystem::create_directories(path.parent_path());
+  replace_file(std::filesystem::weakly_canonical(path), text.str(), 0644);
+} catch (const std::system_error& error) {
+  throw Error(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,49 @@
+// Reduction on a GPU. The groups take tiles of CLS_GROUP_SIZE (a power of two) by CLS_ITEMS indices in turn, and each
+// leaves one partial. The assignment is fixed, so the bits repeat.
+cls_value cls_neutral(CLS_PARAMS);
+cls_value cls_map(long i, CLS_PARAMS);
+cls_value cls_combine(cls_value a, cls_value b, CLS_PARAMS);
+
+#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
+
+// Work-item 0 gets the total of all work-items'. Each round folds eight values into one.
+CLS_INLINE cls_value cls_fold_group(cls_value total, local cls_value* totals, CLS_PARAMS) {
+  const int lane = get_local_id(0);
+  for (int count = CLS_GROUP_SIZE; count > 1; count /= 8) {
+    const int folders = max(count / 8, 1);
+    if (lane < count && lane >= folders) totals[lane] = total;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane < folders) {
+      for (int k = 1; k < count / folders; ++k) total = cls_combine(total, totals[lane + k * folders], CLS_ARGS);
+    }
+  }
+  return total;
+}
+
+// A work-item's part of a whole tile. It is folded apart from the running total, so that a float sum stalls later.
+CLS_INLINE cls_value cls_reduce_column(long first, CLS_PARAMS) {
+  cls_value values[CLS_ITEMS];
+#pragma unroll
+  for (int row = 0; row < CLS_ITEMS; ++row) values[row] = cls_map(first + row * CLS_GROUP_SIZE, CLS_ARGS);
+#pragma unroll
+  for (int row = 1; row < CLS_ITEMS; ++row) values[0] = cls_combine(values[0], values[row], CLS_ARGS);
+  return values[0];
+}
+
+// This work-item's part of its group's share, which is one of `shares`.
+CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_PARAMS) {
+  const long lane = get_local_id(0), sweep = shares * CLS_TILE;
+  cls_value total = cls_neutral(CLS_ARGS);
+  long base = (long)get_group_id(0) * CLS_TILE;
+  for (; stride == 1 && base + CLS_TILE <= cls_n; base += sweep) {
+    total = cls_combine(total, cls_reduce_column(start + base + lane, CLS_ARGS), CLS_ARGS);
+  }
+  for (; base < cls_n; base += sweep) {
+    const int rows = ((int)min(cls_n - base, (long)CLS_TILE) + CLS_GROUP_SIZE - 1 - (int)lane) / CLS_GROUP_SIZE;
+#pragma unroll 4
+    for (int row = 0; row < rows; ++row) {
+      total = cls_combine(total, cls_map(start + (base + lane + row * CLS_GROUP_SIZE) * stride, CLS_ARGS), CLS_ARGS);
+    }
+  }
+  return total;
+}
