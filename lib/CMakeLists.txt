@@ -75,6 +75,7 @@ clsplice_add_layer(algorithms
   algorithms/index_type.cpp
   algorithms/map_stage.cpp
   algorithms/reduction.cpp
+  algorithms/runs.cpp
   algorithms/scan/hazards.cpp
   algorithms/scan/kernels.cpp
   algorithms/scan/methods.cpp

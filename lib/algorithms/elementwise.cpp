@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/map_stage.hpp"
+#include "core/types.hpp"
 #include "runtime/binding.hpp"
 
 namespace clsplice {
@@ -11,6 +12,7 @@ namespace detail {
 Elementwise::Elementwise(ContextState& state, const ElementwiseSpec& spec)
     : kernels_(state, spec_text(spec, std::nullopt, {{"operation", spec.operation}}), spec.devices),
       effects_(effects_of(kernels_.code(), spec.operation, {"i"})),
+      runs_(kernels_.code(), kernels_.code().snippet("operation"), effects_),
       streamed_size_(streamed_size(kernels_.code())) {
   for (const Target& target : kernels_.targets()) program(target, Variant::disjoint);
 }
@@ -25,6 +27,13 @@ const Program& Elementwise::program(const Target& target, Variant variant) const
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
     add_map_stage(recipe, target, map_shape(target, streamed_size_));
+    if (variant == Variant::disjoint && runs_.suit(target)) {
+      const Shape shape = map_shape(target, Runs::bytes);
+      define_shape(recipe, shape);
+      runs_.add_to(recipe, recipe.hooks.front());
+      recipe.add_templates({"gpu/map_runs.cl"});
+      recipe.add_stages({"runs"}, shape.group_size);
+    }
     return recipe;
   });
 }
@@ -45,8 +54,14 @@ cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argu
 
   Submission submission(kernels_.state(), queue, call);
   binding.declare_arrays(submission);
-  if (indices.count > 0) {
-    const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
+  if (indices.count == 0) return submission.finish();
+  const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
+  if (variant == Variant::disjoint && runs_.suit(target) && runs_.fit(binding, indices)) {
+    const std::size_t groups =
+        map_shape(target, Runs::bytes).groups(ceil_div(indices.count, runs_.length()), target.device);
+    submission.launch(program(target, variant)["runs"], groups, indices.start, static_cast<cl_long>(indices.count),
+                      binding.values());
+  } else {
     launch_map_stage(submission, program(target, variant), target, map_shape(target, streamed_size_), indices,
                      binding.values());
   }

@@ -1,6 +1,7 @@
 // The algorithm behind ElementwiseKernel.
 #pragma once
 
+#include "algorithms/runs.hpp"
 #include "clsplice/elementwise.hpp"
 #include "codegen/effects.hpp"
 #include "runtime/binding.hpp"
@@ -25,6 +26,7 @@ class Elementwise {
 
   KernelSet kernels_;
   Effects effects_;
+  Runs runs_;
   std::size_t streamed_size_;
 };
 

@@ -31,12 +31,18 @@ Effects all_effects(const UserCode& code) {
 Reduction::Reduction(ContextState& state, const ReductionSpec& spec)
     : kernels_(state, text_of(spec), spec.devices),
       map_effects_(effects_of(kernels_.code(), spec.map_expr, {"i"})),
+      runs_(kernels_.code(), kernels_.code().snippet("map_expr"), map_effects_),
       streamed_size_(streamed_size(kernels_.code())),
       may_write_(std::ranges::any_of(all_effects(kernels_.code()).arrays, &ArrayUse::may_write)) {
   for (const Target& target : kernels_.targets()) program(target);
 }
 
-Shape Reduction::shape(const Target& target) const { return reduce_shape(target, code().dtype, streamed_size_); }
+/// A copy would not show the operator what the map has written.
+bool Reduction::goes_by_runs(const Target& target) const { return runs_.suit(target) && !may_write_; }
+
+Shape Reduction::shape(const Target& target) const {
+  return reduce_shape(target, code().dtype, goes_by_runs(target) ? Runs::bytes : streamed_size_);
+}
 
 /// Only the end of a launch orders what a snippet writes before what another group's operator reads.
 bool Reduction::takes_one_launch(const Target& target) const {
@@ -50,7 +56,13 @@ const Program& Reduction::program(const Target& target) const {
                             expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
                             expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}},
                                             code().snippet("reduce_expr"))}};
+    recipe.scratch = {{"long", "cls_runs_fit"}};
     define_shape(recipe, tuned);
+    if (goes_by_runs(target)) {
+      runs_.add_to(recipe, recipe.hooks[1]);
+    } else {
+      recipe.define("CLS_RUN", 1);
+    }
     if (target.strategy == Strategy::cpu) {
       recipe.define("CLS_HAS_LOOPS", code().has_loops() ? 1 : 0);
       recipe.add_templates({"cpu/reduce.cl"});
@@ -100,7 +112,7 @@ Reduced Reduction::fold(const ReductionCall& call, std::span<const Argument> arg
   const Array result = declare_result(submission, binding, call);
   submission.launch(program(kernels_.target_for(*queue))["in_order"], 1, buffer_argument(result),
                     cl_ulong{result.offset()}, buffer_argument(operands), cl_ulong{operands.size()},
-                    cl_ulong{checked_indices(binding, call).count}, binding.values());
+                    cl_ulong{checked_indices(binding, call).count}, binding.values(), cl_long{0});
   return {result, submission.finish()};
 }
 
@@ -112,7 +124,8 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
   const Target& target = kernels_.target_for(*queue);
   const Program& kernels = program(target);
   const Shape tuned = shape(target);
-  const std::size_t groups = tuned.groups(indices.count, target.device);
+  const std::size_t groups =
+      tuned.groups(goes_by_runs(target) ? ceil_div(indices.count, runs_.length()) : indices.count, target.device);
   // On a CPU each block has a partial, so that the bits do not depend on the number of cores.
   const std::size_t partial_count =
       target.strategy == Strategy::cpu ? ceil_div(indices.count, tuned.tile_size()) : groups;
@@ -120,20 +133,21 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
   Submission submission(kernels_.state(), queue, call);
   const Array result = declare_result(submission, binding, call);
   const ArrayView& out = view_of(result);
+  const auto run = [&](const char* stage, std::size_t launched, const auto&... own) {
+    submission.launch(kernels[stage], launched, own..., static_cast<cl_long>(indices.count), binding.values(),
+                      cl_long{goes_by_runs(target) && runs_.fit(binding, indices) ? 1 : 0});
+  };
   const auto out_offset = static_cast<cl_long>(out.offset);
-  const auto n = static_cast<cl_long>(indices.count);
   if (takes_one_launch(target)) {
     const Slate slate = prepare_slate(submission, kernels, groups, code().dtype);
-    submission.launch(kernels["whole"], groups == 1 ? 1 : groups + 1, out.buffer(), out_offset, slate.words,
-                      slate.stamp, indices.start, indices.step, n, binding.values());
+    run("whole", groups == 1 ? 1 : groups + 1, out.buffer(), out_offset, slate.words, slate.stamp, indices.start,
+        indices.step);
   } else if (partial_count <= 1) {
-    submission.launch(kernels["shares"], 1, out.buffer(), out_offset, indices.start, indices.step, n, binding.values());
+    run("shares", 1, out.buffer(), out_offset, indices.start, indices.step);
   } else {
     cl_mem partials = submission.scratch(code().dtype, partial_count);
-    submission.launch(kernels["shares"], groups, partials, cl_long{0}, indices.start, indices.step, n,
-                      binding.values());
-    submission.launch(kernels["partials"], 1, out.buffer(), out_offset, partials, static_cast<cl_long>(partial_count),
-                      n, binding.values());
+    run("shares", groups, partials, cl_long{0}, indices.start, indices.step);
+    run("partials", 1, out.buffer(), out_offset, partials, static_cast<cl_long>(partial_count));
   }
   return {result, submission.finish()};
 }

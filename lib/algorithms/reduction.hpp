@@ -1,7 +1,7 @@
 // The algorithm behind ReductionKernel: each group folds its share, then one group folds those partials.
 #pragma once
 
-#include "algorithms/tuning.hpp"
+#include "algorithms/runs.hpp"
 #include "clsplice/reduction.hpp"
 #include "codegen/effects.hpp"
 #include "runtime/binding.hpp"
@@ -22,6 +22,7 @@ class Reduction {
   const UserCode& code() const { return kernels_.code(); }
 
  private:
+  bool goes_by_runs(const Target& target) const;
   Shape shape(const Target& target) const;
   bool takes_one_launch(const Target& target) const;
   const Program& program(const Target& target) const;
@@ -30,6 +31,7 @@ class Reduction {
 
   KernelSet kernels_;
   Effects map_effects_;
+  Runs runs_;
   std::size_t streamed_size_;
   bool may_write_;
 };

@@ -76,12 +76,11 @@ void define_shape(Recipe& recipe, const Shape& shape) {
 }
 
 std::size_t streamed_size(const UserCode& code) {
-  std::size_t widest = 0;
+  std::size_t widest = sizeof(cl_int);
   for (const Parameter& parameter : code.parameters) {
     if (parameter.is_array) widest = std::max(widest, parameter.dtype.size());
   }
-  // Narrow elements get many copies of the snippets.
-  return widest == 0 || code.has_loops() ? std::max(widest, sizeof(cl_int)) : widest;
+  return widest;
 }
 
 Shape map_shape(const Target& target, std::size_t element_size) {
@@ -103,23 +102,25 @@ Shape reduce_shape(const Target& target, const DType& dtype, std::size_t element
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
   Shape shape = shape_for(target, is_segmented ? Tunable::segmented_scan : Tunable::scan, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
-  // An odd number, so that neighbouring work-items start their runs in different banks of local memory.
-  shape.items = (shape.items - 1) | 1;
-  return within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
-    // What cls_tile and cls_window hold: the values, a partial and a mask for each work-item, the window, and a few
-    // carries.
+  shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
+    // What cls_tile and cls_window hold: the values, a partial and two words for each work-item, and the window.
     const std::size_t partial = values_per_partial(is_segmented) * dtype.size();
     return tried.tile_size() * dtype.size() +
-           (tried.group_size + std::min<std::size_t>(tried.group_size, 128) + 4) * partial +
-           (is_segmented ? tried.group_size * sizeof(cl_ulong) : 0);
+           (tried.group_size + std::min(tried.group_size, tried.unroll) + 4) * partial +
+           (is_segmented ? tried.group_size * 2 * sizeof(cl_uint) : 0);
   });
+  if (is_segmented)
+    shape.items = std::min({shape.items, shape.group_size, std::size_t{32}});  // A bit for each in a word.
+  // An odd number, so that neighbouring work-items start their runs in different banks of local memory.
+  shape.items = (shape.items - 1) | 1;
+  return shape;
 }
 
 Shape select_shape(const Target& target, const DType& dtype) {
   Shape shape = shape_for(target, Tunable::select, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
   shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
-    // Besides the elements: for each work-item its rows, a word with its count, a partial, and one in the window.
+    // Besides the elements: for each work-item its bits twice, a word with its count, a partial, and one in the window.
     return tried.tile_size() * dtype.size() + tried.group_size * 4 * sizeof(cl_ulong);
   });
   shape.items = std::min(shape.items, shape.group_size);  // Each work-item takes one word of bits.

@@ -54,7 +54,7 @@ enum class TopKMethod {
   digits,  ///< Serves all.
 };
 
-/// What a map or a reduction is tuned by: the size of its arrays' widest element.
+/// What a map or a reduction is tuned by: the size of its arrays' widest element, and at least four.
 std::size_t streamed_size(const UserCode& code);
 
 /// Whether a GPU's radix pass keeps payloads of this size out of local memory.

@@ -35,18 +35,36 @@ constexpr Table cpu_table{
                {.items = 16384, .groups_per_unit = 4, .room = 4096, .longest = any_length},
                {.items = 1, .groups_per_unit = 4, .digit_bits = 8, .room = 4096, .longest = any_length}}}};
 
-// Swept on an H100 and an H200. With an even number of items, a radix sort of consecutive numbers would send a whole
-// team to one bank of local memory.
+// From `clsplice tune` on an H200. The columns are Shape's: group size, items, groups per unit, window and prefetch.
+// With an even number of items, a radix sort of consecutive numbers would send a whole team to one bank of local
+// memory.
 constexpr auto nvidia_rows = std::to_array<TableRow>({
-    {map, 4, {.group_size = 128, .items = 4}},
-    {reduce, 4, {.group_size = 512, .items = 8, .groups_per_unit = 64}},
-    {scan, 4, {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}},
-    {segmented_scan, 4, {.group_size = 256, .items = 31, .prefetch_per_unit = 24576}},
-    {select, 4, {.group_size = 256, .items = 32, .groups_per_unit = 16, .prefetch_per_unit = 24576}},
-    {sort, 4, {.group_size = 256, .items = 31, .groups_per_unit = 12, .unroll = 4, .prefetch_per_unit = 12288}},
-    {sort_pairs, 4, {.group_size = 256, .items = 31, .groups_per_unit = 12, .unroll = 4, .prefetch_per_unit = 12288}},
+    {map, 4, {128, 4}},
+    {reduce, 4, {512, 8, 48}},
+    {reduce, 16, {512, 4, 32}},
+    {scan, 1, {256, 47, 0, 128, 24576}},
+    {scan, 2, {256, 47, 0, 64, 24576}},
+    {scan, 4, {256, 33, 0, 64, 24576}},
+    {scan, 8, {256, 21, 0, 64, 24576}},
+    {scan, 16, {256, 9, 0, 64, 24576}},
+    {segmented_scan, 1, {256, 29, 0, 128, 24576}},
+    {segmented_scan, 2, {256, 31, 0, 64, 24576}},
+    {segmented_scan, 4, {256, 27, 0, 64, 12288}},
+    {segmented_scan, 8, {256, 19, 0, 64, 12288}},
+    {segmented_scan, 16, {256, 7, 0, 128, 24576}},
+    {select, 1, {512, 32, 16, 64, 24576}},
+    {select, 2, {256, 32, 16, 128, 24576}},
+    {select, 4, {256, 32, 16, 96, 24576}},
+    {select, 8, {256, 18, 16, 64, 12288}},
+    {select, 16, {128, 16, 16, 96, 24576}},
+    {sort, 1, {256, 35, 8, 4, 12288}},
+    {sort, 4, {256, 31, 12, 4, 12288}},
+    {sort_pairs, 4, {256, 35, 12, 2, 12288}},
+    {sort_pairs, 8, {256, 21, 12, 2, 12288}},
+    {sort_pairs, 16, {256, 33, 12, 2, 12288}},
 });
 
+// Swept on an H100 and an H200.
 constexpr Table nvidia_table{
     .rows = nvidia_rows,
     .digit_bits = 8,
@@ -95,9 +113,9 @@ constexpr Table other_gpu_table{
 constexpr auto gpu_on_cpu_rows = std::to_array<TableRow>({
     {map, 4, {.group_size = 64, .items = 4}},
     {reduce, 4, {.group_size = 64, .items = 4, .groups_per_unit = 8}},
-    {scan, 4, {.group_size = 64, .items = 5, .prefetch_per_unit = 4096}},
-    {segmented_scan, 4, {.group_size = 64, .items = 5, .prefetch_per_unit = 4096}},
-    {select, 4, {.group_size = 64, .items = 5, .groups_per_unit = 2, .prefetch_per_unit = 4096}},
+    {scan, 4, {.group_size = 64, .items = 5, .unroll = 16, .prefetch_per_unit = 4096}},
+    {segmented_scan, 4, {.group_size = 64, .items = 5, .unroll = 16, .prefetch_per_unit = 4096}},
+    {select, 4, {.group_size = 64, .items = 5, .groups_per_unit = 2, .unroll = 16, .prefetch_per_unit = 4096}},
     {sort, 4, {.group_size = 64, .items = 3, .groups_per_unit = 2, .unroll = 2, .prefetch_per_unit = 4096}},
     {sort_pairs, 4, {.group_size = 64, .items = 3, .groups_per_unit = 2, .unroll = 2, .prefetch_per_unit = 4096}},
 });

@@ -59,7 +59,10 @@ std::vector<Tuning::Key> tunable_keys() {
   for (const std::size_t size : {4U, 8U, 1U, 2U, 16U}) {
     for (std::size_t kernel = 0; kernel < tunable_names.size(); ++kernel) keys.emplace_back(Tunable(kernel), size);
   }
-  std::erase(keys, Tuning::Key{Tunable::sort, 16});
+  // There are no keys of 16 bytes. Maps and reductions take narrow elements in runs of 16 bytes.
+  std::erase_if(keys, [](Tuning::Key key) {
+    return key == Tuning::Key{Tunable::sort, 16} || (key.first <= Tunable::reduce && key.second < 4);
+  });
   return keys;
 }
 
@@ -71,18 +74,18 @@ std::vector<Knob> knobs_of(Tunable kernel, Strategy strategy) {
   const Knob odd_items{"items", &Shape::items, every_other(1, 63)};
   const Knob shares{"groups_per_unit", &Shape::groups_per_unit, {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128}};
   const Knob prefetch{"prefetch_per_unit", &Shape::prefetch_per_unit, {0, 4096, 12288, 24576, 49152, 98304}};
+  const Knob window{"window", &Shape::unroll, {16, 32, 48, 64, 96, 128, 256}};
   if (kernel == Tunable::map) return {group, items};
   if (kernel == Tunable::reduce) return {group, items, shares};
   if (kernel == Tunable::select) {
-    return {group,
-            {"items", &Shape::items, {1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 28, 32}},
-            looks_back ? prefetch : shares};
+    const Knob rows{"items", &Shape::items, {1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 28, 32}};
+    return looks_back ? std::vector{group, rows, window, prefetch} : std::vector{group, rows, shares};
   }
   if (kernel < Tunable::sort)
-    return looks_back ? std::vector{group, odd_items, prefetch} : std::vector{group, odd_items};
+    return looks_back ? std::vector{group, odd_items, window, prefetch} : std::vector{group, odd_items};
   const Knob sort_group{"group_size", &Shape::group_size, {32, 64, 128, 256, 288, 320, 384, 448, 512, 768, 1024}};
   if (!looks_back) return {sort_group, odd_items, shares};
-  return {sort_group, odd_items, shares, {"unroll", &Shape::unroll, doubling(1, 16)}, prefetch};
+  return {sort_group, odd_items, shares, {"window", &Shape::unroll, doubling(1, 16)}, prefetch};
 }
 
 DType unsigned_type(std::size_t size) {

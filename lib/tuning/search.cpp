@@ -2,9 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <future>
 #include <set>
-#include <thread>
 
 #include "clsplice/tune.hpp"
 #include "core/check.hpp"
@@ -43,22 +41,13 @@ class Climb {
 
   const Shape& best() const { return best_->shape(); }
 
-  /// Tries the best shape's new neighbours, a core's worth of builds at a time. Returns whether one was faster.
+  /// Tries the best shape's new neighbours. Returns whether one was faster.
   bool step(Moment deadline) {
     const Shape from = best();
-    const std::vector<Shape> shapes = unseen_neighbours();
-    const std::size_t builders = std::max(std::thread::hardware_concurrency(), 1U);
-    for (std::size_t first = 0; first < shapes.size() && now() < deadline; first += builders) {
-      std::vector<std::future<std::unique_ptr<Workload>>> builds;
-      for (const Shape& shape : std::span(shapes).subspan(first, std::min(builders, shapes.size() - first))) {
-        builds.push_back(std::async(
-            std::launch::async, [this, shape] { return std::make_unique<Workload>(samples_, target_, key_, shape); }));
-      }
-      for (const auto& build : builds) build.wait();  // A build would disturb the timing.
-      for (std::size_t which = 0; which < builds.size() && now() < deadline; ++which) {
-        consider(shapes[first + which], builds[which]);
-        on_step_();
-      }
+    for (const Shape& shape : unseen_neighbours()) {
+      if (now() >= deadline) break;
+      consider(shape);
+      on_step_();
     }
     return best() != from;
   }
@@ -80,9 +69,9 @@ class Climb {
     return std::ranges::equal(candidate.results(), expected_, are_same) ? "" : "a wrong result at the full length";
   }
 
-  void consider(const Shape& shape, std::future<std::unique_ptr<Workload>>& build) try {
+  void consider(const Shape& shape) try {
     ++report_.shapes_tried;
-    std::unique_ptr<Workload> candidate = build.get();
+    auto candidate = std::make_unique<Workload>(samples_, target_, key_, shape);
     if (const std::string fault = fault_of(*candidate); !fault.empty()) throw Error(fault);
     // A winner must be clearly ahead, and stay so when the two take turns.
     const double margin = target_.device.is_cpu ? 0.97 : 0.995;
@@ -128,7 +117,7 @@ std::vector<Tuning::Key> chosen_keys(const TuneSettings& settings) {
   std::erase_if(keys, [&](Tuning::Key key) {
     return lacks(settings.kernels, name_of(key.first)) || lacks(settings.element_sizes, key.second);
   });
-  if (keys.empty()) refuse("tune: a sort has no keys of 16 bytes");
+  if (keys.empty()) refuse("tune: those kernels have no shapes of their own for those element sizes");
   return keys;
 }
 

@@ -30,7 +30,7 @@ struct Samples {
 /// One kernel with one shape, built in a state of its own.
 class Workload {
  public:
-  /// May run on any thread. @throws Error if it does not build.
+  /// @throws Error if it does not build.
   Workload(const Samples& samples, const Target& target, Tuning::Key key, const Shape& shape);
 
   const Shape& shape() const { return shape_; }

@@ -1,5 +1,5 @@
 // The partial results of a scan, of the user's values or of the library's own counts.
-// Needs cls_value and these two functions; CLS_SEGMENTED and CLS_ACROSS may be left undefined.
+// Needs cls_value and these two functions; CLS_SEGMENTED, with CLS_FLAG, and CLS_ACROSS may be left undefined.
 // The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b` along.
 cls_value cls_neutral(CLS_PARAMS);
 cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
@@ -8,7 +8,7 @@ cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
 typedef struct {
   cls_value value;
 #if CLS_SEGMENTED
-  uchar has_start;
+  CLS_FLAG has_start;  // As wide as the padding would be, which NVIDIA's compiler copies through memory.
 #endif
 } cls_partial;
 

@@ -27,3 +27,11 @@ CLS_INLINE cls_value cls_scan_group(local cls_partial* partials, cls_value own, 
 CLS_INLINE cls_value cls_group_total(local const cls_partial* partials, CLS_PARAMS) {
   return cls_before_lane(partials, CLS_GROUP_SIZE, CLS_ARGS).value;
 }
+
+// Each work-item brings a bit for each row of the tile; there are at most CLS_WORD_BITS rows. Sets a word for each
+// CLS_WORD_BITS slots, with their bits in index order, and ends with a barrier.
+CLS_INLINE void cls_order_bits(local uint* words, local cls_squares room, uint rows) {
+  const uint lane = get_local_id(0);
+  words[lane % CLS_WORD_BITS * CLS_WORDS_IN_ROW + lane / CLS_WORD_BITS] = cls_transpose(room, rows);
+  barrier(CLK_LOCAL_MEM_FENCE);
+}

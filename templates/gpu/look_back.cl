@@ -1,6 +1,6 @@
 // Decoupled look-back (Merrill and Garland, 2016). Each tile posts its total at once and its last item as soon as it
 // knows it. Tiles are handed out by ticket, so a group only ever waits for groups that are running.
-#define CLS_WINDOW (CLS_GROUP_SIZE < 128 ? CLS_GROUP_SIZE : 128)
+#define CLS_WINDOW (CLS_GROUP_SIZE < CLS_UNROLL ? CLS_GROUP_SIZE : CLS_UNROLL)  // The tiles that are watched at once.
 
 enum { CLS_TOTAL = 1, CLS_LAST = 2, CLS_HAS_START = 4 };
 

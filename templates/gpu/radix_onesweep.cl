@@ -6,7 +6,8 @@
 
 typedef struct {
   ulong starts[CLS_BINS];  // First the counts; then where the portion's keys of each bin begin.
-  uint ticket, padding;
+  uint ticket;
+  uint finished;  // In the first ledger: the groups that have counted.
 } cls_ledger;
 
 CLS_INLINE global cls_ledger* cls_ledger_of(global ulong* book, long portion, int pass, CLS_PARAMS) {
@@ -18,27 +19,33 @@ CLS_INLINE global cls_ledger* cls_ledger_of(global ulong* book, long portion, in
 #define CLS_OF_TILE (1u << 30)
 #define CLS_UP_TO_TILE (2u << 30)
 
+// Turns a pass's counts into starts, and notes the pass if the keys differ in its digit.
+CLS_INLINE void cls_plan_pass(global ulong* book, int pass, local cls_partial* partials, CLS_PARAMS) {
+  global ulong* own = cls_ledger_of(book, 0, pass, CLS_ARGS)->starts + get_local_id(0);
+  const cls_value count = cls_owns_bin() ? cls_peek(own) : 0, start = cls_scan_group(partials, count, CLS_ARGS);
+  if (cls_owns_bin()) cls_post(own, start);
+  if (start == 0 && count != 0 && count != cls_n) atom_add(book, 1UL << pass);  // Only one bin can be the first.
+}
+
+// The last group to finish goes on to plan, which saves a launch.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* book, CLS_KERNEL_PARAMS) {
-  local uint counts[CLS_MOST_PASSES * CLS_BINS];
+  local uint counts[CLS_MOST_PASSES * CLS_BINS], finished_before;
+  local cls_partial partials[CLS_GROUP_SIZE];
   if (cls_n < 0) return;
   const int bin = get_local_id(0), passes = cls_pass_count(CLS_ARGS);
   cls_count_share(counts, cls_first_keys(CLS_ARGS), 0, passes, CLS_ARGS);
   for (int pass = 0; pass < passes && cls_owns_bin(); ++pass) {
     atom_add(cls_ledger_of(book, 0, pass, CLS_ARGS)->starts + bin, (ulong)counts[pass * CLS_BINS + bin]);
   }
-  CLS_RECONVERGE();
-}
-
-// A group for each pass.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(plan)(global ulong* book, CLS_KERNEL_PARAMS) {
-  local cls_partial partials[CLS_GROUP_SIZE];
-  if (cls_n < 0) return;
-  const int bin = get_local_id(0), pass = get_group_id(0);
-  global ulong* starts = cls_ledger_of(book, 0, pass, CLS_ARGS)->starts;
-  const cls_value count = cls_owns_bin() ? starts[bin] : 0, start = cls_scan_group(partials, count, CLS_ARGS);
-  if (cls_owns_bin()) starts[bin] = start;
-  if (start == 0 && count != 0 && count != cls_n) atom_add(book, 1UL << pass);  // Only one bin can be the first.
-  CLS_RECONVERGE();
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (bin == 0) finished_before = cls_count_in_order(&cls_ledger_of(book, 0, 0, CLS_ARGS)->finished);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (finished_before + 1 < get_num_groups(0)) return;
+  int pass = 0;
+  do {
+    cls_plan_pass(book, pass, partials, CLS_ARGS);
+    CLS_RECONVERGE();
+  } while (++pass < passes);
 }
 
 // How many keys of this work-item's bin the `earlier` tiles of the portion hold. Reads CLS_UNROLL states at a time.

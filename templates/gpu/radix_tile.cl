@@ -129,16 +129,28 @@ CLS_INLINE void cls_write_key(local const cls_tile* tile, cls_hand* hand, int ro
   hand->marks[row] |= digit << 16;
 }
 
-CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* hand, int row, cls_route route,
-                                  long base) {
-  const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
-  const cls_value to = tile->offsets[hand->marks[row] >> 16] + slot;
 #if CLS_GATHERS
-  route.payloads_to[to] = route.payloads_from[base + tile->room.followers[slot]];
-#else
-  route.payloads_to[to] = tile->room.followers[slot];
-#endif
+#define CLS_BATCH 8  // The loads in flight. The compiler would not move one past a store.
+
+CLS_INLINE void cls_gather_payloads(local const cls_tile* tile, const cls_hand* hand, cls_route route, long base,
+                                    int filled) {
+  cls_payload batch[CLS_BATCH];
+#pragma unroll
+  for (int step = 0; step < CLS_ITEMS + CLS_BATCH; ++step) {
+    const int row = step - CLS_BATCH, slot = row * CLS_GROUP_SIZE + get_local_id(0),
+              ahead = slot + CLS_BATCH * CLS_GROUP_SIZE;
+    if (row >= 0 && slot < filled)
+      route.payloads_to[(cls_value)(tile->offsets[hand->marks[row] >> 16] + slot)] = batch[step % CLS_BATCH];
+    if (step < CLS_ITEMS && ahead < filled)
+      batch[step % CLS_BATCH] = route.payloads_from[base + tile->room.followers[ahead]];
+  }
 }
+#else
+CLS_INLINE void cls_write_payload(local const cls_tile* tile, const cls_hand* hand, int row, cls_route route) {
+  const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
+  route.payloads_to[(cls_value)(tile->offsets[hand->marks[row] >> 16] + slot)] = tile->room.followers[slot];
+}
+#endif
 
 // Runs the statement for each row in which this work-item's slot is filled, with no test in a whole tile.
 #define CLS_FOR_FILLED_ROWS(statement)                                     \
@@ -160,7 +172,11 @@ CLS_INLINE void cls_write_tile(local cls_tile* tile, cls_hand* hand, long base, 
 #pragma unroll
   for (int row = 0; row < CLS_ITEMS; ++row) tile->room.followers[hand->marks[row] & 0xffff] = hand->followers[row];
   barrier(CLK_LOCAL_MEM_FENCE);
-  CLS_FOR_FILLED_ROWS(cls_write_payload(tile, hand, row, route, base))
+#if CLS_GATHERS
+  cls_gather_payloads(tile, hand, route, base, filled);
+#else
+  CLS_FOR_FILLED_ROWS(cls_write_payload(tile, hand, row, route))
+#endif
 #endif
   CLS_RECONVERGE();
 }

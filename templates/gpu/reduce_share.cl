@@ -1,10 +1,11 @@
-// Reduction on a GPU. The groups take tiles of CLS_GROUP_SIZE (a power of two) by CLS_ITEMS indices in turn, and each
-// leaves one partial. The assignment is fixed, so the bits repeat.
+// Reduction on a GPU. The groups take tiles of CLS_GROUP_SIZE (a power of two) by CLS_ITEMS runs in turn, and each
+// leaves one partial. The assignment is fixed, so the bits repeat. A run is one index, unless the elements are narrow;
+// cls_runs_fit then says whether `gpu/run.cl` may load them.
 cls_value cls_neutral(CLS_PARAMS);
 cls_value cls_map(long i, CLS_PARAMS);
 cls_value cls_combine(cls_value a, cls_value b, CLS_PARAMS);
 
-#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
+#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS * CLS_RUN)
 
 // Work-item 0 gets the total of all work-items'. Each round folds eight values into one.
 CLS_INLINE cls_value cls_fold_group(cls_value total, local cls_value* totals, CLS_PARAMS) {
@@ -20,11 +21,30 @@ CLS_INLINE cls_value cls_fold_group(cls_value total, local cls_value* totals, CL
   return total;
 }
 
+#if CLS_RUN > 1
+// The same either way, so that the bits do not depend on where an array starts.
+CLS_INLINE cls_value cls_reduce_run(long first, bool is_held, CLS_PARAMS) {
+  cls_run held, *run = &held;
+  if (is_held) cls_load_run(run, first, CLS_ARGS);
+  cls_value total;
+#pragma unroll
+  for (int k = 0; k < CLS_RUN; ++k) {
+    const cls_value value = is_held ? cls_map_held(CLS_HELD_ARGS) : cls_map(first + k, CLS_ARGS);
+    total = k == 0 ? value : cls_combine(total, value, CLS_ARGS);
+  }
+  return total;
+}
+#else
+CLS_INLINE cls_value cls_reduce_run(long first, bool is_held, CLS_PARAMS) { return cls_map(first, CLS_ARGS); }
+CLS_INLINE bool cls_is_aligned(long first, CLS_PARAMS) { return false; }
+#endif
+
 // A work-item's part of a whole tile. It is folded apart from the running total, so that a float sum stalls later.
-CLS_INLINE cls_value cls_reduce_column(long first, CLS_PARAMS) {
+CLS_INLINE cls_value cls_reduce_column(long first, bool is_held, CLS_PARAMS) {
   cls_value values[CLS_ITEMS];
 #pragma unroll
-  for (int row = 0; row < CLS_ITEMS; ++row) values[row] = cls_map(first + row * CLS_GROUP_SIZE, CLS_ARGS);
+  for (int row = 0; row < CLS_ITEMS; ++row)
+    values[row] = cls_reduce_run(first + row * CLS_GROUP_SIZE * CLS_RUN, is_held, CLS_ARGS);
 #pragma unroll
   for (int row = 1; row < CLS_ITEMS; ++row) values[0] = cls_combine(values[0], values[row], CLS_ARGS);
   return values[0];
@@ -33,10 +53,14 @@ CLS_INLINE cls_value cls_reduce_column(long first, CLS_PARAMS) {
 // This work-item's part of its group's share, which is one of `shares`.
 CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_PARAMS) {
   const long lane = get_local_id(0), sweep = shares * CLS_TILE;
+  const bool are_held = cls_runs_fit && cls_is_aligned(start, CLS_ARGS);
   cls_value total = cls_neutral(CLS_ARGS);
   long base = (long)get_group_id(0) * CLS_TILE;
   for (; stride == 1 && base + CLS_TILE <= cls_n; base += sweep) {
-    total = cls_combine(total, cls_reduce_column(start + base + lane, CLS_ARGS), CLS_ARGS);
+    const long first = start + base + lane * CLS_RUN;
+    const cls_value column =
+        are_held ? cls_reduce_column(first, true, CLS_ARGS) : cls_reduce_column(first, false, CLS_ARGS);
+    total = cls_combine(total, column, CLS_ARGS);
   }
   for (; base < cls_n; base += sweep) {
     const int rows = ((int)min(cls_n - base, (long)CLS_TILE) + CLS_GROUP_SIZE - 1 - (int)lane) / CLS_GROUP_SIZE;

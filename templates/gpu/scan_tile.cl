@@ -1,41 +1,37 @@
 // A work-group's scan of one tile of CLS_GROUP_SIZE (a power of two) by CLS_ITEMS (odd) slots in local memory.
 // Snippets run by rows, so that neighbouring work-items touch neighbouring elements: a work-item has the slot
 // `row * CLS_GROUP_SIZE + lane` of each. In between, each work-item scans a run of CLS_ITEMS consecutive slots.
+// With segments, CLS_ITEMS is at most CLS_WORD_BITS.
 // Branches stay between barriers, never around one: PoCL miscompiles that.
-
-// A bit for each of a work-item's slots.
-#if CLS_ITEMS <= 32
-typedef uint cls_bits;
-#else
-typedef ulong cls_bits;
-#endif
 
 typedef struct {
   cls_value values[CLS_TILE];            // The elements; after cls_scan_tile, the results from the tile's start.
   cls_partial partials[CLS_GROUP_SIZE];  // The runs' totals, scanned by teams.
 #if CLS_SEGMENTED
-  cls_bits starts[CLS_GROUP_SIZE];  // For each lane, the rows in which a segment starts.
+  cls_squares squares;
+  uint starts[CLS_GROUP_SIZE + 1];  // A bit for each slot at which a segment starts.
   int first_start;                  // The first such slot, or CLS_TILE.
 #endif
 } cls_tile;
 
-CLS_INLINE void cls_place(local cls_tile* tile, int row, cls_partial element, cls_bits* starts) {
+CLS_INLINE void cls_place(local cls_tile* tile, int row, cls_partial element, uint* starts) {
   tile->values[row * CLS_GROUP_SIZE + get_local_id(0)] = element.value;
-  *starts |= (cls_bits)cls_has_start(element) << row;
+  if (cls_has_start(element)) *starts |= 1u << row;
 }
 
-CLS_INLINE void cls_finish_placing(local cls_tile* tile, cls_bits starts) {
+CLS_INLINE void cls_finish_placing(local cls_tile* tile, uint starts) {
 #if CLS_SEGMENTED
-  tile->starts[get_local_id(0)] = starts;
-  if (get_local_id(0) == 0) tile->first_start = CLS_TILE;
-#endif
+  if (get_local_id(0) == 0) tile->first_start = CLS_TILE, tile->starts[CLS_GROUP_SIZE] = 0;
+  cls_order_bits(tile->starts, tile->squares, starts);
+#else
   barrier(CLK_LOCAL_MEM_FENCE);
+#endif
 }
 
 // Slots past the end get the neutral, so that the operator never sees a value that the user did not make.
 CLS_INLINE void cls_load_tile(local cls_tile* tile, long base, cls_visit visit, CLS_PARAMS) {
   const long first = base + get_local_id(0);
-  cls_bits starts = 0;
+  uint starts = 0;
   if (base + CLS_TILE <= cls_n) {
     cls_partial elements[CLS_ITEMS];
 #pragma unroll
@@ -55,11 +51,13 @@ CLS_INLINE void cls_load_tile(local cls_tile* tile, long base, cls_visit visit, 
   cls_finish_placing(tile, starts);
 }
 
-CLS_INLINE bool cls_starts_at(local const cls_tile* tile, uint slot) {
+// The bits of the slots from this one on: at least CLS_ITEMS of them.
+CLS_INLINE uint cls_starts_from(local const cls_tile* tile, uint slot) {
 #if CLS_SEGMENTED
-  return tile->starts[slot % CLS_GROUP_SIZE] >> (slot / CLS_GROUP_SIZE) & 1;
+  local const uint* word = tile->starts + slot / CLS_WORD_BITS;
+  return ((ulong)word[1] << CLS_WORD_BITS | word[0]) >> slot % CLS_WORD_BITS;
 #else
-  return false;
+  return 0;
 #endif
 }
 
@@ -68,13 +66,14 @@ CLS_INLINE cls_partial cls_scan_tile(local cls_tile* tile, CLS_PARAMS) {
   const int lane = get_local_id(0), first = lane * CLS_ITEMS;
   cls_value results[CLS_ITEMS];
   cls_partial run;
-  int before_start = 0;  // The slots of the run that precede its first segment start.
+  const uint starts = cls_starts_from(tile, first);
+  const int before_start =
+      CLS_SEGMENTED ? popcount(~starts & (starts - 1)) : CLS_ITEMS;  // Slots, before the run's first.
 #pragma unroll
   for (int k = 0; k < CLS_ITEMS; ++k) {
-    const cls_partial element = cls_make_partial(tile->values[first + k], cls_starts_at(tile, first + k));
+    const cls_partial element = cls_make_partial(tile->values[first + k], CLS_SEGMENTED && (starts >> k & 1));
     run = k == 0 ? element : cls_join(run, element, CLS_ARGS);
     results[k] = run.value;
-    before_start += !cls_has_start(run);
   }
 
   cls_scan_teams(tile->partials, run, CLS_ARGS);
@@ -110,7 +109,7 @@ CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool
   const cls_value item = is_last ? carries.after : cls_extend(carries.before, cls_up_to(tile, slot), CLS_ARGS);
   const cls_value previous =
       is_first ? carries.before : cls_extend(carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
-  cls_emit(i, item, previous, cls_starts_at(tile, slot), carries.last, CLS_ARGS);
+  cls_emit(i, item, previous, cls_starts_from(tile, slot) & 1, carries.last, CLS_ARGS);
 }
 
 CLS_INLINE void cls_emit_tile(local const cls_tile* tile, long base, cls_carries carries, CLS_PARAMS) {

@@ -19,7 +19,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
   cls_partial carry = cls_empty(CLS_ARGS);
   for (long base = 0; base < count; base += CLS_TILE) {
     const int filled = cls_filled(base, count);
-    cls_bits starts = 0;
+    uint starts = 0;
 #pragma unroll 8
     for (int row = 0; row < CLS_ITEMS; ++row) {
       const int slot = row * CLS_GROUP_SIZE + lane;

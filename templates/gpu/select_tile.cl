@@ -1,13 +1,12 @@
 // A work-group's selection from one tile. Each work-item tests the slot `row * CLS_GROUP_SIZE + lane` of each row and
 // keeps a bit for each. Transposed, those make words whose bits are in index order, and a scan of the words' counts
 // places every element with no help from the vendor. CLS_ITEMS is at most CLS_WORD_BITS.
-#define CLS_WORD_BITS (CLS_GROUP_SIZE < 32 ? CLS_GROUP_SIZE : 32)
-#define CLS_WORDS_IN_ROW (CLS_GROUP_SIZE / CLS_WORD_BITS)
 
 typedef struct {
-  cls_element elements[CLS_TILE];                  // The kept ones, then for a partition the rejected ones.
-  uint rows[CLS_WORDS_IN_ROW][CLS_WORD_BITS + 1];  // Each work-item's bits, padded to spread over the banks.
-  uint2 words[CLS_GROUP_SIZE];                     // The bits, and how many are set in earlier words.
+  cls_element elements[CLS_TILE];  // The kept ones, then for a partition the rejected ones.
+  cls_squares squares;
+  uint bits[CLS_GROUP_SIZE];
+  uint2 words[CLS_GROUP_SIZE];  // The bits, and how many are set in earlier words.
   cls_partial partials[CLS_GROUP_SIZE];
 } cls_tile;
 
@@ -39,12 +38,8 @@ CLS_INLINE uint cls_read_rows(cls_element* elements, long base, bool tests, CLS_
 
 // Returns how many elements the tile keeps. The words may be read after one more barrier.
 CLS_INLINE uint cls_count_tile(local cls_tile* tile, uint rows, CLS_PARAMS) {
-  const uint lane = get_local_id(0), row = lane / CLS_WORDS_IN_ROW;
-  tile->rows[lane / CLS_WORD_BITS][lane % CLS_WORD_BITS] = rows;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint word = 0;
-#pragma unroll
-  for (int bit = 0; bit < CLS_WORD_BITS; ++bit) word |= (tile->rows[lane % CLS_WORDS_IN_ROW][bit] >> row & 1) << bit;
+  cls_order_bits(tile->bits, tile->squares, rows);
+  const uint lane = get_local_id(0), word = tile->bits[lane];
   const uint before = cls_scan_group(tile->partials, popcount(word), CLS_ARGS);
   tile->words[lane] = (uint2)(word, before);
   return cls_group_total(tile->partials, CLS_ARGS);

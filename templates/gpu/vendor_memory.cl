@@ -1,6 +1,8 @@
 // Memory between groups, for NVIDIA and as a portable twin. CLS_PTX picks.
 //
 // cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
+// cls_count_in_order: adds one to a counter, and returns what it held. What those who came before had done is then
+// visible.
 // cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
 #if CLS_PTX
@@ -8,6 +10,12 @@ CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
 CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
+
+CLS_INLINE uint cls_count_in_order(volatile global uint* counter) {
+  uint before;
+  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+  return before;
+}
 
 CLS_INLINE void cls_prefetch(global const char* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
@@ -18,6 +26,8 @@ CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
 CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
 #endif
+
+CLS_INLINE uint cls_count_in_order(volatile global uint* counter) { return atomic_inc(counter); }
 
 CLS_INLINE void cls_prefetch(global const char* address) { prefetch(address, 1); }
 #endif

@@ -20,6 +20,7 @@ namespace {
 using clsplice::Strategy;
 
 constexpr const char* raw_name = "raw OpenCL";
+constexpr const char* raw_with_event_name = "raw, with event";
 
 struct Peer {
   std::string name;
@@ -71,7 +72,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
     report.skipped.emplace_back("PyOpenCL", "python3 does not have it");
   }
   for (const Peer& peer : peers) report.peers.push_back(peer.name);
-  report.peers.emplace_back(raw_name);
+  report.peers.insert(report.peers.end(), {raw_name, raw_with_event_name});
   return peers;
 }
 
@@ -90,7 +91,10 @@ RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers
     if (row.only_fastest_peers && !peer.is_fastest) continue;
     if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial)});
   }
-  if (row.work.starts_with(small_group)) contenders.push_back({raw_name, raw_trial(problem, queue)});
+  if (row.work.starts_with(small_group)) {
+    contenders.push_back({raw_name, raw_trial(problem, queue, /*makes_event=*/false)});
+    contenders.push_back({raw_with_event_name, raw_trial(problem, queue, /*makes_event=*/true)});
+  }
   return {row.work, row.size, measure(contenders, expected.get(), rounds)};
 }
 

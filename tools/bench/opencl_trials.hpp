@@ -14,8 +14,8 @@ inline bool is_cpu(const cl::CommandQueue& queue) {
 
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
-/// A hand-written axpy, sum or scan of a few floats, launched through the C API with no event.
-std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue);
+/// A hand-written axpy, sum or scan of a few floats, launched through the C API.
+std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue, bool makes_event);
 
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,
                                       const std::string& device_name);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algorithms/carrier.hpp"
 #include "algorithms/index_type.hpp"
 #include "algorithms/map_stage.hpp"
 #include "algorithms/scan/hazards.hpp"
@@ -70,6 +71,7 @@ const Program& Scan::program(const Target& target, Variant variant) const {
     const Shape shape = scan_shape(target, kernels_.code().dtype, snippets_.is_segmented);
     define_shape(recipe, shape);
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
+    recipe.define("CLS_FLAG", carrier_word(kernels_.code().dtype.alignment()));
     recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
     recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);

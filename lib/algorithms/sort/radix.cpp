@@ -67,7 +67,6 @@ void launch_onesweep(const RadixLaunch& radix) {
   cl_mem book = radix.submission.scratch(dtype_of<cl_ulong>(), words);
   clear_words(radix.submission, radix.program, book, words);
   radix.run("count", radix.shape.groups(radix.size, radix.device), book);
-  radix.run("plan", passes, book);
   for (cl_long pass = 0; pass < radix.passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
       const std::size_t first = portion * portion_tiles;
@@ -87,7 +86,7 @@ void add_gpu_passes(Recipe& recipe, const Target& target, const Shape& shape, co
   } else {
     add_single_pass_code(recipe, target, shape);
     recipe.add_templates({"gpu/radix_onesweep.cl"});
-    recipe.add_stages({"count", "plan", "sweep"}, shape.group_size);
+    recipe.add_stages({"count", "sweep"}, shape.group_size);
   }
 }
 
