@@ -8,6 +8,7 @@ add_executable(clsplice-tests
   algorithms/elementwise_test.cpp
   algorithms/lists_test.cpp
   algorithms/reduction_test.cpp
+  algorithms/runs_test.cpp
   algorithms/scan_segments_test.cpp
   algorithms/scan_staging_test.cpp
   algorithms/scan_test.cpp
@@ -31,7 +32,10 @@ add_executable(clsplice-tests
   runtime/disk_cache_test.cpp
   runtime/ordering_test.cpp
   runtime/pool_test.cpp
-  runtime/several_devices_test.cpp)
+  runtime/profile_test.cpp
+  runtime/several_devices_test.cpp
+  runtime/slate_test.cpp
+  tuning/tuning_test.cpp)
 
 function(clsplice_set_up_tests target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib)
@@ -39,7 +43,7 @@ function(clsplice_set_up_tests target)
   target_link_libraries(${target} PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
   # Enough for the oracles; more would cost more time in compiling than it saves.
   target_compile_options(${target} PRIVATE -Og)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 15)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 17)
   set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   clsplice_enable_warnings(${target})
 endfunction()
@@ -55,7 +59,7 @@ function(clsplice_add_test name)
     TIMEOUT 600)
 endfunction()
 
-foreach(suite host runtime building types disk-cache manifest)
+foreach(suite host runtime building types disk-cache manifest tuning)
   clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
 endforeach()
 

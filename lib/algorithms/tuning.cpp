@@ -45,8 +45,8 @@ constexpr std::size_t kept_for_driver = 256;  // Bytes of local memory.
 template <class LocalBytes>
 Shape within_local_memory(Shape shape, const DeviceFacts& device, std::size_t element_size, LocalBytes local_bytes) {
   while (local_bytes(shape) + kept_for_driver > device.local_memory) {
-    if (shape.items > 2) {
-      shape.items -= 2;
+    if (shape.items > 1) {
+      shape.items = std::max<std::size_t>(shape.items - 2, 1);
     } else if (shape.group_size > 1) {
       shape.group_size = std::bit_floor(shape.group_size - 1);
     } else {

@@ -39,7 +39,7 @@ struct SortFixture : DeviceFixture {
   void check_type() const {
     CAPTURE(dtype_of<Key>().name());
     for (const bool descending : {false, true}) {
-      for (const std::size_t n : {std::size_t{700}, long_length()}) {
+      for (const std::size_t n : {std::size_t{37}, std::size_t{700}, long_length()}) {
         CAPTURE(n);
         check_pairs(pair_sort<Key>({.descending = descending}), random_keys<Key>(n, 1), descending);
       }
@@ -81,7 +81,8 @@ TEST_CASE_FIXTURE(SortFixture, "a sort of pairs matches the host on both sides o
   const std::size_t tile = tuned.tile_size();
   const std::size_t portion = tuned.portion < 100'000 ? tuned.portion / tile * tile : 0;
   const RadixSort by_key = pair_sort<int>();
-  for (const std::size_t n : lengths_around({3, tile, 4 * tile, 9 * tile, std::max(portion, tile)})) {
+  for (const std::size_t n : lengths_around({3, std::max<std::size_t>(detail::few_keys_shape(target, 4).longest, 3),
+                                             tile, 4 * tile, 9 * tile, std::max(portion, tile)})) {
     CAPTURE(n);
     check_pairs(by_key, random_keys<int>(n, 2));
   }

@@ -83,3 +83,14 @@ exits 2 "$clsplice" cache clear --cache-dir ""
 exits 1 "$clsplice" cache verify --cache-dir typo && shows 'there is no folder'
 exits 0 "$clsplice" cache clear --json && shows '"deleted": 4'
 exits 0 ls moved && shows '^notes.txt$' && lacks clsplice
+
+export CLSPLICE_TUNING_DIR="$work/my tuning"
+exits 0 "$clsplice" devices && shows 'tuning +built in$'
+exits 2 "$clsplice" tune --budget 0
+exits 1 "$clsplice" tune --kernel scna && shows "'scna' is none of"
+exits 0 script -qec "'$clsplice' tune --budget 2 --array-size 64K" /dev/null && shows ' of 30 kernels tuned' && shows 'budget ran out'
+exits 0 "$clsplice" devices && shows 'tuning +/.*my tuning/.*\.toml$'
+tunings=("$CLSPLICE_TUNING_DIR"/*)
+echo 'map.4.colour = 1' >"${tunings[0]}"
+exits 0 "$clsplice" devices && shows 'ignored: .*it has no version'
+exits 0 "$clsplice" source one.toml && shows 'a tuning file is ignored'
