@@ -2,8 +2,12 @@ find_package(doctest REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
+add_library(clsplice-tests-main OBJECT main.cpp)
+target_link_libraries(clsplice-tests-main PRIVATE doctest::doctest)
+target_compile_options(clsplice-tests-main PRIVATE -O0)
+
 add_executable(clsplice-tests
-  main.cpp
+  $<TARGET_OBJECTS:clsplice-tests-main>
   algorithms/bitonic_test.cpp
   algorithms/elementwise_test.cpp
   algorithms/lists_test.cpp
@@ -38,13 +42,12 @@ add_executable(clsplice-tests
   tuning/tuning_test.cpp)
 
 function(clsplice_set_up_tests target)
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/templates)
   target_compile_definitions(${target} PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
   target_link_libraries(${target} PRIVATE clsplice::clsplice doctest::doctest fmt::fmt-header-only Threads::Threads)
   # Enough for the oracles; more would cost more time in compiling than it saves.
   target_compile_options(${target} PRIVATE -Og)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 17)
-  set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   clsplice_enable_warnings(${target})
 endfunction()
 clsplice_set_up_tests(clsplice-tests)
@@ -96,6 +99,9 @@ foreach(example arrays first_program monte_carlo nearest neighbours reduce scan)
   clsplice_add_test(example/${example} COMMAND example-${example})
 endforeach()
 
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_subdirectory(stress)
+endif()
 if(TARGET clsplice::mpi)
   add_subdirectory(mpi)
 endif()

@@ -48,17 +48,20 @@ bool History::forget_ended() {
   return writes_.empty() && reads_.empty();
 }
 
-History::Outlook History::outlook(const Queue& queue) {
-  const auto has_failed = [&](const CommandPtr& write) {
-    return !write->can_be_checked_late(queue) && write->status() < CL_COMPLETE;
-  };
-  if (std::ranges::any_of(writes_, has_failed)) return Outlook::failed;
-  const auto is_out_of_the_way = [&](const CommandPtr& command) {
+bool History::is_out_of_the_way(const Queue& queue) const {
+  const auto is_harmless = [&](const CommandPtr& command) {
     return command->precedes_all_on(queue) || has_ended(command);
   };
-  return std::ranges::all_of(writes_, is_out_of_the_way) && std::ranges::all_of(reads_, is_out_of_the_way)
-             ? Outlook::ready
-             : Outlook::busy;
+  return std::ranges::all_of(writes_, is_harmless) && std::ranges::all_of(reads_, is_harmless);
+}
+
+bool History::has_failed_write() const {
+  return std::ranges::any_of(writes_, [](const CommandPtr& write) { return write->status() < CL_COMPLETE; });
+}
+
+void History::hand_over() {
+  reads_.insert(reads_.end(), writes_.begin(), writes_.end());
+  writes_.clear();
 }
 
 }  // namespace clsplice::detail

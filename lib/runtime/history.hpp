@@ -25,9 +25,11 @@ class History {
   /// Forgets failures too. Returns whether nothing is left.
   bool forget_ended();
 
-  enum class Outlook { ready, busy, failed };
   /// Whether a new owner could use the memory on `queue` without waiting for anything extra.
-  Outlook outlook(const Queue& queue);
+  bool is_out_of_the_way(const Queue& queue) const;
+  bool has_failed_write() const;
+  /// For a new owner, who must write after these commands, but is not harmed if one has failed.
+  void hand_over();
 
  private:
   std::vector<CommandPtr> writes_;

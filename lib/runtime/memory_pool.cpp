@@ -29,16 +29,15 @@ Block MemoryPool::take(std::size_t bytes, const Queue& queue, bool for_slate) {
 }
 
 std::optional<Block> MemoryPool::reuse(Shelf shelf, const Queue& queue) {
-  for (auto [idle, end] = idle_.equal_range(shelf); idle != end;) {
-    const History::Outlook outlook = idle->second.block.history.outlook(queue);
-    if (outlook == History::Outlook::busy) {
-      ++idle;
-      continue;
-    }
-    Block block = std::move(idle->second.block);
-    idle = idle_.erase(idle);
+  for (auto [idle, end] = idle_.equal_range(shelf); idle != end; ++idle) {
+    Block& kept = idle->second.block;
+    if (!kept.history.is_out_of_the_way(queue)) continue;
+    if (kept.stamp == 1 && kept.history.has_failed_write()) kept.stamp = 0;  // That was to clear the slate.
+    kept.history.hand_over();
+    Block block = std::move(kept);
+    idle_.erase(idle);
     idle_bytes_ -= block.capacity;
-    if (outlook == History::Outlook::ready) return block;
+    return block;
   }
   return std::nullopt;
 }

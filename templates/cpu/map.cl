@@ -9,7 +9,7 @@ CLS_KERNEL(1) void CLS_NAME(map)(long start, long stride, CLS_KERNEL_PARAMS) {
   const long end = min(cls_share_begin(tiles, worker + 1, workers) * CLS_MAP_ITEMS, cls_n);
   if (stride == 1) {
     // Left to itself, Clang avoids 512-bit instructions.
-#pragma clang loop vectorize_width(16)
+    CLS_LOOP_HINT(vectorize_width(16))
     for (long i = start + begin; i < start + end; ++i) cls_apply(i, CLS_ARGS);
   } else {
     for (long k = begin; k < end; ++k) cls_apply(start + k * stride, CLS_ARGS);

@@ -72,7 +72,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
     for (int k = 0; k < count; ++k) {
       bins[k] = min((cls_key)((cls_key)(max(cls_order(keys[k], CLS_ARGS), least) - least) >> shift), last_cell);
     }
-#pragma clang loop vectorize(disable) unroll_count(8)
+    CLS_LOOP_HINT(vectorize(disable) unroll_count(8))
     for (int k = 0; k < count; ++k) bins[k] = plan->bucket_of[bins[k]];
   } else {
     for (int k = 0; k < count; ++k) bins[k] = cls_digit(keys[k], pass, CLS_ARGS);
@@ -137,7 +137,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_value begin, cls_value 
 #endif
     return;
   }
-#pragma clang loop vectorize(disable) unroll(disable)
+  CLS_LOOP_HINT(vectorize(disable) unroll(disable))
   for (cls_value at = begin; at < end; ++at) {
     route.keys_to[at] = line->keys[at % CLS_LINE];
 #if CLS_HAS_PAYLOAD

@@ -22,7 +22,7 @@ CLS_INLINE bool cls_insertion_sort(cls_items items, long size, long budget, CLS_
     cls_payload payload;
     if (CLS_HAS_PAYLOAD) payload = items.payloads[i];
     long to = i;
-#pragma clang loop unroll(disable)
+    CLS_LOOP_HINT(unroll(disable))
     for (; to > 0 && cls_order(items.keys[to - 1], CLS_ARGS) > order; --to) {
       items.keys[to] = items.keys[to - 1];
       if (CLS_HAS_PAYLOAD) items.payloads[to] = items.payloads[to - 1];

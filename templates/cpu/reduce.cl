@@ -20,10 +20,10 @@ CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PA
   cls_clear(totals, CLS_ARGS);
   int done = 0;
   for (; stride == 1 && done + CLS_UNROLL <= count; done += CLS_UNROLL) {
-#if CLS_HAS_LOOPS  // Unrolled, such a snippet would take many seconds to compile.
+#if CLS_HAS_LOOPS  // So many copies of such a snippet would take many seconds to compile.
     CLS_LOOP_HINT(vectorize(enable))
-#else
-#pragma unroll
+#else  // Not every driver vectorises what is merely unrolled.
+    CLS_LOOP_HINT(vectorize_width(CLS_UNROLL))
 #endif
     for (int lane = 0; lane < CLS_UNROLL; ++lane) {
       totals[lane] = cls_combine(totals[lane], cls_map(first + done + lane, CLS_ARGS), CLS_ARGS);

@@ -49,7 +49,7 @@ CLS_INLINE void cls_scan_batch(cls_progress* at, long first, cls_visit visit, CL
     ulong in_run[CLS_UNROLL / CLS_RUN];
   } starts;
 #if CLS_UNROLL > CLS_RUN
-#pragma clang loop vectorize(enable) unroll(disable)
+  CLS_LOOP_HINT(vectorize(enable) unroll(disable))
 #else
 #pragma unroll
 #endif

@@ -15,12 +15,12 @@ CLS_INLINE ulong cls_test_word(long first, CLS_PARAMS) {
   if (cls_is_plain_stretch(first, 64, CLS_ARGS)) {
     for (int part = 0; part < 64; part += 32) {  // Lanes of 32 bits vectorise twice as wide.
       uint some = 0;
-#pragma clang loop vectorize(enable) unroll(disable)
+      CLS_LOOP_HINT(vectorize(enable) unroll(disable))
       for (int k = 0; k < 32; ++k) some |= (uint)cls_test(first + part + k, CLS_ARGS) << k;
       bits |= (ulong)some << part;
     }
   } else {
-#pragma clang loop vectorize(disable) unroll(disable)
+    CLS_LOOP_HINT(vectorize(disable) unroll(disable))
     for (long i = first; i < min(first + 64, cls_n); ++i) bits |= (ulong)cls_keeps(i, CLS_ARGS) << (i - first);
   }
   return bits;

@@ -25,7 +25,7 @@ CLS_INLINE uint cls_read_rows(cls_element* elements, long base, bool tests, CLS_
     const int left = cls_filled(base, cls_n) - (int)get_local_id(0);
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) {
-      if (row * CLS_GROUP_SIZE < left) elements[row] = cls_element_at(first + row * CLS_GROUP_SIZE, CLS_ARGS);
+      elements[row] = cls_element_at(row * CLS_GROUP_SIZE < left ? first + row * CLS_GROUP_SIZE : base, CLS_ARGS);
     }
     const int filled_rows = (left + CLS_GROUP_SIZE - 1) / CLS_GROUP_SIZE;
 #pragma unroll 4

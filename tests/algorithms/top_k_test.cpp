@@ -108,6 +108,9 @@ TEST_CASE_FIXTURE(TopKFixture, "top-k gives the best first, and ties to the smal
   CHECK(top_k(odd, 1).indices.item<int>() == 0);
   CHECK(top_k(odd, 1, {.select = Select::smallest}).indices.item<int>() == 3);
   CHECK_SAME(top_k(to_device(queue, std::vector<float>{2, 2, 2, 2, 1, 1, 1, 1}), 6).indices, counting(6));
+  const Ints all = counting(1000);
+  CHECK_SAME(top_k(to_device(queue, std::vector<float>(all.begin(), all.end())), 300).indices,
+             Ints(all.rbegin(), all.rbegin() + 300));
 }
 
 TEST_CASE_FIXTURE(TopKFixture, "top_k works along the last axis, with values of any type") {

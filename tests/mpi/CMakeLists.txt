@@ -1,5 +1,6 @@
 add_executable(clsplice-mpi-tests main.cpp algorithms_test.cpp broadcast_test.cpp setup_test.cpp)
 clsplice_set_up_tests(clsplice-mpi-tests)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(clsplice-mpi-tests PRIVATE clsplice::mpi)
 
 add_executable(example-ranks ${PROJECT_SOURCE_DIR}/docs/examples/ranks.cpp)

@@ -3,6 +3,7 @@
 #include <bit>
 #include <sstream>
 
+#include "random/tandem.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -113,6 +114,13 @@ TEST_CASE("an alias table has Tandem's columns, for huge and subnormal weights t
   CHECK_REFUSED("weight 2 is nan", ChoiceTable({1, 1, NAN}));
   CHECK_REFUSED("all weights are zero", ChoiceTable({0, -0.0}));
   CHECK_REFUSED("no column 1", ChoiceTable({1}).cut(1));
+}
+
+TEST_CASE("bits that are all zero or all one give uniforms in [0, 1)") {
+  CHECK(detail::tandem::tandem_float_of(0) == 0);
+  CHECK(detail::tandem::tandem_float_of(~0U) == std::nextafter(1.0F, 0.0F));
+  CHECK(detail::tandem::tandem_double_of(0) == 0);
+  CHECK(detail::tandem::tandem_double_of(~0UL) == std::nextafter(1.0, 0.0));
 }
 
 TEST_CASE("a generator stays within the stream's limits") {

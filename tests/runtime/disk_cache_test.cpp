@@ -2,7 +2,12 @@
 
 #include <csignal>
 
+#include <fcntl.h>
+
+#include <list>
+
 #include "cache_support.hpp"
+#include "core/files.hpp"
 #include "runtime/cache_entry.hpp"
 
 namespace clsplice::test {
@@ -102,6 +107,18 @@ TEST_CASE("a key changes with the driver and the code, but not with the code's l
   CHECK(key("#define a \\\n\nb") != key("#define a \\\nb"));
   CHECK(key("\"a\\\n b\"") != key("\"a\\\nb\""));
   CHECK(key("a", "1", true) != key("\na", "1", true));
+}
+
+TEST_CASE_FIXTURE(DiskCacheFixture, "locks that another process holds in the folder keep nobody waiting") {
+  start();
+  std::list<detail::File> held;
+  for (const fs::path& path : {cache.directory(), cache.entries().front().path, cache.directory() / "lock"}) {
+    held.emplace_back(path, fs::exists(path) ? O_RDONLY : O_RDONLY | O_CREAT, 0600).lock();
+  }
+  CHECK(start().disk_hits == 1);
+  cache.clear();
+  CHECK(start().source_builds == 1);
+  CHECK(cache.entries().size() == 1);
 }
 
 TEST_CASE_FIXTURE(DiskCacheFixture, "a damaged entry, or one that the driver refuses, is a miss and is replaced") {

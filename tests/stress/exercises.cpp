@@ -1,0 +1,260 @@
+#include "stress/exercises.hpp"
+
+#include "algorithms/sort_support.hpp"
+
+namespace clsplice::test {
+namespace {
+
+using Queue = const cl::CommandQueue&;
+
+template <class T>
+bool holds(const Array& array, const std::vector<T>& expected) {
+  return comparison(array, expected) == "same";
+}
+
+Ints small_ints(std::size_t n, unsigned seed) { return random_values(n, seed, -9, 9); }
+
+Ints sums_of(Ints values) {
+  std::partial_sum(values.begin(), values.end(), values.begin());
+  return values;
+}
+
+ScanSpec adding(const char* arguments, const char* input, const char* output) {
+  return {.arguments = arguments,
+          .dtype = "int",
+          .input_expr = input,
+          .scan_expr = "a + b",
+          .neutral = "0",
+          .output_statement = output};
+}
+
+bool maps(Queue queue, std::size_t n, unsigned seed) {
+  const ElementwiseKernel add(context_of(queue), {.arguments = "const int* x, int* y", .operation = "y[i] += x[i]"});
+  Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  const Array y = to_device(queue, Ints(n));
+  add(x.copy(), y);
+  add(y, y);
+  for (int& value : values) value *= 2;
+  return holds(y, values) && holds(zeros<int>(queue, n), Ints(n));
+}
+
+bool takes_bytes(Queue queue, std::size_t n, unsigned seed) {
+  const ElementwiseKernel widen(context_of(queue),
+                                {.arguments = "const uchar* x, short* y", .operation = "y[i] = x[i]"});
+  const std::vector<cl_uchar> bytes = random_values<cl_uchar>(n, seed, 0, 255);
+  const Array x = to_device(queue, bytes);
+  const Array y = empty<cl_short>(queue, n);
+  widen(x, y);
+  return holds(y, std::vector<cl_short>(bytes.begin(), bytes.end())) &&
+         sum(x, {.dtype = "int"}).value.item<int>() == std::reduce(bytes.begin(), bytes.end(), 0);
+}
+
+bool reduces(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = small_ints(n, seed);
+  return sum(to_device(queue, values)).value.item<int>() == sums_of(values).back();
+}
+
+bool reduces_and_writes(Queue queue, std::size_t n, unsigned seed) {
+  const ReductionKernel add(context_of(queue), {.arguments = "const int* x, int* y",
+                                                .dtype = "int",
+                                                .map_expr = "y[i] = x[i]",
+                                                .reduce_expr = "a + b",
+                                                .neutral = "0"});
+  const Ints values = small_ints(n, seed);
+  const Array y = empty<int>(queue, n);
+  return add(to_device(queue, values), y).value.item<int>() == sums_of(values).back() && holds(y, values);
+}
+
+bool scans(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = small_ints(n, seed);
+  return holds(cumsum(to_device(queue, values)).value, sums_of(values));
+}
+
+template <class Kernel>
+bool scans_staged(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  Kernel(context_of(queue), adding("int* x", "x[N - 1 - i]", "x[i] = item"))(x);
+  return holds(x, sums_of({values.rbegin(), values.rend()}));
+}
+
+bool scans_with_last_item(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  GenericScanKernel(context_of(queue), adding("int* x", "x[i]", "x[i] = last_item - item"))(x);
+  Ints rest = sums_of(values);
+  for (int& value : rest) value = rest.back() - value;
+  return holds(x, rest);
+}
+
+bool scans_segments(Queue queue, std::size_t n, unsigned seed) {
+  ScanSpec spec = adding("int* x", "x[i]", "x[i] = item");
+  spec.scan_expr = "across_seg_boundary ? b : a + b";
+  spec.is_segment_start_expr = "a == 9";
+  Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  GenericScanKernel(context_of(queue), spec)(x);
+  for (std::size_t i = 1; i < n; ++i) values[i] += values[i] == 9 ? 0 : values[i - 1];
+  return holds(x, values);
+}
+
+bool partitions(Queue queue, std::size_t n, unsigned seed) {
+  Ints values = small_ints(n, seed);
+  const Partitioned parts = partition(to_device(queue, values), "ary[i] > 0");
+  const auto middle = std::ranges::stable_partition(values, [](int value) { return value > 0; }).begin();
+  return parts.count.item<int>() == middle - values.begin() &&
+         holds(parts.out_true.slice(0, middle - values.begin()), Ints(values.begin(), middle)) &&
+         holds(parts.out_false.slice(0, values.end() - middle), Ints(middle, values.end()));
+}
+
+bool drops_repeats(Queue queue, std::size_t n, unsigned seed) {
+  Ints values = random_values(n, seed, 0, 1);
+  const Selected selected = unique(to_device(queue, values));
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return std::cmp_equal(selected.count.item<int>(), values.size()) &&
+         holds(selected.out.slice(0, values.size()), values);
+}
+
+bool sorts(Queue queue, std::size_t n, unsigned seed) {
+  const auto is_right = [&](const std::vector<cl_short>& keys) {
+    return holds(sort(to_device(queue, keys)).sorted, permuted(keys, stable_order(keys)));
+  };
+  std::vector<cl_short> skewed = random_keys<cl_short>(n, seed);
+  for (std::size_t i = 0; i < n; ++i) skewed[i] = static_cast<cl_short>(i % 8 == 0 ? skewed[i] : skewed[i] & 1);
+  return is_right(random_keys<cl_short>(n, seed)) && is_right(skewed) && is_right(random_keys<cl_short>(30, seed));
+}
+
+bool sorts_wide_values(Queue queue, std::size_t n, unsigned seed) {
+  const RadixSort by_key(
+      context_of(queue),
+      {.arguments = "const uchar* key, const int4* value", .key_expr = "key[i]", .sort_arg_names = {"key", "value"}});
+  const std::vector<cl_uchar> keys = random_keys<cl_uchar>(n, seed);
+  std::vector<cl_int4> values;
+  for (const int index : counting(n)) values.push_back({{index, 1, 2, -index}});
+  return holds(by_key(to_device(queue, keys), to_device(queue, values)).sorted.at(1),
+               permuted(values, stable_order(keys)));
+}
+
+template <bool is_sequential>
+bool sorts_by_expression(Queue queue, std::size_t n, unsigned seed) {
+  const RadixSort by_key(context_of(queue), {.arguments = "const int* x, const int* y",
+                                             .key_expr = "(char)-x[i]",
+                                             .sort_arg_names = {"x", "y"},
+                                             .key_dtype = "char",
+                                             .sequential = is_sequential});
+  const Ints keys = small_ints(n, seed);
+  return holds(by_key(to_device(queue, keys), to_device(queue, counting(n))).sorted.at(1),
+               stable_order(keys, /*descending=*/true));
+}
+
+bool groups_by_key(Queue queue, std::size_t n, unsigned seed) {
+  const std::vector<cl_uchar> keys = random_values<cl_uchar>(n, seed, 0, 6);
+  const Grouped grouped = KeyValueSorter(context_of(queue))(to_device(queue, keys), to_device(queue, counting(n)), 7);
+  Ints counts(8);
+  for (const cl_uchar key : keys) ++counts[key + 1U];
+  return holds(grouped.starts, sums_of(counts)) && holds(grouped.lists, stable_order(keys));
+}
+
+bool sorts_by_network(Queue queue, std::size_t n, unsigned seed) {
+  const Ints keys = random_keys<int>(n, seed);
+  return holds(BitonicSort(context_of(queue))(to_device(queue, keys)).sorted, permuted(keys, stable_order(keys)));
+}
+
+/// Short segments, then a small k, a large one, and one beyond any pool.
+bool finds_top_k(Queue queue, std::size_t n, unsigned seed) {
+  const std::vector<float> keys = random_keys<float>(n, seed);
+  const BatchedTopK best(context_of(queue), {.key_dtype = "float"});
+  const auto is_right = [&](std::size_t segments, std::size_t length, std::size_t k) {
+    Ints expected;
+    for (std::size_t segment = 0; segment < segments; ++segment) {
+      const auto first = keys.begin() + static_cast<std::ptrdiff_t>(segment * length);
+      const Ints order =
+          stable_order(std::vector(first, first + static_cast<std::ptrdiff_t>(length)), /*descending=*/true);
+      expected.insert(expected.end(), order.begin(), order.begin() + static_cast<std::ptrdiff_t>(k));
+    }
+    const Array sizes = to_device(queue, std::vector(segments, static_cast<cl_short>(length)));
+    BatchedTopKCall call{.num_segments = segments, .segment_sizes = length, .k = k, .max_segment_size = length};
+    if (segments > 1) call.segment_sizes = sizes;
+    return holds(best(to_device(queue, keys), call).indices.reshape({segments * k}), expected);
+  };
+  return is_right(20, 7, 3) && is_right(1, n, 5) && is_right(1, n, 100) &&
+         is_right(1, n, std::min<std::size_t>(n, 2100));
+}
+
+bool builds_lists(Queue queue, std::size_t n, unsigned seed) {
+  const ListOfListsBuilder build(context_of(queue), {.arguments = "const int* count",
+                                                     .lists = {{"own", "int"}},
+                                                     .generate = R"(
+      void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { for (int k = 0; k < count[i]; ++k) APPEND_own(i); })",
+                                                     .eliminate_empty_output_lists = {"own"},
+                                                     .debug = true});
+  const Ints counts = random_values(n, seed, 0, 2);
+  Ints entries;
+  Ints starts{0};
+  for (std::size_t i = 0; i < n; ++i) {
+    entries.insert(entries.end(), static_cast<std::size_t>(counts[i]), static_cast<int>(i));
+    if (counts[i] > 0) starts.push_back(static_cast<int>(entries.size()));
+  }
+  const BuiltList own = build(n, to_device(queue, counts)).lists.at("own");
+  return holds(own.lists, entries) && holds(own.starts, starts);
+}
+
+template <class T, class Fill, class Draw>
+bool fill_matches(Queue queue, std::size_t n, unsigned seed, Fill fill_array, Draw draw) {
+  const Array array = empty<T>(queue, n);
+  fill_array(array, Rng(seed));
+  std::vector<T> expected(n);
+  std::ranges::generate(expected, [rng = Rng(seed), draw]() mutable { return draw(rng); });
+  return holds(array, expected);
+}
+
+bool fills(Queue queue, std::size_t n, unsigned seed) {
+  return fill_matches<float>(
+      queue, n, seed, [](const Array& array, Rng rng) { fill(array, rng); }, [](Rng& rng) { return rng.frand(); });
+}
+
+bool fills_from_tables(Queue queue, std::size_t n, unsigned seed) {
+  const ChoiceTable table{1, 2, 5};
+  return fill_matches<double>(
+             queue, n, seed, [](const Array& array, Rng rng) { fill_normal(array, rng); },
+             [](Rng& rng) { return rng.normal(); }) &&
+         fill_matches<cl_uint>(
+             queue, n, seed, [&](const Array& array, Rng rng) { fill_choice(array, rng, table); },
+             [&](Rng& rng) { return rng.choice(table); });
+}
+
+constexpr std::array exercises{Exercise{"map", maps},
+                               Exercise{"bytes", takes_bytes},
+                               Exercise{"reduce", reduces},
+                               Exercise{"reduce and write", reduces_and_writes},
+                               Exercise{"scan", scans},
+                               Exercise{"staged scan", scans_staged<GenericScanKernel>},
+                               Exercise{"debug scan", scans_staged<GenericDebugScanKernel>},
+                               Exercise{"scan with last_item", scans_with_last_item},
+                               Exercise{"segmented scan", scans_segments},
+                               Exercise{"partition", partitions},
+                               Exercise{"unique", drops_repeats},
+                               Exercise{"sort", sorts},
+                               Exercise{"sort of wide values", sorts_wide_values},
+                               Exercise{"sort by expression", sorts_by_expression<false>},
+                               Exercise{"sequential sort", sorts_by_expression<true>},
+                               Exercise{"key-value sort", groups_by_key},
+                               Exercise{"bitonic sort", sorts_by_network},
+                               Exercise{"top-k", finds_top_k},
+                               Exercise{"lists", builds_lists},
+                               Exercise{"fill", fills},
+                               Exercise{"fills from tables", fills_from_tables}};
+
+}  // namespace
+
+std::span<const Exercise> all_exercises() { return exercises; }
+
+std::vector<Exercise> chosen_exercises(std::initializer_list<std::string_view> few) {
+  std::vector<Exercise> chosen(exercises.begin(), exercises.end());
+  std::erase_if(
+      chosen, [&](const Exercise& exercise) { return !is_long_run() && std::ranges::count(few, exercise.name) == 0; });
+  return chosen;
+}
+
+}  // namespace clsplice::test

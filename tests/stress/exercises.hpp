@@ -1,0 +1,25 @@
+// A use of each algorithm that judges its own result. Together they launch every kernel of one process.
+#pragma once
+
+#include <cstdlib>
+#include <span>
+
+#include "support.hpp"
+
+namespace clsplice::test {
+
+struct Exercise {
+  const char* name;
+  /// Builds what it needs, and compares whole results with host loops. Asserts nothing, so any thread may call it.
+  bool (*is_right)(const cl::CommandQueue& queue, std::size_t n, unsigned seed);
+};
+
+std::span<const Exercise> all_exercises();
+
+/// Whether CLSPLICE_STRESS is set, which asks for the long form of each test.
+inline bool is_long_run() { return std::getenv("CLSPLICE_STRESS") != nullptr; }
+
+/// All in a long run; else the few whose names are given.
+std::vector<Exercise> chosen_exercises(std::initializer_list<std::string_view> few);
+
+}  // namespace clsplice::test

@@ -1,0 +1,164 @@
+// Many threads, many calls, many elements.
+#include <unistd.h>
+
+#include <atomic>
+#include <thread>
+
+#include "algorithms/sort_support.hpp"
+#include "stress/exercises.hpp"
+
+namespace clsplice::test {
+namespace {
+
+std::size_t resident_bytes() {
+  std::size_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages >> pages;
+  return pages * static_cast<std::size_t>(getpagesize());
+}
+
+/// How many indices of the first array fail the test. It sees `x`, and `y` if there is one.
+template <class... Arrays>
+cl_long count_where(const std::string& test, const Array& x, const Arrays&... y) {
+  const std::string arguments =
+      "const " + x.dtype().name() + "* x" + ((", const " + y.dtype().name() + "* y") + ... + "");
+  return ReductionKernel(
+             context_of(x.queue()),
+             {.arguments = arguments, .dtype = "long", .map_expr = test, .reduce_expr = "a + b", .neutral = "0"})(x,
+                                                                                                                  y...)
+      .value.template item<cl_long>();
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(FreshContextFixture, "eight threads build and run at once, on shared kernels and arrays" *
+                                           doctest::test_suite("threads")) {
+  const std::vector<Exercise> exercises = chosen_exercises({"reduce", "scan"});
+  const ElementwiseKernel add(context, {.arguments = "const int* x, int* y", .operation = "y[i] += x[i]"});
+  const Array ones = to_device(queue, Ints(3000, 1));
+  const Array shared = zeros<int>(queue, 3000);
+  std::atomic<int> wrong = 0;
+  const auto work = [&](unsigned thread) {
+    const cl::CommandQueue own = thread % 3 == 0   ? queue
+                                 : thread % 3 == 1 ? cl::CommandQueue(context, device)
+                                                   : out_of_order_queue();
+    for (std::size_t turn = 0; turn < exercises.size(); ++turn) {
+      add({.queue = own}, ones, shared);
+      const Ints seen = shared.with_queue(own).to_vector<int>();
+      if (seen != Ints(3000, seen.front()) ||
+          !exercises[(turn + thread / 2) % exercises.size()].is_right(own, 3000, thread))
+        ++wrong;
+      if (thread == 0) runtime.trim();
+      if (thread == 1) runtime.set_tuning_dir({});
+    }
+    own.finish();
+  };
+  {
+    std::vector<std::jthread> threads;
+    for (unsigned thread = 0; thread < 8; ++thread) threads.emplace_back(work, thread);
+  }
+  CHECK(wrong == 0);
+  CHECK_SAME(shared, Ints(3000, 8 * static_cast<int>(exercises.size())));
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "a million calls leave the memory flat" * doctest::test_suite("endurance")) {
+  const ElementwiseKernel step(context, {.arguments = "int* x", .operation = "x[i] += 1"});
+  const Array x = zeros<int>(queue, 16);
+  const auto run_rounds = [&](int rounds) {
+    for (int round = 1; round <= rounds; ++round) {
+      step(x);
+      copy_if(sort(cumsum(x).value).sorted, "ary[i] > limit", {.extra_args = {{"limit", round}}});
+      const Array total = sum(x).value;
+      if (round % 100 == 0) total.item<int>();  // Else the queue itself would grow.
+    }
+    queue.finish();
+    return std::pair{resident_bytes(), runtime.statistics().buffers_created};
+  };
+  const auto early = run_rounds(20'000);
+  const auto late = run_rounds(180'000);
+  MESSAGE("resident bytes after 100,000 calls: ", early.first, "; after 1,000,000: ", late.first);
+  CHECK(late.first < early.first + (2U << 20));
+  CHECK(late.second == early.second);
+  CHECK_SAME(x, Ints(16, 200'000));
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "at ten times the size, memory grows no faster than the job" * doctest::test_suite("growth")) {
+  const ElementwiseKernel twice(context, {.arguments = "uint* x", .operation = "x[i] *= 2"});
+  const std::map<std::string, std::function<void(const Array&)>> jobs{
+      {"map", [&](const Array& x) { twice(x); }},       {"sum", [](const Array& x) { sum(x); }},
+      {"scan", [](const Array& x) { cumsum(x); }},      {"select", [](const Array& x) { copy_if(x, "ary[i] & 4"); }},
+      {"sort", [](const Array& x) { sort(x); }},        {"top-k", [](const Array& x) { top_k(x, 100); }},
+      {"fill", [](const Array& x) { fill(x, Rng(2)); }}};
+  for (const auto& job : jobs) {
+    const auto cost = [&](std::size_t n) {
+      const Array x = empty<cl_uint>(profiling_queue(queue), n);
+      fill(x, Rng(1)).wait();
+      runtime.trim();
+      const std::uint64_t before = runtime.statistics().bytes_created;
+      double least = INFINITY;
+      for (int tries = 0; tries < 4; ++tries) least = std::min(least, profile([&] { job.second(x); }).total.count());
+      return std::pair{least, runtime.statistics().bytes_created - before};
+    };
+    const auto small = cost(std::size_t{1} << 24);
+    const auto large = cost(std::size_t{10} << 24);
+    MESSAGE(job.first, ": ", small.first, " ms, then ", large.first / small.first, " times that; ", small.second,
+            " bytes, then ", large.second);
+    CHECK(large.second <= 11 * small.second);  // The pool rounds up by a sixteenth.
+  }
+}
+
+TEST_CASE_FIXTURE(DeviceFixture,
+                  "a thousand repeats give the same bits, beside a busy queue" * doctest::test_suite("repeats")) {
+  const std::size_t n = target.device.is_cpu ? 20'000 : 3'000'000;
+  const std::vector<float> values = random_values(n, 1, -1.0F, 1.0F);
+  const Array x = to_device(queue, values);
+  const auto results = [&] {
+    const Selected selected = copy_if(x, "ary[i] > 0");
+    return std::array{cumsum(x).value, sum(x).value, selected.out.slice(0, selected.count.item<int>()),
+                      argsort(x).indices};
+  };
+  const auto first = results();
+  CHECK_SAME(first[3], stable_order(values));
+
+  const std::jthread rival([&](const std::stop_token& stop) {
+    const Array other = x.copy().with_queue(cl::CommandQueue(context, device_of(queue)));
+    while (!stop.stop_requested()) cumsum(sort(other).sorted).event.wait();
+  });
+  cl_long differences = 0;
+  for (int repeat = 0; repeat < 1000; ++repeat) {
+    const auto again = results();
+    for (std::size_t which = 0; which < again.size(); ++which) {
+      REQUIRE(again.at(which).size() == first.at(which).size());
+      differences += count_where("as_int(x[i]) != as_int(y[i])", again.at(which), first.at(which));
+    }
+  }
+  CHECK(differences == 0);
+}
+
+TEST_CASE_FIXTURE(DeviceFixture,
+                  "2^32 + 1 elements are mapped, reduced, scanned, selected and filled" * doctest::test_suite("huge")) {
+  constexpr std::size_t n = (std::size_t{1} << 32) + 1;
+  if (target.device.max_allocation < n || target.device.global_memory < 4 * n) {
+    MESSAGE("skipped: the device is too small");
+    return;
+  }
+  const Array x = empty<cl_uchar>(queue, n);
+  ElementwiseKernel(context, {.arguments = "uchar* x", .operation = "x[i] = i == 1 || i == n - 1"})(x);
+  CHECK(sum(x, {.dtype = "long"}).value.item<cl_long>() == 2);
+  CHECK(count_where("x[i] == 0", x) == n - 2);
+  CHECK(count_where("x[i] != (i > 0) + (i == n - 1)", cumsum(x).value) == 0);
+
+  CHECK_REFUSED("too large for the index_dtype int", copy_if(x, "1"));
+  const Selected selected = copy_if(x, "i != 1", {.index_dtype = "long"});
+  CHECK(selected.count.item<cl_long>() == n - 1);
+  CHECK(count_where("x[i] != (i == n - 1)", selected.out.slice(0, n - 1)) == 0);
+
+  fill(x, Rng(7));
+  Rng near_the_end(7);
+  near_the_end.set_position(8 * (n - 1000));
+  std::vector<cl_uchar> last(1000);
+  std::ranges::generate(last, [&] { return static_cast<cl_uchar>(near_the_end.bits(8)); });
+  CHECK_SAME(x.slice(n - 1000, n), last);
+}
+
+}  // namespace clsplice::test
