@@ -109,8 +109,9 @@ Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
            (tried.group_size + std::min(tried.group_size, tried.unroll) + 4) * partial +
            (is_segmented ? tried.group_size * 2 * sizeof(cl_uint) : 0);
   });
+  // A word has a bit for each. PoCL 3.1 miscompiles more than 16.
   if (is_segmented)
-    shape.items = std::min({shape.items, shape.group_size, std::size_t{32}});  // A bit for each in a word.
+    shape.items = std::min({shape.items, shape.group_size, std::size_t{target.device.is_cpu ? 16U : 32U}});
   // An odd number, so that neighbouring work-items start their runs in different banks of local memory.
   shape.items = (shape.items - 1) | 1;
   return shape;

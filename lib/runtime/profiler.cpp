@@ -17,14 +17,14 @@ cl_ulong nanoseconds_at(const cl::Event& event, cl_profiling_info moment) {
 
 }  // namespace
 
-Profiler::Profiler() : outer_(std::exchange(innermost_profiler, this)) {}
+Profiler::Profiler(bool hides) : outer_(std::exchange(innermost_profiler, this)), hides_(hides) {}
 
 Profiler::~Profiler() { innermost_profiler = outer_; }
 
 bool Profiler::is_running() { return innermost_profiler != nullptr; }
 
 void Profiler::note(std::string_view name, const cl::Event& event, const Queue& queue) {
-  for (Profiler* profiler = innermost_profiler; profiler != nullptr; profiler = profiler->outer_) {
+  for (Profiler* profiler = innermost_profiler; profiler != nullptr && !profiler->hides_; profiler = profiler->outer_) {
     profiler->noted_.push_back({std::string(name), event, queue});
   }
 }

@@ -13,7 +13,8 @@ namespace clsplice::detail {
 /// Runs on its thread for as long as it lives. One may run within another.
 class Profiler {
  public:
-  Profiler();
+  /// One that `hides` keeps the library's own errands from those outside it.
+  explicit Profiler(bool hides = false);
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
   ~Profiler();
@@ -33,6 +34,7 @@ class Profiler {
   };
 
   Profiler* outer_;
+  bool hides_;
   std::vector<Noted> noted_;
 };
 

@@ -26,6 +26,7 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
   const Program& program = state.programs.get(code, recipe, device);
 
   // A queue of its own, since one of the user's may be held up.
+  const Profiler unseen(/*hides=*/true);
   const Call call;
   Submission submission(state, inspect_queue(make_queue(state.context(), device.id)()), call);
   const Array answer = submission.allocate(dtype_of<cl_ulong>(), 3);

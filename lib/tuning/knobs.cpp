@@ -84,8 +84,9 @@ std::vector<Knob> knobs_of(Tunable kernel, Strategy strategy) {
   if (kernel < Tunable::sort)
     return looks_back ? std::vector{group, odd_items, window, prefetch} : std::vector{group, odd_items};
   const Knob sort_group{"group_size", &Shape::group_size, {32, 64, 128, 256, 288, 320, 384, 448, 512, 768, 1024}};
-  if (!looks_back) return {sort_group, odd_items, shares};
-  return {sort_group, odd_items, shares, {"window", &Shape::unroll, doubling(1, 16)}, prefetch};
+  const Knob keys{"items", &Shape::items, every_other(3, 63)};  // PoCL 3.1 miscompiles a single row.
+  if (!looks_back) return {sort_group, keys, shares};
+  return {sort_group, keys, shares, {"window", &Shape::unroll, doubling(1, 16)}, prefetch};
 }
 
 DType unsigned_type(std::size_t size) {

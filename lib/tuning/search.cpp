@@ -41,6 +41,8 @@ class Climb {
 
   const Shape& best() const { return best_->shape(); }
 
+  bool has_moved() const { return best() != shape_in_use(target_, key_); }
+
   /// Tries the best shape's new neighbours. Returns whether one was faster.
   bool step(Moment deadline) {
     const Shape from = best();
@@ -154,7 +156,7 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
   const std::filesystem::path path = state->tunings.find(target).file.path;
   if (path.empty()) refuse("tune: tuning is off; name a folder in CLSPLICE_TUNING_DIR");
   target.tuning = std::make_shared<const Tuning>(stored_tuning(path, target));
-  save_tuning(path, *target.tuning, target);  // So that no time is spent on what could not be saved.
+  if (target.tuning->shapes.empty()) save_tuning(path, {}, target);  // So that no time goes to what could not be saved.
 
   const Samples samples(*state, inspect_queue(make_queue(given->context, given->device)()), bytes);
   std::vector<TunedKernel> reports;
@@ -173,8 +175,10 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
     while (climb.step(deadline) && now() < end_of_share) continue;
 
     Tuning tuning = stored_tuning(path, target);
-    if (report.after_ms != report.before_ms) tuning.shapes[key] = climb.best();
-    save_tuning(path, tuning, target);
+    if (climb.has_moved()) {
+      tuning.shapes[key] = climb.best();
+      save_tuning(path, tuning, target);
+    }
     state->tunings.impose(target, {{path, /*is_used=*/true}, std::make_shared<const Tuning>(std::move(tuning))});
     report.is_finished = true;
     notify();

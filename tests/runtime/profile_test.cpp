@@ -39,6 +39,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "a profile needs a profiling queue, and ends wi
   CHECK_SAME(x, Ints{1, 2});
   CHECK_REFUSED("the function is empty", profile({}));
   CHECK_REFUSED("the array is null", profile([] { Array().copy(); }));
+  const ElementwiseSpec probed{.arguments = "mine* x", .operation = "x[i] = 0", .preamble = "typedef int mine;"};
+  CHECK(profile([&] { const ElementwiseKernel built(context, probed); }).steps.empty());
   CHECK(profile([&] { x.slice(0, 0).copy(); }).steps.empty());
 }
 

@@ -5,6 +5,8 @@ clsplice_set_up_tests(clsplice-stress-tests)
 target_compile_definitions(clsplice-stress-tests PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(clsplice-stress-tests PRIVATE ${CMAKE_DL_LIBS})
 
+add_subdirectory(pyopencl EXCLUDE_FROM_ALL)
+
 clsplice_add_test(kills COMMAND clsplice-stress-tests --test-suite=kills)
 clsplice_add_test(faults+threads/gpu-single-pass COMMAND clsplice-stress-tests --test-suite=faults,threads
   ENVIRONMENT CLSPLICE_STRATEGY=gpu-single-pass)

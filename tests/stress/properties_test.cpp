@@ -3,6 +3,8 @@
 
 #include "algorithms/sort_support.hpp"
 #include "stress/exercises.hpp"
+#include "tuning/knobs.hpp"
+#include "tuning/workload.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -253,6 +255,21 @@ TEST_CASE_FIXTURE(RandomFixture, "the fast scan agrees with the debug scan, howe
       };
       CHECK_SAME(after(scans[0]), after(scans[1]));
     }
+  }
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "random shapes that a tuning file may hold give right results" * doctest::skip(!is_long_run())) {
+  const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
+  const detail::Target target = state->target_for(device());
+  const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 22);
+  std::mt19937 random(1);
+  for (const detail::Tuning::Key& key : detail::tunable_keys()) {
+    const std::vector<detail::Knob> knobs = knobs_of(key.first, target.strategy);
+    detail::Shape shape = shape_in_use(target, key);
+    for (const detail::Knob& knob : knobs) shape.*knob.field = knob.values[random() % knob.values.size()];
+    INFO(std::string(name_of(key.first)), ", ", key.second, " bytes: ", to_string(shape, knobs));
+    CHECK(detail::Workload(samples, target, key, shape).check().empty());
   }
 }
 

@@ -79,9 +79,10 @@ std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& py
 
 std::string find_python_with(const char* package) {
   for (const char* python : {"python3", "/usr/bin/python3"}) {  // Debian's package serves only the second.
-    const Child child({python, "-c",
-                       "import importlib.util as u, os, sys; os.write(1, b'y' if u.find_spec(sys.argv[1]) else b'n')",
-                       package});
+    const Child child(
+        {python, "-c",
+         "import importlib.util as u, os, sys; os.write(1, b'y' if all(map(u.find_spec, sys.argv[1:])) else b'n')",
+         "numpy", package});
     if (char answer = 0; child.read(&answer, 1) && answer == 'y') return python;
   }
   return {};

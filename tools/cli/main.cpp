@@ -92,7 +92,9 @@ Exits with 0 if all is well, 1 if something failed or is cold, and 2 for a wrong
   void add_tune() {
     CLI::App& tune = add(app_, "tune", "Find the fastest tile shapes for a device, and save them", tune_device);
     add_device(tune);
-    tune.add_option("--budget", options_.budget_seconds, "Seconds")->check(CLI::PositiveNumber)->capture_default_str();
+    tune.add_option("--budget", options_.budget_seconds, "Seconds")
+        ->check(CLI::Range(0.1, 604800.0))
+        ->capture_default_str();
     tune.add_option("--kernel", options_.kernels,
                     "map, reduce, scan, segmented_scan, select, sort or sort_pairs (default: all)");
     tune.add_option("--element-size", options_.element_sizes, "1, 2, 4, 8 or 16 bytes (default: all)");
