@@ -6,6 +6,7 @@
 #include <charconv>
 #include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "core/types.hpp"
 
@@ -20,8 +21,9 @@ struct Place {
 /// `file:line:column` within a line of the log.
 struct Citation {
   std::size_t begin;
-  std::size_t column;  // Where `:column` starts.
-  std::string_view file;
+  std::size_t column;       // Where `:column` starts.
+  std::string_view file;    // Back to the last space.
+  std::string_view before;  // All that a path with spaces could be the end of.
   int line;
 };
 
@@ -30,23 +32,31 @@ std::optional<Citation> find_citation(std::string_view text, std::size_t from) {
     int line = 0;
     const auto [stop, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), line);
     const auto column = static_cast<std::size_t>(stop - text.data());
-    if (error != std::errc() || column + 1 >= text.size() || text[column] != ':') continue;
+    if (error != std::errc() || line < 0 || column + 1 >= text.size() || text[column] != ':') continue;
     if (text[column + 1] < '0' || text[column + 1] > '9') continue;
     const std::size_t begin = std::max(text.find_last_of(" =", colon) + 1, from);
-    return Citation{begin, column, text.substr(begin, colon - begin), line};
+    return Citation{begin, column, text.substr(begin, colon - begin), text.substr(from, colon - from), line};
   }
   return std::nullopt;
 }
 
-std::optional<Place> place_of(const Citation& citation, const UserCode& code, const Source& source) {
+/// Moves the citation's beginning back, if the header's path has spaces.
+std::optional<Place> place_of(Citation& citation, const UserCode& code, const Source& source) {
   const std::filesystem::path file = std::filesystem::path(citation.file).filename();
   for (const NamedText& header : code.survey.headers) {
-    if (std::filesystem::path(header.name).filename() == file) return Place{&header, citation.line};
+    const std::string_view path = header.name;
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    const bool has_whole_name = name.size() > citation.file.size() && citation.before.ends_with(name) &&
+                                name.substr(name.find_last_of(" =") + 1) == citation.file;
+    if (name != file.native() && !has_whole_name) continue;
+    const std::size_t length = citation.before.ends_with(path) ? path.size() : name.size();
+    citation.begin -= std::max(length, citation.file.size()) - citation.file.size();
+    return Place{&header, citation.line};
   }
   if (file.extension() == ".h") return std::nullopt;  // One of the driver's own.
   for (const Source::Stretch& stretch : source.stretches()) {
     const int within = citation.line - stretch.first_line;
-    if (within >= 0 && within < stretch.line_count) return Place{&stretch.origin, stretch.origin_line + within};
+    if (within >= 0 && within < stretch.line_count) return Place{stretch.origin.get(), stretch.origin_line + within};
   }
   return std::nullopt;
 }
@@ -60,12 +70,14 @@ struct Reading {
 
 Reading read_log(const UserCode& code, const Source& source, std::string_view log) {
   Reading reading;
+  int citations_left = 1000;  // Each costs a search. A compiler stops at far fewer, but it quotes the user's lines.
   for (const std::string_view line : split_lines(log)) {
     const bool is_first_error = reading.complaint.empty() && (line.find("error") != npos ||
                                                               line.find("Error") != npos || line.find("fatal") != npos);
     std::size_t done = 0;
     std::size_t complaint = 0;
-    for (auto citation = find_citation(line, 0); citation; citation = find_citation(line, done)) {
+    for (auto citation = find_citation(line, 0); citation && citations_left > 0; citation = find_citation(line, done)) {
+      --citations_left;
       const std::optional<Place> place = place_of(*citation, code, source);
       if (is_first_error && done == 0) {
         reading.place = place;
@@ -85,19 +97,18 @@ Reading read_log(const UserCode& code, const Source& source, std::string_view lo
 
 /// An open bracket is noticed only further on, often in generated code.
 std::optional<Place> find_open_bracket(const Source& source, int before_line) {
+  const NamedText* previous = nullptr;
   for (const Source::Stretch& stretch : source.stretches()) {
     if (stretch.first_line + stretch.line_count > before_line) break;
-    const LexedText lexed = lex(stretch.origin.text);
-    const auto is_else = [](const Tokens& directive) {
-      return !directive.empty() && directive[0].is_any({"else", "elif"});
-    };
-    if (std::ranges::any_of(lexed.directives, is_else)) continue;  // Each branch may open the same bracket.
+    if (std::exchange(previous, stretch.origin.get()) == stretch.origin.get()) continue;
+    const LexedText lexed = lex(stretch.origin->text);
+    if (has_alternatives(lexed)) continue;
     std::vector<int> open_lines;
     for (const Token& token : lexed.code) {
       if (token.nesting() > 0) open_lines.push_back(token.line);
       if (token.nesting() < 0 && !open_lines.empty()) open_lines.pop_back();
     }
-    if (!open_lines.empty()) return Place{&stretch.origin, open_lines.back()};
+    if (!open_lines.empty()) return Place{stretch.origin.get(), open_lines.back()};
   }
   return std::nullopt;
 }
@@ -107,11 +118,13 @@ std::optional<Place> find_missing_function(const Source& source, std::string_vie
   const std::size_t end = complaint.find_last_not_of("' ") + 1;
   const std::size_t begin = complaint.find_last_of("' ", end - 1) + 1;
   const std::string_view name = complaint.substr(begin, end - begin);
+  const NamedText* previous = nullptr;
   for (const Source::Stretch& stretch : source.stretches()) {
-    const Tokens tokens = lex(stretch.origin.text).code;
+    if (std::exchange(previous, stretch.origin.get()) == stretch.origin.get()) continue;
+    const Tokens tokens = lex(stretch.origin->text).code;
     const auto call = std::ranges::adjacent_find(
         tokens, [&](const Token& word, const Token& next) { return word.is(name) && next.is("("); });
-    if (call != tokens.end()) return Place{&stretch.origin, call->line};
+    if (call != tokens.end()) return Place{stretch.origin.get(), call->line};
   }
   return std::nullopt;
 }
@@ -137,7 +150,9 @@ BuildError::Details details_at(const NamedText& origin, int line) {
 }
 
 std::string headline(const BuildError::Details& details, std::string_view complaint) {
-  return fmt::format("{}, line {}: {}\n    {}", details.snippet, details.line, complaint, details.text);
+  constexpr std::size_t longest_quote = 1000;  // A generated line may be the whole snippet.
+  return fmt::format("{}, line {}: {}\n    {}{}", details.snippet, details.line, complaint,
+                     details.text.substr(0, longest_quote), details.text.size() > longest_quote ? "..." : "");
 }
 
 }  // namespace

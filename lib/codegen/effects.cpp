@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 
 #include "core/types.hpp"
 
@@ -43,7 +44,10 @@ class Code {
  public:
   using Position = std::ptrdiff_t;
 
-  explicit Code(const Tokens& tokens) : tokens_(tokens) {}
+  explicit Code(const Tokens& tokens) : tokens_(tokens), partners_(tokens.size()), suffixes_(tokens.size()) {
+    pair_brackets();
+    find_suffixes();
+  }
 
   Position size() const { return std::ssize(tokens_); }
 
@@ -75,9 +79,36 @@ class Code {
   bool is_only_overwritten(Position at) const { return (*this)[suffix_of(at)].is("="); }
 
  private:
+  static std::size_t slot(Position at) { return static_cast<std::size_t>(at); }
+
+  /// One that has no partner gets the last token, or the first.
+  void pair_brackets() {
+    std::vector<Position> open;
+    for (Position at = 0; at < size(); ++at) {
+      const int nesting = (*this)[at].nesting();
+      if (nesting > 0) {
+        open.push_back(at);
+        partners_[slot(at)] = size() - 1;
+      } else if (nesting < 0 && !open.empty()) {
+        partners_[slot(at)] = open.back();
+        partners_[slot(open.back())] = at;
+        open.pop_back();
+      }
+    }
+  }
+
+  /// From the end, so that nested subscripts are not walked once for each name.
+  void find_suffixes() {
+    for (Position at = size() - 1; at >= 0; --at) {
+      const Token& token = (*this)[at];
+      const Position last = token.is("[") ? partners_[slot(at)] : token.is(".") ? at + 1 : at;
+      suffixes_[slot(at)] = token.is_any({"[", ".", ")"}) ? suffix_of(last) : at;
+    }
+  }
+
   /// A type name begins with a word, which no operator but `*` follows.
   bool may_end_cast(Position at) const {
-    for (int depth = -1; depth < 0 && at > 0;) depth += (*this)[--at].nesting();
+    at = partners_[slot(at)];
     const Token& second = (*this)[at + 2];
     return (*this)[at + 1].is_identifier() && (second.is_identifier() || second.is_any({"*", "(", ")"}));
   }
@@ -88,21 +119,11 @@ class Code {
   }
 
   /// The first token after the name's subscripts, members and closing parentheses.
-  Position suffix_of(Position at) const {
-    for (++at;;) {
-      if ((*this)[at].is(")")) {
-        ++at;
-      } else if ((*this)[at].is(".")) {
-        at += 2;
-      } else if ((*this)[at].is("[")) {
-        for (int depth = (*this)[at++].nesting(); depth > 0 && at < size();) depth += (*this)[at++].nesting();
-      } else {
-        return at;
-      }
-    }
-  }
+  Position suffix_of(Position at) const { return at + 1 < size() ? suffixes_[slot(at + 1)] : size(); }
 
   const Tokens& tokens_;
+  std::vector<Position> partners_;
+  std::vector<Position> suffixes_;  // The first token, from each on, that is none of those that `suffix_of` skips.
 };
 
 class Analysis {
@@ -113,7 +134,12 @@ class Analysis {
         index_(index),
         lexed_(lex(snippet)),
         code_(lexed_.code),
-        may_drop_const_(user.survey.may_drop_const || std::ranges::any_of(lexed_.code, is_storing_function)) {}
+        may_drop_const_(user.survey.may_drop_const || std::ranges::any_of(lexed_.code, is_storing_function)) {
+    for (const Parameter& parameter : user.parameters) {
+      indices_.emplace(parameter.name, holds_arrays_.size());
+      holds_arrays_.push_back(may_hold_arrays(parameter.dtype));
+    }
+  }
 
   Effects run() {
     Effects effects{.arrays = std::vector<ArrayUse>(user_.parameters.size()),
@@ -137,22 +163,35 @@ class Analysis {
 
  private:
   std::optional<std::size_t> array_named(const Token& token) const {
-    const auto index = operands_.contains(token.text) ? std::nullopt : user_.parameter_index(token.text);
-    return index && user_.parameters[*index].is_array ? index : std::nullopt;
+    const auto found = indices_.find(token.text);
+    if (found == indices_.end() || operands_.contains(token.text) || !user_.parameters[found->second].is_array)
+      return std::nullopt;
+    return found->second;
   }
 
   bool is_macro(const Token& token) const { return user_.survey.macros.contains(token.text); }
 
-  /// Whether a macro only computes with what it is given: it names no array, assigns nothing and takes no address.
+  /// Judges the macro and all those that it uses. A chain of macros may be too long for the stack.
   bool is_harmless_macro(const std::string& name, NameSet& seen) const {
-    if (!seen.insert(name).second) return true;
-    const Tokens& tokens = user_.survey.macros.find(name)->second;
+    for (std::vector<std::string_view> waiting{name}; !waiting.empty();) {
+      const auto macro = user_.survey.macros.find(waiting.back());
+      waiting.pop_back();
+      if (!seen.insert(macro->first).second) continue;
+      if (!is_harmless_body(macro->second)) return false;
+      for (const Token& token : macro->second) {
+        if (is_macro(token)) waiting.emplace_back(token.text);
+      }
+    }
+    return true;
+  }
+
+  /// Whether a macro only computes with what it is given: it names no array, assigns nothing and takes no address.
+  bool is_harmless_body(const Tokens& tokens) const {
     const Code body(tokens);
     for (Code::Position at = 0; at < body.size(); ++at) {
       const Token& token = body[at];
       if (array_named(token) || token.is_any({index_, "##"}) || is_mutation(token) || body.may_take_address(at) ||
-          is_storing_function(token) || is_beyond_plain_c(token) || may_be_unseen_macro(token) ||
-          (is_macro(token) && !is_harmless_macro(token.text, seen))) {
+          is_storing_function(token) || is_beyond_plain_c(token) || may_be_unseen_macro(token)) {
         return false;
       }
     }
@@ -161,7 +200,7 @@ class Analysis {
 
   bool may_be_unseen_macro(const Token& token) const {
     return user_.survey.is_incomplete && token.is_identifier() && !is_keyword(token.text) &&
-           !operands_.contains(token.text) && !user_.parameter_index(token.text);
+           !operands_.contains(token.text) && !indices_.contains(token.text);
   }
 
   std::string find_doubt() const {
@@ -209,8 +248,7 @@ class Analysis {
       moved_.push_back(index);
     }
     // An array within an element can only be reached by a `.`, perhaps outside parentheses or a macro.
-    const bool may_decay =
-        may_hold_arrays(parameter.dtype) && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}));
+    const bool may_decay = holds_arrays_[index] && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}));
     if (!is_subscripted || may_decay || code_.is_address_taken(at) || code_.may_be_declared(at) ||
         macro_may_take_address_) {
       use |= escaped(parameter);
@@ -229,6 +267,8 @@ class Analysis {
   const LexedText lexed_;
   const Code code_;
   const bool may_drop_const_;
+  std::map<std::string_view, std::size_t> indices_;  // Of the parameters.
+  std::vector<bool> holds_arrays_;
   std::vector<std::size_t> moved_;  // The arrays whose names may come to mean something else.
   bool macro_may_modify_ = false;
   bool macro_may_take_address_ = false;

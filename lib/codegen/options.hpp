@@ -17,7 +17,8 @@ struct BuildOptions {
   std::vector<std::string> flags{};
 };
 
-/// @throws ArgumentError for an open quote, or a -D, -U or -I with nothing after it.
+/// @throws ArgumentError for an open quote, a -D, -U or -I with nothing after it, or a word that would run into the
+/// next in the source or on the driver's command line.
 BuildOptions parse_options(const std::vector<std::string>& options);
 
 }  // namespace clsplice::detail

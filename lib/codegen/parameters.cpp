@@ -5,6 +5,7 @@
 
 #include "codegen/tokens.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -33,6 +34,8 @@ Parts take_apart(Declaration declaration) {
   if (tokens.back().is("]")) {
     tokens = {tokens.begin(), std::ranges::find(tokens, "[", &Token::text)};
     parts.pointer_depth = static_cast<int>(std::ranges::count(declaration, "[", &Token::text));
+    if (std::ranges::count(declaration, "]", &Token::text) != parts.pointer_depth)
+      refuse_declaration(declaration, "unexpected ']'");
   }
   bool after_star = false;  // From there on, qualifiers are the pointer's own, not its elements'.
   for (const Token& token : tokens) {
@@ -96,6 +99,7 @@ Parameter parse_declaration(Declaration declaration) {
 }  // namespace
 
 std::vector<Parameter> parse_parameters(std::string_view text) {
+  if (text.size() > longest_snippet) refuse("arguments: the list has more than {} bytes", longest_snippet);
   const LexedText lexed = lex(text);
   if (lexed.open_comment_line != 0) refuse("arguments, line {}: the comment never ends", lexed.open_comment_line);
   if (!lexed.directives.empty()) refuse("arguments: preprocessor lines belong in the preamble");
@@ -104,6 +108,7 @@ std::vector<Parameter> parse_parameters(std::string_view text) {
   for (auto begin = lexed.code.begin(); begin != lexed.code.end();) {
     const auto end = std::ranges::find(begin, lexed.code.end(), ",", &Token::text);
     if (end == begin) refuse("arguments, line {}: expected a declaration before the comma", begin->line);
+    if (parameters.size() == most_arguments) refuse("arguments: there are more than {}", most_arguments);
     Parameter parameter = parse_declaration({begin, end});
     if (std::ranges::count(parameters, parameter.name, &Parameter::name) != 0) {
       refuse_declaration({begin, end}, fmt::format("'{}' is declared twice", parameter.name));
@@ -117,6 +122,8 @@ std::vector<Parameter> parse_parameters(std::string_view text) {
 std::string_view objection_to_name(std::string_view name) {
   if (name == "i") return "'i' is the index, and cannot name anything else";
   if (!is_identifier(name)) return "the name is not a C identifier";
+  static_assert(longest_name == 200);
+  if (name.size() > longest_name) return "the name has more than 200 bytes";
   if (is_keyword(name)) return "expected a name, not a keyword of OpenCL C";
   if (is_generated_name(name)) return "names that begin with cls_ or CLS_ belong to generated code";
   return {};

@@ -115,11 +115,12 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
     source.add(fmt::format("  const long global_i = {};", hook.global_index));
   if (code.global_names.contains("global_N") && !is_generated_name(length_name))
     source.add("  const long global_N = cls_global_n < 0 ? cls_n : cls_global_n;");
+  const auto arguments = std::make_shared<const NamedText>(NamedText{"arguments", code.arguments});
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const Parameter& parameter = code.parameters[index];
     if (hidden.contains(parameter.name)) continue;
     const std::string value = parameter.is_array ? array_expression(index) : fmt::format("cls_arg{}", index);
-    source.add_on_behalf_of({"arguments", code.arguments}, parameter.line,
+    source.add_on_behalf_of(arguments, parameter.line,
                             fmt::format("  {} = {};", parameter_declaration(code, index), value));
   }
 

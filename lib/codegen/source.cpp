@@ -6,18 +6,21 @@ void Source::add(std::string_view lines) {
   const std::vector<std::string_view> parts = split_lines(lines);
   for (const std::string_view line : parts) (text_ += line) += '\n';
   next_line_ += static_cast<int>(parts.size());
-  // Or the next line would be joined to this one.
-  const std::size_t last = parts.back().find_last_not_of(" \t");
-  if (last != std::string_view::npos && parts.back()[last] == '\\') add("");
+  if (continues_on_next_line(parts.back())) add("");
 }
 
 void Source::add_verbatim(const NamedText& text) {
-  stretches_.push_back({text, 1, next_line_, static_cast<int>(split_lines(text.text).size())});
+  stretches_.push_back(
+      {std::make_shared<const NamedText>(text), 1, next_line_, static_cast<int>(split_lines(text.text).size())});
   add(text.text);
 }
 
 void Source::add_on_behalf_of(const NamedText& origin, int origin_line, std::string_view line) {
-  stretches_.push_back({origin, origin_line, next_line_, 1});
+  add_on_behalf_of(std::make_shared<const NamedText>(origin), origin_line, line);
+}
+
+void Source::add_on_behalf_of(Origin origin, int origin_line, std::string_view line) {
+  stretches_.push_back({std::move(origin), origin_line, next_line_, 1});
   add(line);
 }
 

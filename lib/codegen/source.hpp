@@ -1,6 +1,7 @@
 // Generated source, with a map from its lines back to the snippets. Not every compiler honours `#line`.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,9 +13,11 @@ namespace clsplice::detail {
 
 class Source {
  public:
+  using Origin = std::shared_ptr<const NamedText>;
+
   /// Consecutive lines that stand for consecutive lines of a named text.
   struct Stretch {
-    NamedText origin;
+    Origin origin;
     int origin_line = 1;
     int first_line = 1;
     int line_count = 1;
@@ -26,6 +29,8 @@ class Source {
   void add_verbatim(const NamedText& text);
   /// Appends a generated line whose errors are reported at a line of `origin`.
   void add_on_behalf_of(const NamedText& origin, int origin_line, std::string_view line);
+  /// The same, where many lines have one origin.
+  void add_on_behalf_of(Origin origin, int origin_line, std::string_view line);
 
   const std::string& text() const { return text_; }
   const std::vector<Stretch>& stretches() const { return stretches_; }

@@ -41,7 +41,7 @@ struct Survey {
 };
 
 /// Looks for headers beside the one that includes them, in the working directory, then in `include_dirs`.
-/// @throws BuildError for a comment that never ends.
+/// @throws BuildError for a comment that never ends, or for brackets or headers beyond the limits.
 Survey survey(const std::vector<NamedText>& texts, const std::vector<std::filesystem::path>& include_dirs);
 
 }  // namespace clsplice::detail

@@ -85,8 +85,9 @@ bool Token::is_any(std::initializer_list<std::string_view> others) const {
 }
 
 int Token::nesting() const {
-  if (is_any({"(", "[", "{"})) return 1;
-  return is_any({")", "]", "}"}) ? -1 : 0;
+  const char c = text.size() == 1 ? text[0] : ' ';
+  if (c == '(' || c == '[' || c == '{') return 1;
+  return c == ')' || c == ']' || c == '}' ? -1 : 0;
 }
 
 LexedText lex(std::string_view text) {
@@ -130,12 +131,20 @@ LexedText lex(std::string_view text) {
 
 std::vector<std::string_view> split_lines(std::string_view text) {
   std::vector<std::string_view> lines;
-  for (std::size_t end = text.find_first_of("\r\n"); end != npos; end = text.find_first_of("\r\n")) {
+  for (;;) {
+    const auto is_line_end = [](char c) { return c == '\r' || c == '\n'; };
+    const auto end = static_cast<std::size_t>(std::ranges::find_if(text, is_line_end) - text.begin());
+    if (end == text.size()) break;
     lines.push_back(text.substr(0, end));
     text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   }
   lines.push_back(text);
   return lines;
+}
+
+bool continues_on_next_line(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t\f\v") + 1);
+  return line.ends_with('\\') || line.ends_with("?\?/");
 }
 
 bool is_identifier(std::string_view text) {
@@ -159,6 +168,12 @@ bool is_generated_name(std::string_view word) { return word.starts_with("cls_") 
 bool has_balanced_brackets(const Tokens& tokens) {
   int depth = 0;
   return std::ranges::all_of(tokens, [&](const Token& token) { return (depth += token.nesting()) >= 0; }) && depth == 0;
+}
+
+bool has_alternatives(const LexedText& text) {
+  return std::ranges::any_of(text.directives, [](const Tokens& directive) {
+    return !directive.empty() && directive[0].is_any({"else", "elif"});
+  });
 }
 
 }  // namespace clsplice::detail

@@ -39,11 +39,16 @@ LexedText lex(std::string_view text);
 /// The lines of a text as a compiler counts them, without their ends. There is at least one.
 std::vector<std::string_view> split_lines(std::string_view text);
 
+/// Whether a compiler may join the next line to this one: it ends in a backslash, or in the trigraph for one.
+bool continues_on_next_line(std::string_view line);
+
 bool is_identifier(std::string_view text);
 /// A word of OpenCL C that cannot name a variable.
 bool is_keyword(std::string_view word);
 /// `cls_` and `CLS_` begin the names of generated code.
 bool is_generated_name(std::string_view word);
 bool has_balanced_brackets(const Tokens& tokens);
+/// Whether there is an `#else` or an `#elif`. Each branch may then open the same bracket.
+bool has_alternatives(const LexedText& text);
 
 }  // namespace clsplice::detail

@@ -5,6 +5,7 @@
 
 #include "codegen/tandem.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -13,11 +14,13 @@ namespace {
 /// PyOpenCL's snippets include its header for the complex helpers. Ours come unasked, so that line is left blank.
 std::string without_pyopencl_header(std::string preamble) {
   for (const std::string_view line : split_lines(preamble)) {
-    const std::size_t name = line.find("pyopencl-complex.h");
-    if (name == npos) continue;
+    constexpr std::string_view header = "pyopencl-complex.h";
+    const std::size_t name = line.find(header);
+    if (name == npos || name == 0 || std::string_view("<\"/").find(line[name - 1]) == npos) continue;
+    const std::size_t end = name + header.size() + 1;
+    if (line.find_first_of(">\"", line.find_first_of("<\"") + 1) != end - 1) continue;
     const std::vector<Tokens> directives = lex(line).directives;
     if (directives.empty() || directives[0].size() < 2 || !directives[0][0].is("include")) continue;
-    const std::size_t end = std::min(line.find_first_of(">\"", name), line.size() - 1) + 1;
     std::fill_n(preamble.begin() + (line.data() - preamble.data()), end, ' ');
   }
   return preamble;
@@ -29,6 +32,7 @@ void add_record(std::vector<DType>& records, const DType& dtype) {
     if (*known != dtype) refuse("two different structs in one kernel are called '{}'", dtype.name());
     return;
   }
+  if (!is_identifier(dtype.name())) refuse("the struct '{}' needs a C identifier for its name", dtype.name());
   for (const StructMember& member : dtype.members()) add_record(records, member.dtype);
   records.push_back(dtype);
 }
@@ -73,7 +77,10 @@ class TypeResolver {
     if (const auto probed = probed_.find(name); probed != probed_.end()) return probed->second;
     if (!registered_structs(name).empty()) return complete_type(dtype);
     const std::string last_word = name.substr(name.find_last_of(' ') + 1);
-    if (!is_identifier(last_word) || !(code_.survey.identifiers.contains(last_word) || code_.survey.is_incomplete)) {
+    std::string joined = name;  // The name goes into the source, so it may be nothing but words.
+    std::erase(joined, ' ');
+    if (!is_identifier(joined) || !is_identifier(last_word) ||
+        !(code_.survey.identifiers.contains(last_word) || code_.survey.is_incomplete)) {
       refuse(
           "{}: unknown type '{}': it is not built in, an alias, a CLSPLICE_STRUCT (in a manifest: one of its structs), "
           "or declared in the preamble",
@@ -88,8 +95,11 @@ class TypeResolver {
 };
 
 TypeAliases complete_aliases(const TypeAliases& aliases) {
+  if (aliases.size() > most_aliases) refuse("type_aliases: there are more than {}", most_aliases);
   TypeAliases completed;
   for (auto [name, dtype] : aliases) {
+    if (name.size() > longest_name)
+      refuse("type_aliases: '{}...' has more than {} bytes", name.substr(0, 20), longest_name);
     const Kind own_kind = DType(name).kind();
     if (!objection_to_name(name).empty() || (own_kind != Kind::name_only && own_kind != Kind::structure)) {
       refuse("type_aliases: '{}' cannot name an alias", name);
@@ -127,8 +137,14 @@ void pin_struct(TypeAliases& aliases, const DType& dtype) {
 
 UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   if (!is_identifier(spec.name)) refuse("name: '{}' is not a C identifier", spec.name);
+  if (spec.name.size() > longest_name) refuse("name: it has more than {} bytes", longest_name);
+  if (is_generated_name(spec.name + '_'))
+    refuse("name: '{}' would give its kernels names that belong to generated code", spec.name);
+  if (spec.preamble.size() > longest_preamble)
+    refuse("{}: preamble has more than {} bytes", spec.name, longest_preamble);
   if (spec.dtype && spec.dtype->kind() == Kind::none) refuse("{}: dtype is missing", spec.name);
   for (const auto& [field, text] : spec.snippets) {
+    if (text.size() > longest_snippet) refuse("{}: {} has more than {} bytes", spec.name, field, longest_snippet);
     if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse("{}: {} is missing", spec.name, field);
   }
   std::vector<Parameter> parameters = parse_parameters(spec.arguments);
@@ -143,7 +159,8 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   texts.insert(texts.end(), spec.snippets.begin(), spec.snippets.end());
   code.survey = survey(texts, code.options.include_dirs);
   // From OpenCL C 2.0 on, a pointer needs no address space to reach global memory.
-  code.survey.may_drop_const |= code.options.for_driver.find("-cl-std") != std::string::npos;
+  code.survey.may_drop_const |=
+      std::ranges::any_of(code.options.flags, [](const std::string& flag) { return flag.find("-cl-std") != npos; });
 
   for (const auto& [name, dtype] : code.type_aliases) add_record(code.records, dtype);
   if (spec.dtype) add_record(code.records, *spec.dtype);

@@ -3,11 +3,11 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <numeric>
 #include <utility>
 
 #include "clsplice/struct.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -29,6 +29,26 @@ thread_local const StructScope* innermost_scope = nullptr;
 
 std::string unqualified(std::string_view name) { return std::string(name.substr(name.find_last_of(": ") + 1)); }
 
+std::size_t struct_depth(const DType& dtype) {
+  std::size_t depth = 0;
+  for (const StructMember& member : dtype.members()) depth = std::max(depth, 1 + struct_depth(member.dtype));
+  return depth;
+}
+
+std::size_t size_of_member(const StructMember& member) {
+  if (member.name.size() > longest_name)
+    refuse("the name of the member '{}...' has more than {} bytes", member.name.substr(0, 20), longest_name);
+  if (member.extents.size() > most_dimensions)
+    refuse("the member '{}' has more than {} dimensions", member.name, most_dimensions);
+  std::size_t bytes = member.dtype.size();
+  for (const std::size_t extent : member.extents) {
+    if (bytes > 0 && extent > largest_struct / bytes)
+      refuse("the member '{}' has more than {} bytes", member.name, largest_struct);
+    bytes *= extent;
+  }
+  return bytes;
+}
+
 }  // namespace
 
 StructScope::StructScope(const std::vector<DType>& structs, bool hides_registered)
@@ -38,15 +58,28 @@ StructScope::StructScope(const std::vector<DType>& structs, bool hides_registere
 
 StructScope::~StructScope() { innermost_scope = outer_; }
 
+std::size_t member_total(const DType& dtype) {
+  std::size_t total = 0;
+  for (const StructMember& member : dtype.members()) total += 1 + member_total(member.dtype);
+  return total;
+}
+
 DType lay_out_struct(std::string name, std::vector<StructMember> members, std::size_t alignment) {
+  if (name.size() > longest_name) refuse("the name '{}...' has more than {} bytes", name.substr(0, 20), longest_name);
   std::size_t end = 0;
+  std::size_t total = 0;
   for (StructMember& member : members) {
+    total += 1 + member_total(member.dtype);
+    if (total > most_members) refuse("{} has more than {} members, with those of its structs", name, most_members);
+    if (struct_depth(member.dtype) >= deepest_structs)
+      refuse("{} holds structs more than {} deep", name, deepest_structs);
     member.offset = round_up(end, member.dtype.alignment());
-    end = member.offset +
-          std::accumulate(member.extents.begin(), member.extents.end(), member.dtype.size(), std::multiplies());
+    end = member.offset + size_of_member(member);
     alignment = std::max(alignment, member.dtype.alignment());
   }
-  return DType(TypeInfo{Kind::structure, std::move(name), round_up(end, alignment), alignment, 1, std::move(members)});
+  const std::size_t size = round_up(end, alignment);
+  if (size > largest_struct) refuse("{} has more than {} bytes", name, largest_struct);
+  return DType(TypeInfo{Kind::structure, std::move(name), size, alignment, 1, std::move(members)});
 }
 
 DType describe_struct(std::string_view name, std::size_t size, std::size_t alignment,

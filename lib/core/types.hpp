@@ -52,7 +52,11 @@ class StructScope {
 };
 
 /// The struct as OpenCL C lays it out, with at least that alignment. The members' offsets are ignored.
+/// @throws ArgumentError beyond the limits.
 DType lay_out_struct(std::string name, std::vector<StructMember> members, std::size_t alignment);
+
+/// How many members a struct has, with those of the structs among them.
+std::size_t member_total(const DType& dtype);
 
 /// The type with its size known. @throws ArgumentError for a name that is no built-in type or described struct.
 DType complete_type(const DType& dtype);

@@ -1,6 +1,7 @@
 #include "codegen/parameters.hpp"
 
 #include "codegen/reading.hpp"
+#include "core/types.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -44,6 +45,7 @@ TEST_CASE("a wrong declaration is quoted, with the reason") {
   CHECK_REFUSED("global or constant memory", parsed("local float* x"));
   CHECK_REFUSED("element type", parsed("void* x"));
   CHECK_REFUSED("unexpected ';'", parsed("int* x; int* y"));
+  CHECK_REFUSED("unexpected ']'", parsed("int x[2] y]"));
   CHECK_REFUSED("before the comma", parsed("int x,, int y"));
   CHECK_REFUSED("generated code", parsed("int cls_n"));
   CHECK_REFUSED("never ends", parsed("int x /* int y"));
@@ -72,6 +74,37 @@ TEST_CASE("definitions are taken out of the options") {
   const auto options = detail::parse_options({R"(-DA -D B=2 -cl-mad-enable "-DC=1 + 2")", "-UA", "-Ihere"});
   CHECK(options.definitions == "#define A 1\n#define B 2\n#define C 1 + 2\n#undef A\n");
   CHECK(options.for_driver == " -cl-mad-enable -I here");
+}
+
+TEST_CASE("no option runs into the next") {
+  const auto parse = [](const std::string& text) { return detail::parse_options({text, "-DNEXT"}); };
+  CHECK(parse(R"o(-D"F(a, b)=a /* sum */ + b" -DS=\"/*\" "")o").definitions ==
+        "#define F(a, b) a /* sum */ + b\n#define S \"/*\"\n#define NEXT 1\n");
+  CHECK(parse(R"(-I "a -DB $c;")").for_driver == R"( -I "a -DB $c;")");
+  CHECK_REFUSED("-D A ends in a backslash", parse("-DA=x\\"));
+  CHECK_REFUSED("-D A ends in a backslash", parse("-DA=x?\?/"));
+  CHECK_REFUSED("-D A opens a comment", parse("-DA=/* -DB=*/"));
+  CHECK_REFUSED("-D: '' cannot name a macro", parse("-D=A"));
+  CHECK_REFUSED("-D: 'A-B' cannot name a macro", parse("-DA-B=1"));
+  CHECK_REFUSED("-U: 'A\\' cannot name a macro", parse("-UA\\"));
+  CHECK_REFUSED("nothing follows -I", parse("-I \"\""));
+  CHECK_REFUSED("has a quote", parse(R"(-I "a\" -cl-fast-relaxed-math \"b")"));
+  CHECK_REFUSED("null character", parse(std::string("-w\0", 3)));
+  CHECK(!read_on_host({.options = {"-Iold-cl-std"}}).survey.may_drop_const);
+}
+
+TEST_CASE("names do not become code") {
+  CHECK_REFUSED("unknown type 'int; real'", read_on_host({.preamble = "typedef float real;", .dtype = "int; real"}));
+  CHECK_REFUSED("belong to generated code", read_on_host({.name = "cls"}));
+  CHECK_REFUSED("the struct 'Pair<int>' needs a C identifier",
+                read_on_host({.dtype = detail::lay_out_struct("Pair<int>", {{"a", "int"}}, 1)}));
+  CHECK(read_on_host({.preamble = "#if 0\n#define \"x\n#endif"}).survey.macros.empty());
+}
+
+TEST_CASE("only PyOpenCL's own header is taken out of a preamble") {
+  CHECK(read_on_host({.preamble = "#include <pyopencl-complex.h>"}).preamble == std::string(29, ' '));
+  for (const std::string kept : {"#include <my-pyopencl-complex.h>", "#include <own.h>  // Not <pyopencl-complex.h>."})
+    CHECK(read_on_host({.preamble = kept}).preamble == kept);
 }
 
 TEST_SUITE_END();

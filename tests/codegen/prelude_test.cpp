@@ -56,6 +56,22 @@ TEST_CASE("each driver's log leads to the snippet, its line and its text") {
   CHECK(contains(unplaced.what(), "the compiler gave up"));
 }
 
+TEST_CASE("a log leads to a header whose path has spaces") {
+  const TemporaryFolder folder;
+  folder.write("my header.h", "\noops");
+  const std::string path = std::filesystem::canonical(folder.path / "my header.h");
+  const auto code = read_on_host({.preamble = "#include \"" + path + '"', .snippets = {{"map_expr", "0"}}});
+  const BuildError error = diagnose(code, source_for(code), "error: " + path + ":2:1: unknown type", {});
+  CHECK(error.text() == "oops");
+  CHECK(error.log() == "error: " + path + ":2:1: unknown type");
+  CHECK(diagnose(code, source_for(code), "error: k:-2147483648:1: no such line", {}).line() == 0);
+}
+
+TEST_CASE("a snippet's last line never takes the generated one after it") {
+  for (const std::string ending : {"\\", "\\ \f", "?\?/"})
+    CHECK(contains(source_for(code_with("0 // " + ending)).text(), ending + "\n\n"));
+}
+
 TEST_CASE("a build that fails over double says that the device lacks it") {
   const detail::UserCode code = code_with("(double)1");
   const BuildError error = diagnose(code, source_for(code), "<kernel>:1:1: error: type 'double' requires cl_khr_fp64",
