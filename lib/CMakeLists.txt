@@ -115,6 +115,7 @@ clsplice_add_layer(manifest
   manifest/reading.cpp
   manifest/recording.cpp
   manifest/struct_text.cpp
+  manifest/toml.cpp
   manifest/warming.cpp
   manifest/writing.cpp
   tuning/file.cpp

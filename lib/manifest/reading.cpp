@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,9 +10,11 @@
 #include "clsplice/manifest.hpp"
 #include "core/check.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "core/types.hpp"
 #include "manifest/struct_text.hpp"
+#include "manifest/toml.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -23,13 +24,14 @@ namespace {
 class Document {
  public:
   Document(std::string_view text, const std::string& file) : file_(file) {
-    if (text.size() > largest_manifest) refuse("{}: a manifest may have at most 16 MiB", file);
+    if (text.size() > largest_manifest) refuse("{}: a manifest may have at most {} MiB", file, largest_manifest >> 20);
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
       refuse("{}: this is UTF-16; save it as UTF-8", file);
-    text = without_byte_order_mark(text);
-    lines_ = split_lines(text);
+    // toml++ would skip a second mark, and its columns would no longer be ours.
+    while (text.size() != without_byte_order_mark(text).size()) text = without_byte_order_mark(text);
+    text_ = text;
     try {
-      root_ = toml::parse(text);
+      root_ = parse_toml(text, file);
     } catch (const toml::parse_error& error) {
       const std::string_view complaint = error.description();
       const bool is_in_value = complaint.find("key-value") != npos || complaint.find("parsing value") != npos ||
@@ -51,6 +53,18 @@ class Document {
            fmt::join(valid, ", "));
   }
 
+  /// Counts a value that a spec will hold. Lists of types multiply what a small file asks for.
+  void charge(std::size_t bytes) const {
+    charged_ += bytes + sizeof(std::string);
+    if (is_overdrawn())
+      refuse("{}: with each combination of types written out, it has more than {} MiB", file_, largest_expansion >> 20);
+  }
+  void count_spec() const {
+    if (++specs_ > most_manifest_specs) refuse("{}: it stands for more than {} specs", file_, most_manifest_specs);
+  }
+  /// Then the whole file is at fault, not an entry.
+  bool is_overdrawn() const { return charged_ > largest_expansion || specs_ > most_manifest_specs; }
+
   const toml::table& table(const toml::node& node, std::string_view field) const {
     if (!node.is_table()) reject(node, field, "expected a table");
     return *node.as_table();
@@ -58,28 +72,41 @@ class Document {
 
   /// A number without quotes is the C constant as it was typed: 0, 0.0 and 0x0 are three snippets.
   std::string text(const toml::node& node, std::string_view field) const {
+    charge(node.is_string() ? node.as_string()->get().size() : 0);
     if (const auto* string = node.as_string()) return string->get();
     if (const auto* real = node.as_floating_point(); real != nullptr && !std::isfinite(real->get())) {
       return std::isnan(real->get()) ? "NAN" : real->get() < 0 ? "-INFINITY" : "INFINITY";
     }
     if (!node.is_number() && !node.is_boolean()) reject(node, field, "expected text");
     std::string word = word_at(node.source().begin);
+    charge(word.size());
     std::erase(word, '_');
     return word.starts_with("0o") || word.starts_with("0b") ? std::to_string(node.as_integer()->get()) : word;
   }
 
  private:
+  /// Places count characters, not bytes. A line may be the whole file, so it is not walked for each number.
+  void index_characters() const {
+    line_starts_.push_back(0);
+    for (std::size_t at = 0; at < text_.size(); ++at) {
+      if ((text_[at] & 0xc0) != 0x80) characters_.push_back(static_cast<std::uint32_t>(at));
+      if (text_[at] == '\n') line_starts_.push_back(characters_.size());
+    }
+  }
+
   std::string word_at(const toml::source_position& position) const {
-    const std::string_view line = lines_.at(position.line - 1);
-    std::size_t column = 0;  // In characters, not bytes.
-    const auto* begin =
-        std::ranges::find_if(line, [&](char c) { return (c & 0xc0) != 0x80 && ++column == position.column; });
-    const std::string_view rest(begin, line.end());
-    return std::string(rest.substr(0, rest.find_first_of(" \t,]}#")));
+    if (line_starts_.empty()) index_characters();
+    const std::string_view rest =
+        text_.substr(characters_.at(line_starts_.at(position.line - 1) + position.column - 1));
+    return std::string(rest.substr(0, rest.find_first_of(" \t\r\n,]}#")));
   }
 
   const std::string& file_;
-  std::vector<std::string_view> lines_;
+  std::string_view text_;
+  mutable std::vector<std::uint32_t> characters_;  // Where each begins.
+  mutable std::vector<std::size_t> line_starts_;   // Among those.
+  mutable std::size_t charged_ = 0;
+  mutable std::size_t specs_ = 0;
   toml::table root_;
 };
 
@@ -98,15 +125,16 @@ class StructReader {
       : document_(document), table_(document.table(node, "structs")), structs_(structs), scope_(structs) {}
 
   void read_all() {
+    if (table_.size() > most_structs)
+      document_.reject(table_, "structs", fmt::format("there are more than {}", most_structs));
     for (const auto& [name, members] : table_) look_up(std::string(name.str()));
   }
 
  private:
   DType look_up(const std::string& name) {
-    constexpr std::size_t deepest = 64;
     const toml::node* members = table_.get(name);
     if (members == nullptr || done_.contains(name)) return complete_type(name);
-    if (++depth_ > deepest) refuse("it contains itself, or structs more than {} deep", deepest);
+    if (++depth_ > deepest_structs) refuse("it contains itself, or structs more than {} deep", deepest_structs);
     const std::string text = document_.text(*members, name);
     try {
       structs_.push_back(parse_struct(name, text, [&](const std::string& other) { return look_up(other); }));
@@ -115,6 +143,7 @@ class StructReader {
       document_.reject(*members, "struct " + name, error.what());
     }
     --depth_;
+    document_.charge(member_total(structs_.back()));
     done_.insert(name);
     return structs_.back();
   }
@@ -184,14 +213,14 @@ class FieldReader {
   }
 
   void read(const toml::node& node, std::string_view name, DType& dtype) {
-    constexpr std::size_t most_combinations = 4096;
-    const std::vector<const toml::node*> types = elements_of(node);
-    if (types.empty()) document_.reject(node, name, "expected a type, or a list of some");
-    dtype = document_.text(*types[choice_ / combinations_ % types.size()], name);
-    combinations_ *= types.size();
+    const toml::array* types = node.as_array();
+    const std::size_t count = types != nullptr ? types->size() : 1;
+    if (count == 0) document_.reject(node, name, "expected a type, or a list of some");
+    dtype = document_.text(types != nullptr ? (*types)[choice_ / combinations_ % count] : node, name);
+    combinations_ *= count;
     if (combinations_ > most_combinations)
       document_.reject(node, name, fmt::format("more than {} combinations of types", most_combinations));
-    if (types.size() > 1) chosen_ += fmt::format("{}{} = {}", chosen_.empty() ? "" : ", ", name, dtype.name());
+    if (count > 1) chosen_ += fmt::format("{}{} = {}", chosen_.empty() ? "" : ", ", name, dtype.name());
   }
 
   void read(const toml::node& node, std::string_view name, std::vector<std::string>& texts) {
@@ -209,7 +238,10 @@ class FieldReader {
 
   template <class Value>
   void read(const toml::node& node, std::string_view name, std::map<std::string, Value>& map) {
-    for (const auto& [key, value] : document_.table(node, name)) read(value, key.str(), map[std::string(key.str())]);
+    for (const auto& [key, value] : document_.table(node, name)) {
+      document_.charge(key.length());
+      read(value, key.str(), map[std::string(key.str())]);
+    }
   }
 
   /// Each item is a table, or a list of its fields in order.
@@ -217,6 +249,7 @@ class FieldReader {
   requires requires(Item item) { fields_of(item); }
   void read(const toml::node& node, std::string_view name, std::vector<Item>& items) {
     for (const toml::node* element : elements_of(node)) {
+      document_.charge(sizeof(Item));
       const Fields fields = fields_of(items.emplace_back());
       const toml::array* values = element->as_array();
       if (values == nullptr) {
@@ -260,6 +293,8 @@ std::vector<ListedSpec> read_entry_table(const Document& document, const toml::t
 
   std::vector<ListedSpec> specs;
   for (std::size_t combinations = 1; specs.size() < combinations;) {
+    if (!specs.empty()) document.count_spec();  // The first counts even if the entry is wrong.
+    document.charge(structs.size() * sizeof(DType));
     FieldReader reader(document, specs.size());
     ListedSpec& listed = specs.emplace_back(ListedSpec{&kind, kind.defaults, structs, label});
     reader.read_table(table, kind.fields(listed.spec), {"kind", "structs"});
@@ -287,10 +322,12 @@ std::vector<ListedSpec> read_manifest(std::string_view text, const std::string& 
   std::vector<ListedSpec> specs;
   const toml::node* kernels = root.get("kernel");
   for (const toml::node* node : kernels != nullptr ? elements_of(*kernels) : std::vector<const toml::node*>()) {
+    document.count_spec();
     try {
       std::ranges::move(read_entry_table(document, document.table(*node, "kernel"), structs),
                         std::back_inserter(specs));
     } catch (const ArgumentError& error) {
+      if (document.is_overdrawn()) throw;
       on_error(error);
     }
   }

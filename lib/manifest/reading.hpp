@@ -1,7 +1,6 @@
 // From TOML to specs.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -12,7 +11,6 @@
 namespace clsplice::detail {
 
 inline constexpr int manifest_version = 1;
-inline constexpr std::size_t largest_manifest = std::size_t{16} << 20;
 
 /// `on_error` gets the error of each wrong entry, which is left out.
 /// @throws ArgumentError that begins with `file` and the line, if the text as a whole is wrong.

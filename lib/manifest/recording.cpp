@@ -7,6 +7,7 @@
 
 #include "core/check.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 #include "manifest/reading.hpp"
 #include "manifest/writing.hpp"

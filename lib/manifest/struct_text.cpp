@@ -7,16 +7,21 @@
 
 #include "codegen/tokens.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
 namespace {
 
-constexpr std::size_t largest_struct = std::size_t{1} << 30;
-
 class MemberParser {
  public:
-  explicit MemberParser(std::string_view text) : tokens_(lex(text).code) {}
+  explicit MemberParser(std::string_view text) {
+    if (text.size() > longest_snippet) refuse("its text has more than {} bytes", longest_snippet);
+    LexedText lexed = lex(text);
+    if (lexed.open_comment_line != 0) refuse("the comment never ends");
+    if (!lexed.directives.empty()) refuse("it may have no preprocessor lines");
+    tokens_ = std::move(lexed.code);
+  }
 
   bool is_done() const { return at_ == tokens_.size(); }
 
@@ -35,7 +40,7 @@ class MemberParser {
     const std::string text = is_done() ? "" : tokens_[at_].text;
     std::size_t value = 0;
     const char* end = std::from_chars(text.data(), text.data() + text.size(), value).ptr;
-    expect(end == text.data() + text.size() && value > 0 && value <= largest_struct, "a positive number");
+    expect(end == text.data() + text.size() && value > 0, "a positive number");
     ++at_;
     expect(skip(closing), closing);
     return value;
@@ -55,10 +60,7 @@ class MemberParser {
     expect(!is_done() && tokens_[at_].is_identifier(), "a name");
     // As CLSPLICE_STRUCT has it, since a struct passed to a kernel may not hold a bool.
     StructMember member{tokens_[at_++].text, dtype.kind() == Kind::boolean ? dtype_of<cl_uchar>() : dtype};
-    for (std::size_t bytes = dtype.size(); skip("[");) {
-      bytes *= member.extents.emplace_back(number("]"));
-      if (bytes > largest_struct) refuse("the member '{}' is too large", member.name);
-    }
+    while (skip("[")) member.extents.push_back(number("]"));
     return member;
   }
 
@@ -82,7 +84,9 @@ std::string members_text(const DType& dtype) {
 
 DType parse_struct(const std::string& name, std::string_view members,
                    const std::function<DType(const std::string&)>& look_up) {
-  if (!is_identifier(name) || is_keyword(name) || std::ranges::count(builtin_types(), name, &DType::name) != 0)
+  // A spelling such as uint32_t has another name, and would never be found.
+  if (!is_identifier(name) || is_keyword(name) || is_generated_name(name) || DType(name).name() != name ||
+      name == tandem_rng_type().name() || std::ranges::count(builtin_types(), name, &DType::name) != 0)
     refuse("that cannot name a struct");
   MemberParser parser(members);
   const bool is_aligned = parser.skip("alignas");
@@ -99,9 +103,7 @@ DType parse_struct(const std::string& name, std::string_view members,
     } while (parser.skip(","));
     parser.expect(parser.skip(";") || parser.is_done(), "';'");
   } while (!parser.is_done());
-  DType dtype = lay_out_struct(name, std::move(parsed), alignment);
-  if (dtype.size() > largest_struct) refuse("it is too large");
-  return dtype;
+  return lay_out_struct(name, std::move(parsed), alignment);
 }
 
 }  // namespace clsplice::detail

@@ -13,12 +13,7 @@ namespace {
 
 bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
-/// Code of several lines stays as it is, where TOML allows.
-std::string toml_string(std::string_view text) {
-  const bool is_plain = std::ranges::none_of(text, [](char c) { return is_control(c) && c != '\n' && c != '\t'; });
-  if (is_plain && text.find('\n') != npos && text.find("'''") == npos && !text.ends_with('\'')) {
-    return fmt::format("'''\n{}'''", text);
-  }
+std::string on_one_line(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\') quoted += '\\';
@@ -27,8 +22,17 @@ std::string toml_string(std::string_view text) {
   return quoted + '"';
 }
 
+/// Code of several lines stays as it is, where TOML allows.
+std::string toml_string(std::string_view text) {
+  const bool is_plain = std::ranges::none_of(text, [](char c) { return is_control(c) && c != '\n' && c != '\t'; });
+  if (is_plain && text.find('\n') != npos && text.find("'''") == npos && !text.ends_with('\'')) {
+    return fmt::format("'''\n{}'''", text);
+  }
+  return on_one_line(text);
+}
+
 std::string assignment(std::string_view key, std::string_view value) {
-  return fmt::format("{} = {}", is_identifier(key) ? std::string(key) : toml_string(key), value);
+  return fmt::format("{} = {}", is_identifier(key) ? std::string(key) : on_one_line(key), value);
 }
 
 /// Spells values, and notes what tells which structs they need.

@@ -13,10 +13,12 @@
 #include <algorithm>
 #include <chrono>
 #include <system_error>
+#include <utility>
 
 #include "codegen/digest.hpp"
 #include "core/check.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -35,6 +37,11 @@ std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
+}
+
+std::string as_line(std::string text) {
+  std::ranges::replace(text, '\n', ' ');
+  return text;
 }
 
 mode_t mode_of(const fs::path& path) { return static_cast<mode_t>(fs::status(path).permissions()); }
@@ -56,6 +63,8 @@ EntryReading read_entry(const fs::path& path) try {
   const struct stat status = file.status();
   if (!is_trusted(status, path.parent_path()))
     return {.damage = "it is another user's, in a folder that anyone may write"};
+  if (std::cmp_greater(status.st_size, largest_cache_entry))
+    return {.damage = fmt::format("it has more than {} bytes", largest_cache_entry), .is_garbage = true};
   const std::string contents = file.read(static_cast<std::size_t>(status.st_size));
   std::string_view rest = contents;
   const std::string_view format = take_line(rest);
@@ -102,12 +111,13 @@ void mark_used(const DiskCache& cache, const std::string& key) {
 }
 
 void store_entry(const DiskCache& cache, const std::string& key, const StoredProgram& program) try {
-  std::string device = program.device;
-  std::ranges::replace(device, '\n', ' ');
-  const std::string body =
-      fmt::format("{}\n{}\n{}\n", program.name, device, program.is_warmed ? "warmed" : "built") + program.binary;
+  const std::string body = fmt::format("{}\n{}\n{}\n", as_line(program.name), as_line(program.device),
+                                       program.is_warmed ? "warmed" : "built") +
+                           program.binary;
   const std::string contents =
       fmt::format("{}{}\n{}\n", entry_magic, cache_format_version, digest(key + digest(body))) + body;
+  if (contents.size() > largest_cache_entry)
+    throw Error(fmt::format("its {} bytes exceed the {} that an entry may have", contents.size(), largest_cache_entry));
   if (contents.size() > cache.size_limit()) {
     throw Error(fmt::format("its {} bytes exceed the cache's size limit of {}", contents.size(), cache.size_limit()));
   }

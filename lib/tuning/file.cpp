@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <sstream>
@@ -10,14 +9,14 @@
 
 #include "core/check.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
+#include "manifest/toml.hpp"
 #include "runtime/tunings.hpp"
 #include "tuning/knobs.hpp"
 
 namespace clsplice::detail {
 namespace {
-
-constexpr std::size_t largest_tuning_file = 16384;
 
 /// "nvidia-h200.gpu-single-pass.toml".
 std::string tuning_file_name(const Target& target) {
@@ -105,7 +104,7 @@ class TuningReader {
 Tuning parse_tuning(std::string_view text, const std::string& file, const Target& target) try {
   if (text.size() > largest_tuning_file)
     refuse("{}: a tuning file may have at most {} bytes", file, largest_tuning_file);
-  return TuningReader(file, target).read(toml::parse(without_byte_order_mark(text)));
+  return TuningReader(file, target).read(parse_toml(without_byte_order_mark(text), file));
 } catch (const toml::parse_error& error) {
   refuse("{}:{}: {}", file, error.source().begin.line, error.description());
 }

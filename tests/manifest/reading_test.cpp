@@ -94,6 +94,20 @@ extra_args = "float limit, int* table"
       R"({ A = "B b; B c[2];", B = "ulong n; uchar f;" })"));
 }
 
+TEST_CASE("any name or letter stays text in a manifest") {
+  const std::string odd_key = reduction(R"(type_aliases = { "a\u000a\" = [" = "int" })");
+  CHECK(normal_form(odd_key) == odd_key);
+  CHECK(normal_form(reduction("name = \"\"\"\\\n  \xc3\xa9\"\"\"")) == reduction("name = \"\xc3\xa9\""));
+  CHECK(normal_form("\xef\xbb\xbf\xef\xbb\xbfkernel = { kind = 'reduction', neutral = 12 }") ==
+        reduction("neutral = \"12\""));
+  for (const char* wrong : {"[=", "[[.", "\xc3\xa9 = 1", "a = \xd0\xb6", "a = 1979-05-27T:", "a = [}"})
+    CHECK_REFUSED("k.toml:1: ", normal_form(wrong));
+  for (const std::string name : {"cls_value", "uint32_t", "tandem_rng"})
+    CHECK_REFUSED("cannot name a struct", normal_form("structs." + name + " = 'int a'"));
+  CHECK_REFUSED("the comment never ends", normal_form("structs.S = 'int a; /* int b;'"));
+  CHECK_REFUSED("no preprocessor lines", normal_form(R"(structs.S = "int a;\n#if 0\nint b;\n#endif")"));
+}
+
 TEST_CASE_FIXTURE(CacheFixture, "an entry with lists of types stands for each combination") {
   const Manifest manifest =
       load("\n" + reduction("name = 'dot'\ntype_aliases = { T = ['int', 'float'], U = ['char', 'long', 'half'] }"));
