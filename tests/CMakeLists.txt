@@ -17,6 +17,7 @@ add_executable(clsplice-tests
   algorithms/sort_test.cpp
   algorithms/top_k_test.cpp
   codegen/effects_test.cpp
+  codegen/limits_test.cpp
   codegen/parameters_test.cpp
   codegen/prelude_test.cpp
   core/types_test.cpp
