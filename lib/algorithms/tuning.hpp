@@ -24,7 +24,7 @@ struct Shape {
   std::size_t room = 0;     ///< Top-k only: the entries that a group holds; a power of two, from group_size to a tile.
   std::size_t longest = 0;  ///< The longest input or segment for this shape. For a top-k a power of two, or SIZE_MAX.
 
-  friend auto operator<=>(const Shape&, const Shape&) = default;
+  friend auto operator<=>(const Shape&, const Shape&) = default;  // NOLINT(modernize-use-nullptr)
   std::size_t tile_size() const { return group_size * items; }
   /// At least one.
   std::size_t groups(std::size_t count, const DeviceFacts& device) const;

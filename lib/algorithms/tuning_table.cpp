@@ -39,7 +39,7 @@ constexpr Table cpu_table{
 // With an even number of items, a radix sort of consecutive numbers would send a whole team to one bank of local
 // memory.
 constexpr auto nvidia_rows = std::to_array<TableRow>({
-    {map, 4, {128, 4}},
+    {map, 4, {256, 4}},
     {reduce, 4, {512, 8, 48}},
     {reduce, 16, {512, 4, 32}},
     {scan, 1, {256, 47, 0, 128, 24576}},

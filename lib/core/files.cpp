@@ -75,21 +75,42 @@ void File::lock() const {
   system_call([&] { return flock(descriptor_, LOCK_EX); });
 }
 
+/// A file beside its destination, whose own name goes when this does.
+class Draft {
+ public:
+  Draft(const std::filesystem::path& destination, mode_t mode)
+      : name(fmt::format("{}.{:08x}{:08x}{}", destination.string(), std::random_device()(), std::random_device()(),
+                         unfinished_suffix)),
+        file_(name, O_WRONLY | O_CREAT | O_EXCL, mode) {}
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() { unlink(name.c_str()); }
+
+  int descriptor() const { return file_.descriptor_; }
+  void fill(std::string_view bytes) const {
+    file_.write(bytes);
+    system_call(fsync, descriptor());
+  }
+
+  const std::string name;
+
+ private:
+  File file_;
+};
+
 void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
                   const struct stat* owned_like) {
-  std::random_device random;
-  const std::string draft = fmt::format("{}.{:08x}{:08x}{}", path.string(), random(), random(), unfinished_suffix);
-  const File file(draft, O_WRONLY | O_CREAT | O_EXCL, mode);
-  try {
-    if (owned_like != nullptr) std::ignore = fchown(file.descriptor_, owned_like->st_uid, owned_like->st_gid);
-    fchmod(file.descriptor_, mode);  // Past the umask, where the file system has modes.
-    file.write(bytes);
-    system_call(fsync, file.descriptor_);
-    system_call(::rename, draft.c_str(), path.c_str());
-  } catch (const std::system_error&) {
-    unlink(draft.c_str());
-    throw;
-  }
+  const Draft draft(path, mode);
+  if (owned_like != nullptr) std::ignore = fchown(draft.descriptor(), owned_like->st_uid, owned_like->st_gid);
+  fchmod(draft.descriptor(), mode);  // Past the umask, where the file system has modes.
+  draft.fill(bytes);
+  system_call(::rename, draft.name.c_str(), path.c_str());
+}
+
+bool create_file(const std::filesystem::path& path, std::string_view bytes) {
+  const Draft draft(path, 0666);
+  draft.fill(bytes);
+  return link(draft.name.c_str(), path.c_str()) == 0;
 }
 
 }  // namespace clsplice::detail

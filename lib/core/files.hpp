@@ -33,8 +33,7 @@ class File {
   void lock() const;
 
  private:
-  friend void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
-                           const struct stat* owned_like);
+  friend class Draft;
 
   int descriptor_;
 };
@@ -46,5 +45,9 @@ inline constexpr std::string_view unfinished_suffix = ".part";
 /// `owned_like`, if that is given and allowed.
 void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
                   const struct stat* owned_like = nullptr);
+
+/// The same for a file that does not exist yet, with the usual mode. Returns false if it does by now, or if the file
+/// system has no hard links.
+bool create_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace clsplice::detail

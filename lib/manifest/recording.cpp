@@ -29,7 +29,19 @@ bool lists_entry(std::string_view manifest, const std::string& file, const SpecK
   });
 }
 
+std::string with_entry(std::string manifest, const std::filesystem::path& path, const SpecKind& kind,
+                       const std::string& entry) {
+  if (manifest.empty()) manifest = fmt::format("version = {}\n", manifest_version);
+  manifest += (manifest.ends_with('\n') ? "\n" : "\n\n") + entry;
+  const std::string grown = "with the new entry, " + path.string();
+  // An entry with structs of its own does not see the file's, which might give one of its names another meaning.
+  if (!lists_entry(manifest, grown, kind, entry)) manifest += "structs = {}\n";
+  if (!lists_entry(manifest, grown, kind, entry)) refuse("the new entry would not read back the same:\n{}", entry);
+  return manifest;
+}
+
 void add_entry(const std::filesystem::path& path, const SpecKind& kind, const std::string& entry) {
+  if (!std::filesystem::exists(path) && create_file(path, with_entry({}, path, kind, entry))) return;
   for (;;) {
     const File file(path, O_RDWR | O_CREAT, 0666);
     file.lock();
@@ -37,15 +49,10 @@ void add_entry(const std::filesystem::path& path, const SpecKind& kind, const st
     if (!S_ISREG(locked.st_mode)) refuse("it is not a regular file");
     if (locked.st_ino != File(path, O_RDONLY).status().st_ino) continue;  // It was replaced while we waited.
 
-    std::string manifest = file.read(largest_manifest + 1);
+    const std::string manifest = file.read(largest_manifest + 1);
     if (lists_entry(manifest, path.string(), kind, entry)) return;
-    if (manifest.empty()) manifest = fmt::format("version = {}\n", manifest_version);
-    manifest += (manifest.ends_with('\n') ? "\n" : "\n\n") + entry;
-    const std::string grown = "with the new entry, " + path.string();
-    // An entry with structs of its own does not see the file's, which might give one of its names another meaning.
-    if (!lists_entry(manifest, grown, kind, entry)) manifest += "structs = {}\n";
-    if (!lists_entry(manifest, grown, kind, entry)) refuse("the new entry would not read back the same:\n{}", entry);
-    return replace_file(std::filesystem::canonical(path), manifest, locked.st_mode & 0777, &locked);
+    return replace_file(std::filesystem::canonical(path), with_entry(manifest, path, kind, entry),
+                        locked.st_mode & 0777, &locked);
   }
 }
 

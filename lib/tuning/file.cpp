@@ -128,8 +128,8 @@ FoundTuning load_tuning(const std::filesystem::path& directory, const Target& ta
 
 void save_tuning(const std::filesystem::path& path, const Tuning& tuning, const Target& target) try {
   std::ostringstream text;
-  text << "# Tile shapes from `clsplice tune`, for each kernel by the bytes of an element. Delete what you do not "
-          "want.\n"
+  text << "# Tile shapes from `clsplice tune`, for each kernel by the bytes of an element. It keeps rows, not "
+          "comments.\n"
        << "version = " << tuning_version << '\n'
        << toml::toml_formatter(toml::table{{"device", target.device.name}, {"strategy", to_string(target.strategy)}},
                                toml::format_flags::none)

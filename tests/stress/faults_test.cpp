@@ -31,10 +31,11 @@ TEST_SUITE_BEGIN("faults");
 
 TEST_CASE("whichever call or command fails, that is a DeviceError, the context works on, and nothing leaks") {
   default_queue();
-  const long references = held_references();
   std::set<std::string> victims;
   for (const Exercise& exercise : chosen_exercises({"reduce", "scan", "lists"})) {
-    const FreshContextFixture fresh;
+    const long references = held_references();
+    std::optional<FreshContextFixture> owned(std::in_place);
+    const FreshContextFixture& fresh = *owned;
     const std::size_t n = fresh.runtime.strategy() == Strategy::cpu ? faults_length : 1100;
     REQUIRE(exercise.is_right(fresh.queue, n, 0));
     for (const Sabotage sabotage : {Sabotage::one_call, Sabotage::out_of_memory, Sabotage::one_command}) {
@@ -42,8 +43,9 @@ TEST_CASE("whichever call or command fails, that is a DeviceError, the context w
         victims.insert(Saboteur::victim());
     }
     fresh.queue.finish();
+    owned.reset();
+    CHECK_MESSAGE(held_references() == references, std::string(exercise.name));
   }
-  CHECK(held_references() == references);
   for (const char* call :
        {"clCreateBuffer", "clSetKernelArg", "clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clWaitForEvents"}) {
     CHECK(victims.contains(call));

@@ -2,12 +2,13 @@
 
 #include "algorithms/carrier.hpp"
 #include "algorithms/map_stage.hpp"
+#include "core/limits.hpp"
 
 namespace clsplice::detail {
 
 Gather::Gather(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices,
                std::size_t element_size, DType source_type)
-    : kernels_(state, {.name = name + "_gather"}, devices),
+    : kernels_(state, {.name = name.substr(0, longest_name - 7) + "_gather"}, devices),
       element_size_(element_size),
       source_type_(std::move(source_type)) {
   for (const Target& target : kernels_.targets()) program(target);
