@@ -1,6 +1,7 @@
 #include "runtime/history.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace clsplice::detail {
 namespace {
@@ -8,6 +9,12 @@ namespace {
 // A read that has failed did the memory no harm, and is dropped. A write that has failed stays.
 bool has_ended(const CommandPtr& command) { return command->status() <= CL_COMPLETE; }
 bool has_completed(const CommandPtr& command) { return command->status() == CL_COMPLETE; }
+
+/// `std::erase_if` would leave null commands behind if asking for a status threw.
+void sweep(std::vector<CommandPtr>& commands, bool (*is_over)(const CommandPtr&)) {
+  const auto over = std::ranges::partition(commands, std::not_fn(is_over));
+  commands.erase(over.begin(), over.end());
+}
 
 }  // namespace
 
@@ -37,14 +44,13 @@ void History::note_ordered(const CommandPtr& command, const Queue& queue, Access
 void History::note(const CommandPtr& command, Access access) {
   std::vector<CommandPtr>& commands = access == Access::write ? writes_ : reads_;
   // Only before growing, so that a long backlog is not swept every time.
-  if (commands.size() == commands.capacity())
-    std::erase_if(commands, access == Access::write ? has_completed : has_ended);
+  if (commands.size() == commands.capacity()) sweep(commands, access == Access::write ? has_completed : has_ended);
   commands.push_back(command);
 }
 
 bool History::forget_ended() {
-  std::erase_if(writes_, has_ended);
-  std::erase_if(reads_, has_ended);
+  sweep(writes_, has_ended);
+  sweep(reads_, has_ended);
   return writes_.empty() && reads_.empty();
 }
 

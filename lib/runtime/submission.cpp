@@ -21,18 +21,19 @@ Submission::~Submission() {
 void Submission::use(const ArrayView& array, Access access) {
   assert(!lock_ && "arrays are declared before the first command");
   array.require_available();
-  const auto known = std::ranges::find(uses_, &array.storage->history(), &std::pair<History*, Access>::first);
+  const auto known = std::ranges::find(uses_, &array.storage->history(), &Use::history);
   if (known == uses_.end()) {
-    uses_.emplace_back(&array.storage->history(), access);
+    uses_.push_back({&array.storage->history(), access, array.storage});
   } else if (access == Access::write) {
-    known->second = access;
+    known->access = access;
   }
 }
 
 Array Submission::allocate(const DType& dtype, std::size_t size) {
-  allocated_.push_back(detail::allocate(state_, queue_, dtype, size, allocator_));
-  use(view_of(allocated_.back()), Access::write);
-  return allocated_.back();
+  Array array = detail::allocate(state_, queue_, dtype, size, allocator_);
+  use(view_of(array), Access::write);
+  allocated_.push_back(array);
+  return array;
 }
 
 cl_mem Submission::scratch(const DType& dtype, std::size_t size) {
@@ -43,7 +44,7 @@ Slate Submission::slate(std::size_t words) {
   assert(!lock_ && slate_block_.capacity == 0);
   if (allocator_) return {scratch(dtype_of<cl_ulong>(), words), 1, words};
   slate_block_ = state_.pool.take(words * sizeof(cl_ulong), *queue_, /*for_slate=*/true);
-  uses_.emplace_back(&slate_block_.history, Access::write);
+  uses_.push_back({&slate_block_.history, Access::write});
   slate_stamp_ = std::exchange(slate_block_.stamp, 0) % Slate::last_stamp + 1;  // It is a slate again once all is sent.
   return {slate_block_.buffer(), slate_stamp_, slate_stamp_ == 1 ? slate_block_.capacity / sizeof(cl_ulong) : 0};
 }
@@ -63,7 +64,7 @@ void Submission::begin() {
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
   lock_ = std::unique_lock(state_.ordering);
-  for (const auto& [history, access] : uses_) history->collect(access, earlier_, queue_.get());
+  for (const auto& [history, access, owner] : uses_) history->collect(access, earlier_, queue_.get());
   for (const CommandPtr& command : earlier_) {
     if (command->precedes_all_on(*queue_)) continue;
     if (!command->is_on(*queue_)) command->flush();
@@ -106,7 +107,7 @@ void Submission::record() {
   const auto failed = std::ranges::find_if(earlier_, [&](const CommandPtr& earlier) {
     return earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
   });
-  for (const auto& [history, access] : uses_) {
+  for (const auto& [history, access, owner] : uses_) {
     history->note_ordered(command, *queue_, access);
     if (failed != earlier_.end() && access == Access::write) history->note(*failed, access);
   }

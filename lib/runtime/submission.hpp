@@ -24,7 +24,7 @@ struct Slate {
 /// Declare every array and allocate all scratch memory first. Then enqueue; each command runs after the one before.
 class Submission {
  public:
-  /// `wait_for` and `allocator` must outlive the submission, and so must each array passed to `use`.
+  /// `wait_for` and `allocator` must outlive the submission.
   Submission(ContextState& state, QueuePtr queue, const WaitList& wait_for, const Allocator& allocator)
       : state_(state), queue_(std::move(queue)), wait_for_(wait_for), allocator_(allocator) {}
   template <class Settings>
@@ -68,6 +68,12 @@ class Submission {
   void finish_and_wait();
 
  private:
+  struct Use {
+    History* history;
+    Access access;
+    std::shared_ptr<Storage> owner{};  ///< Keeps the history, even if an exception takes the array first.
+  };
+
   /// A launch is held until the next command or `finish`, since only the last needs an event. On NVIDIA an event
   /// between two launches delays the second.
   struct HeldLaunch {
@@ -100,8 +106,8 @@ class Submission {
   QueuePtr queue_;
   const WaitList& wait_for_;
   const Allocator& allocator_;
-  std::vector<Array> allocated_;
-  std::vector<std::pair<History*, Access>> uses_;
+  std::vector<Array> allocated_;  // An allocator may have given a sub-buffer, which only its view keeps.
+  std::vector<Use> uses_;
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
   HeldLaunch held_;

@@ -9,9 +9,9 @@
 namespace bench {
 namespace {
 
-constexpr int width = 840;
+constexpr int width = 850;
 constexpr int margin = 16;
-constexpr int bars_left = 130;
+constexpr int bars_left = 150;
 constexpr int longest_bar = 600;
 constexpr int bar_pitch = 15;
 constexpr int row_gap = 12;
@@ -63,7 +63,7 @@ std::string to_svg(const Report& report, std::string_view group) {
   body += label(margin, 26, title, " font-size='16' font-weight='bold'");
   body += label(margin, 44, "Speed against the fastest in each row: longer is better");
   for (std::size_t index = 0; index < contenders.size(); ++index) {
-    const int x = bars_left + 130 * static_cast<int>(index);
+    const int x = bars_left + 145 * static_cast<int>(index);
     body += bar(x, 57, bar_pitch - 2, index) + label(x + bar_pitch + 3, 68, contenders[index], " font-size='13'");
   }
   return fmt::format(

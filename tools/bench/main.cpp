@@ -142,6 +142,8 @@ bool run(const Options& options) {
     runtime.set_strategy(row.strategy.value_or(usual));
     report.rows.push_back(run_row(row, inputs, peers, options.rounds));
     std::cout << table_row(report, report.rows.back()) << std::flush;
+    write_file(options.json_path, to_json(report));  // After each row, so that an interrupted run keeps what it has.
+    if (row.work.starts_with(main_group)) write_file(options.svg_path, to_svg(report, main_group));
     is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
   }
   if (measures_startup) {
@@ -149,10 +151,7 @@ bool run(const Options& options) {
     std::cout << startup_table(report) << std::flush;
   }
   write_file(options.json_path, to_json(report));
-  if (draws_chart && !options.svg_path.empty()) {
-    write_file(options.svg_path, to_svg(report, main_group));
-    std::cout << "\nchart: " << options.svg_path << '\n';
-  }
+  if (draws_chart && !options.svg_path.empty()) std::cout << "\nchart: " << options.svg_path << '\n';
   return is_correct;
 }
 
