@@ -277,4 +277,42 @@ TEST_CASE_FIXTURE(RanksFixture, "random fills equal one process's, cut anywhere"
 
 TEST_SUITE_END();
 
+// Short enough for Oclgrind, which tests/stress/oclgrind.sh runs it under.
+TEST_CASE_FIXTURE(FreshContextFixture, "the kernels that only calls across ranks use give the right results" *
+                                           doctest::test_suite("kernels")) {
+  int rank = 0;
+  int ranks = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  std::vector<cl::Buffer> kept;  // Oclgrind would judge reused memory, or a reused address, by what was there before.
+  const Allocator allocator = [&](std::size_t bytes) { return kept.emplace_back(context, CL_MEM_READ_WRITE, bytes); };
+  constexpr int part = 400;
+  const ReductionKernel add(context, {.dtype = "int", .reduce_expr = "a + b", .neutral = "0"});
+  const Array x = to_device(queue, Ints(part, 1));
+  CHECK(mpi::reduce(MPI_COMM_WORLD, add, {.allocator = allocator}, x).value.item<int>() == ranks * part);
+
+  Ints expected(part);
+  std::iota(expected.begin(), expected.end(), rank * part + 1);
+  for (const char* input : {"x[i]", "x[N - 1 - i]"}) {
+    x.assign(Ints(part, 1));
+    mpi::scan(MPI_COMM_WORLD,
+              GenericScanKernel(context, {.arguments = "int* x",
+                                          .dtype = "int",
+                                          .input_expr = input,
+                                          .scan_expr = "a + b",
+                                          .neutral = "0",
+                                          .output_statement = "x[i] = item"}),
+              {.allocator = allocator}, x);
+    CHECK_SAME(x, expected);
+  }
+
+  Ints dealt(part);
+  std::ranges::generate(dealt, [key = ranks * (part + 1) - rank, ranks]() mutable { return key -= ranks; });
+  const RadixSort by_key(context, {.arguments = "const int* x", .key_expr = "x[i]", .sort_arg_names = {"x"}});
+  CHECK_SAME(
+      mpi::sort(MPI_COMM_WORLD, by_key, {.allocator = allocator, .key_bits = 12}, to_device(queue, dealt, allocator))
+          .sorted.at(0),
+      expected);
+}
+
 }  // namespace clsplice::test

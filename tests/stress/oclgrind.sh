@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the stress tests' program in $1 under Oclgrind's race, bounds and uninitialised-value checks.
-# With CLSPLICE_STRESS, on more strategies, devices and lengths.
+# With CLSPLICE_STRESS, on more strategies, devices and lengths, and the MPI tests beside it too, if they are built.
 # shellcheck source=tests/programs/checks.sh
 source "$(dirname "$0")/../programs/checks.sh"
 program=$1
@@ -41,3 +41,11 @@ runs_clean cpu 8300 --compute-units 3
 runs_clean gpu-portable 1400 --compute-units 2
 runs_clean gpu-single-pass 1400 --compute-units 5 --max-wgsize 16
 runs_clean gpu-portable 400 --max-wgsize 4 --local-mem-size 18000
+
+mpi_program=$(dirname "$program")/clsplice-mpi-tests
+[[ -x $mpi_program ]] || exit 0
+for strategy in cpu gpu-portable gpu-single-pass; do
+  echo "oclgrind: $strategy, two ranks"
+  exits 0 env CLSPLICE_STRATEGY=$strategy "$(dirname "$0")/../../tools/ranks" 2 "${oclgrind[@]}" --max-errors 5 "$mpi_program" --no-colors --test-suite=kernels
+  lacks "$findings" && shows 'test cases: +1 \| +1 passed'
+done
