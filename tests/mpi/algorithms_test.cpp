@@ -306,16 +306,14 @@ TEST_CASE_FIXTURE(FreshContextFixture, "the kernels that only calls across ranks
     CHECK_SAME(x, expected);
   }
 
-  // It also loses track of a buffer that the host writes in pieces, as the exchange does.
-  const Allocator zeroing = [&](std::size_t bytes) {
-    return kept.emplace_back(context, CL_MEM_COPY_HOST_PTR, bytes, std::vector<char>(bytes).data());
-  };
+  if (!detail::environment("CLSPLICE_STRESS_NO_EXCHANGE").empty()) return;
   Ints dealt(part);
   std::ranges::generate(dealt, [key = ranks * (part + 1) - rank, ranks]() mutable { return key -= ranks; });
   const RadixSort by_key(context, {.arguments = "const int* x", .key_expr = "x[i]", .sort_arg_names = {"x"}});
-  CHECK_SAME(mpi::sort(MPI_COMM_WORLD, by_key, {.allocator = zeroing, .key_bits = 12}, to_device(queue, dealt, zeroing))
-                 .sorted.at(0),
-             expected);
+  CHECK_SAME(
+      mpi::sort(MPI_COMM_WORLD, by_key, {.allocator = allocator, .key_bits = 12}, to_device(queue, dealt, allocator))
+          .sorted.at(0),
+      expected);
 }
 
 }  // namespace clsplice::test

@@ -8,7 +8,8 @@ unset CLSPLICE_DEVICE
 export CLSPLICE_CACHE_DIR=off CLSPLICE_TUNING_DIR=$work
 # Oclgrind exits with 0 whatever it finds. It cannot run much of what its own optimiser and inliner make.
 findings='data race|Uninitialized|uninitialized value|Invalid (read|write)|divergence|FATAL'
-oclgrind=(oclgrind --data-races --uninitialized --build-options '-cl-opt-disable -Dalways_inline=noinline')
+races=(oclgrind --data-races --build-options '-cl-opt-disable -Dalways_inline=noinline')
+oclgrind=("${races[@]}" --uninitialized)
 
 # Small blocks, so that short arrays have several.
 cat >"$work/oclgrind-simulator.cpu.toml" <<'TOML'
@@ -44,8 +45,14 @@ runs_clean gpu-portable 400 --max-wgsize 4 --local-mem-size 18000
 
 mpi_program=$(dirname "$program")/clsplice-mpi-tests
 [[ -x $mpi_program ]] || exit 0
-for strategy in cpu gpu-portable gpu-single-pass; do
-  echo "oclgrind: $strategy, two ranks"
-  exits 0 env CLSPLICE_STRATEGY=$strategy "$(dirname "$0")/../../tools/ranks" 2 "${oclgrind[@]}" --max-errors 5 "$mpi_program" --no-colors --test-suite=kernels
+runs_clean_across_ranks() {
+  exits 0 "$(dirname "$0")/../../tools/ranks" 2 "$@" --max-errors 5 "$mpi_program" --no-colors --test-suite=kernels
   lacks "$findings" && shows 'test cases: +1 \| +1 passed'
+}
+for CLSPLICE_STRATEGY in cpu gpu-portable gpu-single-pass; do
+  export CLSPLICE_STRATEGY
+  echo "oclgrind: $CLSPLICE_STRATEGY, two ranks"
+  # Oclgrind takes a buffer that the host writes in pieces for uninitialised, as the sort's exchange does.
+  runs_clean_across_ranks "${races[@]}"
+  CLSPLICE_STRESS_NO_EXCHANGE=1 runs_clean_across_ranks "${oclgrind[@]}"
 done
