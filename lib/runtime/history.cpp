@@ -12,8 +12,7 @@ bool has_completed(const CommandPtr& command) { return command->status() == CL_C
 
 /// `std::erase_if` would leave null commands behind if asking for a status threw.
 void sweep(std::vector<CommandPtr>& commands, bool (*is_over)(const CommandPtr&)) {
-  const auto over = std::ranges::partition(commands, std::not_fn(is_over));
-  commands.erase(over.begin(), over.end());
+  commands.erase(std::partition(commands.begin(), commands.end(), std::not_fn(is_over)), commands.end());
 }
 
 }  // namespace

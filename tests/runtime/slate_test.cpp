@@ -38,7 +38,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "calls that follow one another see nothing of e
   const std::size_t n = 5 * scan_shape(target, "int", false).tile_size();
   std::uint64_t launches = 0;
   for (unsigned round = 0; round < 6; ++round) {
-    const Ints values = random_values(n - 700 * (round % 2), round, -9, 9);
+    const Ints values = random_values(n - std::size_t{700} * (round % 2), round, -9, 9);
     const Array x = ints(values);
     launches = runtime.statistics().launches;
     const Array sums = cumsum(x).value;

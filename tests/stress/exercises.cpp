@@ -102,7 +102,7 @@ bool scans_segments(Queue queue, std::size_t n, unsigned seed) {
 bool partitions(Queue queue, std::size_t n, unsigned seed) {
   Ints values = small_ints(n, seed);
   const Partitioned parts = partition(to_device(queue, values), "ary[i] > 0");
-  const auto middle = std::ranges::stable_partition(values, [](int value) { return value > 0; }).begin();
+  const auto middle = std::stable_partition(values.begin(), values.end(), [](int value) { return value > 0; });
   return parts.count.item<int>() == middle - values.begin() &&
          holds(parts.out_true.slice(0, middle - values.begin()), Ints(values.begin(), middle)) &&
          holds(parts.out_false.slice(0, values.end() - middle), Ints(middle, values.end()));
@@ -224,34 +224,34 @@ bool fills_from_tables(Queue queue, std::size_t n, unsigned seed) {
              [&](Rng& rng) { return rng.choice(table); });
 }
 
-constexpr std::array exercises{Exercise{"map", maps},
-                               Exercise{"bytes", takes_bytes},
-                               Exercise{"reduce", reduces},
-                               Exercise{"reduce and write", reduces_and_writes},
-                               Exercise{"scan", scans},
-                               Exercise{"staged scan", scans_staged<GenericScanKernel>},
-                               Exercise{"debug scan", scans_staged<GenericDebugScanKernel>},
-                               Exercise{"scan with last_item", scans_with_last_item},
-                               Exercise{"segmented scan", scans_segments},
-                               Exercise{"partition", partitions},
-                               Exercise{"unique", drops_repeats},
-                               Exercise{"sort", sorts},
-                               Exercise{"sort of wide values", sorts_wide_values},
-                               Exercise{"sort by expression", sorts_by_expression<false>},
-                               Exercise{"sequential sort", sorts_by_expression<true>},
-                               Exercise{"key-value sort", groups_by_key},
-                               Exercise{"bitonic sort", sorts_by_network},
-                               Exercise{"top-k", finds_top_k},
-                               Exercise{"lists", builds_lists},
-                               Exercise{"fill", fills},
-                               Exercise{"fills from tables", fills_from_tables}};
+constexpr std::array exercise_table{Exercise{"map", maps},
+                                    Exercise{"bytes", takes_bytes},
+                                    Exercise{"reduce", reduces},
+                                    Exercise{"reduce and write", reduces_and_writes},
+                                    Exercise{"scan", scans},
+                                    Exercise{"staged scan", scans_staged<GenericScanKernel>},
+                                    Exercise{"debug scan", scans_staged<GenericDebugScanKernel>},
+                                    Exercise{"scan with last_item", scans_with_last_item},
+                                    Exercise{"segmented scan", scans_segments},
+                                    Exercise{"partition", partitions},
+                                    Exercise{"unique", drops_repeats},
+                                    Exercise{"sort", sorts},
+                                    Exercise{"sort of wide values", sorts_wide_values},
+                                    Exercise{"sort by expression", sorts_by_expression<false>},
+                                    Exercise{"sequential sort", sorts_by_expression<true>},
+                                    Exercise{"key-value sort", groups_by_key},
+                                    Exercise{"bitonic sort", sorts_by_network},
+                                    Exercise{"top-k", finds_top_k},
+                                    Exercise{"lists", builds_lists},
+                                    Exercise{"fill", fills},
+                                    Exercise{"fills from tables", fills_from_tables}};
 
 }  // namespace
 
-std::span<const Exercise> all_exercises() { return exercises; }
+std::span<const Exercise> all_exercises() { return exercise_table; }
 
 std::vector<Exercise> chosen_exercises(std::initializer_list<std::string_view> few) {
-  std::vector<Exercise> chosen(exercises.begin(), exercises.end());
+  std::vector<Exercise> chosen(exercise_table.begin(), exercise_table.end());
   std::erase_if(
       chosen, [&](const Exercise& exercise) { return !is_long_run() && std::ranges::count(few, exercise.name) == 0; });
   return chosen;
