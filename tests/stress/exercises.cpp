@@ -1,5 +1,6 @@
 #include "stress/exercises.hpp"
 
+#include "algorithms/scan_support.hpp"
 #include "algorithms/sort_support.hpp"
 
 namespace clsplice::test {
@@ -13,20 +14,6 @@ bool holds(const Array& array, const std::vector<T>& expected) {
 }
 
 Ints small_ints(std::size_t n, unsigned seed) { return random_values(n, seed, -9, 9); }
-
-Ints sums_of(Ints values) {
-  std::partial_sum(values.begin(), values.end(), values.begin());
-  return values;
-}
-
-ScanSpec adding(const char* arguments, const char* input, const char* output) {
-  return {.arguments = arguments,
-          .dtype = "int",
-          .input_expr = input,
-          .scan_expr = "a + b",
-          .neutral = "0",
-          .output_statement = output};
-}
 
 bool maps(Queue queue, std::size_t n, unsigned seed) {
   const ElementwiseKernel add(context_of(queue), {.arguments = "const int* x, int* y", .operation = "y[i] += x[i]"});
@@ -52,7 +39,7 @@ bool takes_bytes(Queue queue, std::size_t n, unsigned seed) {
 
 bool reduces(Queue queue, std::size_t n, unsigned seed) {
   const Ints values = small_ints(n, seed);
-  return sum(to_device(queue, values)).value.item<int>() == sums_of(values).back();
+  return sum(to_device(queue, values)).value.item<int>() == running_sums(values).back();
 }
 
 bool reduces_and_writes(Queue queue, std::size_t n, unsigned seed) {
@@ -63,33 +50,33 @@ bool reduces_and_writes(Queue queue, std::size_t n, unsigned seed) {
                                                 .neutral = "0"});
   const Ints values = small_ints(n, seed);
   const Array y = empty<int>(queue, n);
-  return add(to_device(queue, values), y).value.item<int>() == sums_of(values).back() && holds(y, values);
+  return add(to_device(queue, values), y).value.item<int>() == running_sums(values).back() && holds(y, values);
 }
 
 bool scans(Queue queue, std::size_t n, unsigned seed) {
   const Ints values = small_ints(n, seed);
-  return holds(cumsum(to_device(queue, values)).value, sums_of(values));
+  return holds(cumsum(to_device(queue, values)).value, running_sums(values));
 }
 
 template <class Kernel>
 bool scans_staged(Queue queue, std::size_t n, unsigned seed) {
   const Ints values = small_ints(n, seed);
   const Array x = to_device(queue, values);
-  Kernel(context_of(queue), adding("int* x", "x[N - 1 - i]", "x[i] = item"))(x);
-  return holds(x, sums_of({values.rbegin(), values.rend()}));
+  Kernel(context_of(queue), int_sum("int* x", "x[N - 1 - i]", "x[i] = item"))(x);
+  return holds(x, running_sums({values.rbegin(), values.rend()}));
 }
 
 bool scans_with_last_item(Queue queue, std::size_t n, unsigned seed) {
   const Ints values = small_ints(n, seed);
   const Array x = to_device(queue, values);
-  GenericScanKernel(context_of(queue), adding("int* x", "x[i]", "x[i] = last_item - item"))(x);
-  Ints rest = sums_of(values);
+  GenericScanKernel(context_of(queue), int_sum("int* x", "x[i]", "x[i] = last_item - item"))(x);
+  Ints rest = running_sums(values);
   for (int& value : rest) value = rest.back() - value;
   return holds(x, rest);
 }
 
 bool scans_segments(Queue queue, std::size_t n, unsigned seed) {
-  ScanSpec spec = adding("int* x", "x[i]", "x[i] = item");
+  ScanSpec spec = int_sum("int* x", "x[i]", "x[i] = item");
   spec.scan_expr = "across_seg_boundary ? b : a + b";
   spec.is_segment_start_expr = "a == 9";
   Ints values = small_ints(n, seed);
@@ -153,7 +140,7 @@ bool groups_by_key(Queue queue, std::size_t n, unsigned seed) {
   const Grouped grouped = KeyValueSorter(context_of(queue))(to_device(queue, keys), to_device(queue, counting(n)), 7);
   Ints counts(8);
   for (const cl_uchar key : keys) ++counts[key + 1U];
-  return holds(grouped.starts, sums_of(counts)) && holds(grouped.lists, stable_order(keys));
+  return holds(grouped.starts, running_sums(counts)) && holds(grouped.lists, stable_order(keys));
 }
 
 bool sorts_by_network(Queue queue, std::size_t n, unsigned seed) {
