@@ -19,109 +19,19 @@ add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning
 # Each layer is compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
 # Clang's static analyser looks into the files that a unit includes only if "UnifiedSource" is in its name.
 function(clsplice_add_layer name)
-  target_sources(clsplice PRIVATE ${ARGN})
-  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP UnifiedSource_${name})
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/tuning_table\\.cpp$")
+  target_sources(clsplice PRIVATE ${sources})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_${name})
 endfunction()
 
-clsplice_add_layer(codegen
-  core/device_facts.cpp
-  core/error.cpp
-  core/files.cpp
-  core/structs.cpp
-  core/text.cpp
-  core/types.cpp
-  codegen/declarations.cpp
-  codegen/diagnosis.cpp
-  codegen/digest.cpp
-  codegen/effects.cpp
-  codegen/options.cpp
-  codegen/parameters.cpp
-  codegen/prelude.cpp
-  codegen/source.cpp
-  codegen/survey.cpp
-  codegen/tandem.cpp
-  codegen/tokens.cpp
-  codegen/user_code.cpp)
-clsplice_add_layer(runtime
-  runtime/array.cpp
-  runtime/binding.cpp
-  runtime/bytes.cpp
-  runtime/cache_entry.cpp
-  runtime/command.cpp
-  runtime/context_state.cpp
-  runtime/default_queue.cpp
-  runtime/device.cpp
-  runtime/disk_cache.cpp
-  runtime/history.cpp
-  runtime/indices.cpp
-  runtime/kernel.cpp
-  runtime/kernel_set.cpp
-  runtime/mailbox.cpp
-  runtime/memory_pool.cpp
-  runtime/profiler.cpp
-  runtime/program.cpp
-  runtime/program_cache.cpp
-  runtime/queue.cpp
-  runtime/runtime.cpp
-  runtime/scalars.cpp
-  runtime/settings.cpp
-  runtime/storage.cpp
-  runtime/submission.cpp
-  runtime/tunings.cpp
-  runtime/type_probe.cpp
-  runtime/user_buffers.cpp)
-clsplice_add_layer(algorithms
-  algorithms/elementwise.cpp
-  algorithms/index_type.cpp
-  algorithms/map_stage.cpp
-  algorithms/reduction.cpp
-  algorithms/runs.cpp
-  algorithms/scan/hazards.cpp
-  algorithms/scan/kernels.cpp
-  algorithms/scan/methods.cpp
-  algorithms/scan/part.cpp
-  algorithms/scan/scan.cpp
-  algorithms/scan/snippets.cpp
-  algorithms/shortcuts.cpp
-  algorithms/tiles.cpp
-  algorithms/tuning.cpp)
-clsplice_add_layer(rearranging
-  algorithms/carrier.cpp
-  algorithms/lists/builder.cpp
-  algorithms/lists/declarations.cpp
-  algorithms/lists/positions.cpp
-  algorithms/select/functions.cpp
-  algorithms/select/select.cpp
-  algorithms/sort/bitonic.cpp
-  algorithms/sort/columns.cpp
-  algorithms/sort/functions.cpp
-  algorithms/sort/gather.cpp
-  algorithms/sort/key_expr.cpp
-  algorithms/sort/key_format.cpp
-  algorithms/sort/radix.cpp
-  algorithms/sort/sort.cpp
-  algorithms/top_k/batch.cpp
-  algorithms/top_k/functions.cpp
-  algorithms/top_k/plan.cpp
-  algorithms/top_k/top_k.cpp)
-clsplice_add_layer(random
-  random/choice_table.cpp
-  random/fill.cpp
-  random/fill_kernel.cpp
-  random/rng.cpp)
+clsplice_add_layer(codegen core/*.cpp codegen/*.cpp)
+clsplice_add_layer(runtime runtime/*.cpp)
+clsplice_add_layer(algorithms algorithms/*.cpp algorithms/scan/*.cpp)
+clsplice_add_layer(rearranging algorithms/lists/*.cpp algorithms/select/*.cpp algorithms/sort/*.cpp algorithms/top_k/*.cpp)
+clsplice_add_layer(random random/*.cpp)
 # These two share a unit, and so the time that toml++ takes.
-clsplice_add_layer(manifest
-  manifest/kinds.cpp
-  manifest/reading.cpp
-  manifest/recording.cpp
-  manifest/struct_text.cpp
-  manifest/toml.cpp
-  manifest/warming.cpp
-  manifest/writing.cpp
-  tuning/file.cpp
-  tuning/knobs.cpp
-  tuning/search.cpp
-  tuning/workload.cpp)
+clsplice_add_layer(manifest manifest/*.cpp tuning/*.cpp)
 
 add_library(clsplice::clsplice ALIAS clsplice)
 

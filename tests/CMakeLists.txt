@@ -6,41 +6,9 @@ add_library(clsplice-tests-main OBJECT main.cpp)
 target_link_libraries(clsplice-tests-main PRIVATE doctest::doctest)
 target_compile_options(clsplice-tests-main PRIVATE -O0)
 
-add_executable(clsplice-tests
-  $<TARGET_OBJECTS:clsplice-tests-main>
-  algorithms/bitonic_test.cpp
-  algorithms/elementwise_test.cpp
-  algorithms/lists_test.cpp
-  algorithms/reduction_test.cpp
-  algorithms/runs_test.cpp
-  algorithms/scan_segments_test.cpp
-  algorithms/scan_staging_test.cpp
-  algorithms/scan_test.cpp
-  algorithms/select_test.cpp
-  algorithms/shortcuts_test.cpp
-  algorithms/sort_test.cpp
-  algorithms/top_k_test.cpp
-  codegen/effects_test.cpp
-  codegen/limits_test.cpp
-  codegen/parameters_test.cpp
-  codegen/prelude_test.cpp
-  core/types_test.cpp
-  manifest/reading_test.cpp
-  manifest/warming_test.cpp
-  random/fill_test.cpp
-  random/rng_test.cpp
-  random/snippets_test.cpp
-  runtime/array_test.cpp
-  runtime/binding_test.cpp
-  runtime/building_test.cpp
-  runtime/device_types_test.cpp
-  runtime/disk_cache_test.cpp
-  runtime/ordering_test.cpp
-  runtime/pool_test.cpp
-  runtime/profile_test.cpp
-  runtime/several_devices_test.cpp
-  runtime/slate_test.cpp
-  tuning/tuning_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp codegen/*.cpp core/*.cpp manifest/*.cpp random/*.cpp runtime/*.cpp
+  tuning/*.cpp)
+add_executable(clsplice-tests $<TARGET_OBJECTS:clsplice-tests-main> ${sources})
 
 function(clsplice_set_up_tests target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/templates)
@@ -103,6 +71,7 @@ endforeach()
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(stress)
 endif()
+add_subdirectory(release)
 if(TARGET clsplice::mpi)
   add_subdirectory(mpi)
 endif()

@@ -1,0 +1,1 @@
+# Holds the library to what its releases promised.
