@@ -28,7 +28,8 @@ struct ListedDevice {
 std::vector<ListedDevice> list_devices();
 
 /// The first device that matches "gpu", "cpu", "platform:device" numbers, or part of a device's or platform's name
-/// in any letter case. For an empty selector: the first GPU, else the first device.
+/// in any letter case. For an empty selector: the first GPU, else the first device. Those that the library cannot use,
+/// such as devices below OpenCL 1.2, are passed over.
 /// @throws ArgumentError that lists the devices, if none matches.
 cl::Device find_device(std::string_view selector);
 /// That device, and the others of its platform that match.

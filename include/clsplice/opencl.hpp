@@ -4,6 +4,8 @@
 #ifndef CL_HPP_TARGET_OPENCL_VERSION
 #ifdef CL_TARGET_OPENCL_VERSION
 #define CL_HPP_TARGET_OPENCL_VERSION CL_TARGET_OPENCL_VERSION
+#elif defined(__APPLE__)  // Apple's library has no later functions to link.
+#define CL_HPP_TARGET_OPENCL_VERSION 120
 #else
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #endif

@@ -8,7 +8,7 @@ namespace {
 void define_ptx(Recipe& recipe, const Target& target, const Shape& shape) {
   constexpr std::size_t warp_size = 32;
   const bool uses_ptx =
-      target.strategy == Strategy::gpu_single_pass && target.device.is_nvidia && shape.group_size >= warp_size;
+      target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx) && shape.group_size >= warp_size;
   if (!recipe.defines("CLS_PTX")) recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
 }
 

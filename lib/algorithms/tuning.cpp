@@ -109,9 +109,8 @@ Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
            (tried.group_size + std::min(tried.group_size, tried.unroll) + 4) * partial +
            (is_segmented ? tried.group_size * 2 * sizeof(cl_uint) : 0);
   });
-  // A word has a bit for each. PoCL 3.1 miscompiles more than 16.
-  if (is_segmented)
-    shape.items = std::min({shape.items, shape.group_size, std::size_t{target.device.is_cpu ? 16U : 32U}});
+  const std::size_t flags_in_a_word = target.device.has(Quirk::miscompiles_long_flag_runs) ? 16 : 32;
+  if (is_segmented) shape.items = std::min({shape.items, shape.group_size, flags_in_a_word});
   // An odd number, so that neighbouring work-items start their runs in different banks of local memory.
   shape.items = (shape.items - 1) | 1;
   return shape;

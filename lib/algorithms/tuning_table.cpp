@@ -137,12 +137,40 @@ constexpr Table gpu_on_cpu_table{
          {.group_size = 128, .items = 5, .groups_per_unit = 2, .room = 512, .longest = any_length},
          {.group_size = 32, .items = 2, .groups_per_unit = 2, .digit_bits = 4, .room = 256, .longest = any_length}}}};
 
+// For a driver that cuts long loops short. With so many groups, no kernel nears its limit on an array that fits.
+constexpr auto short_loop_rows = std::to_array<TableRow>({
+    {map, 4, {.group_size = 256, .items = 4}},
+    {reduce, 4, {.group_size = 256, .items = 4, .groups_per_unit = 256}},
+    {scan, 4, {.group_size = 256, .items = 7}},
+    {segmented_scan, 4, {.group_size = 256, .items = 7}},
+    {select, 4, {.group_size = 256, .items = 5, .groups_per_unit = 512}},
+    {sort, 4, {.group_size = 128, .items = 5, .groups_per_unit = 1024}},
+    {sort_pairs, 4, {.group_size = 128, .items = 5, .groups_per_unit = 1024}},
+});
+
+constexpr Table short_loop_table{
+    .rows = short_loop_rows,
+    .digit_bits = 6,
+    .few_keys = {.group_size = 64, .items = 8, .longest = 256},
+    .bitonic = {.group_size = 64, .items = 8, .unroll = 2},
+    .lists = {.group_size = 64, .items = 1},
+    .complex_lists = {.group_size = 64, .items = 1},
+    .fill = {.group_size = 64, .items = 4},
+    .normal_fill = {.group_size = 64, .items = 4},
+    .top_k = {
+        {{.group_size = 64, .longest = 16},
+         {},
+         {.group_size = 32, .items = 4, .groups_per_unit = 4096, .room = 64, .longest = any_length},
+         {.group_size = 128, .items = 4, .groups_per_unit = 4096, .room = 512, .longest = any_length},
+         {.group_size = 64, .items = 2, .groups_per_unit = 256, .digit_bits = 4, .room = 256, .longest = any_length}}}};
+
 }  // namespace
 
 const Table& table_for(const Target& target) {
   if (target.strategy == Strategy::cpu) return cpu_table;
+  if (target.device.has(Quirk::cuts_long_loops)) return short_loop_table;
   if (target.device.is_cpu) return gpu_on_cpu_table;
-  return target.device.is_nvidia ? nvidia_table : other_gpu_table;
+  return target.device.has(Quirk::takes_ptx) ? nvidia_table : other_gpu_table;
 }
 
 }  // namespace clsplice::detail

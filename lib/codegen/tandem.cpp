@@ -73,8 +73,6 @@ TandemPart tandem_part_used(const UserCode& code) {
 void add_tandem_source(Source& source, const UserCode& code, const DeviceFacts& device) {
   if (code.tandem >= TandemPart::rounded) {
     require_strict_options(code);
-    if (!device.has_exact_division && !device.has_double)
-      refuse("{}: {} cannot divide floats exactly, as normal and exponential draws must", code.name, device.name);
     if (device.has_exact_division) source.add("#define TANDEM_DIVIDES_EXACTLY");
   }
   if (code.survey.declares(tandem_rng_type().name())) return;  // The preamble has the source.

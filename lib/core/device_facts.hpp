@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "clsplice/device.hpp"
+#include "core/quirks.hpp"
 
 namespace clsplice::detail {
 
@@ -16,7 +18,7 @@ struct DeviceFacts {
   std::string name{};
   std::string driver{};  ///< All that tells this device's compiler from another.
   bool is_cpu = false;
-  bool is_nvidia = false;  ///< On NVIDIA's own driver, which takes inline PTX and keeps started groups running.
+  Quirks quirks{};
   bool has_double = false;
   bool has_half = false;
   bool has_long_atomics = false;
@@ -26,6 +28,14 @@ struct DeviceFacts {
   std::size_t local_memory = 0;
   std::size_t global_memory = 0;
   std::size_t max_allocation = 0;
+  std::size_t max_grid = SIZE_MAX;  ///< In work-items.
+  std::size_t max_parameter_bytes = SIZE_MAX;
+  std::size_t max_constant_arrays = SIZE_MAX;
+  std::size_t max_constant_bytes = SIZE_MAX;
+  bool has_long_addresses = true;
+  std::string unfitness{};  ///< Why the library cannot use the device; empty if it can.
+
+  bool has(Quirk quirk) const { return quirks.has(quirk); }
 };
 
 struct Tuning;

@@ -3,6 +3,7 @@
 #include <climits>
 
 #include "core/types.hpp"
+#include "mpi/duplicates.hpp"
 
 namespace clsplice::detail {
 
@@ -17,13 +18,13 @@ Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueu
       staging_(Staging::of(view_.storage->state(), *queue_)),
       pieces_(ceil_div(view_.size_bytes(), piece_bytes)) {
   const Target target = view_.storage->state().target_for(queue_->device);
-  maps_ = target.device.is_cpu && target.strategy == Strategy::cpu;
+  // OpenCL lets no command use any part of a buffer while some of it is mapped, and the loan covers only the view.
+  maps_ = target.device.is_cpu && target.strategy == Strategy::cpu && view_.is_whole;
   WaitList events = array.dependencies(is_root_ ? Access::read : Access::write);
   events.insert(events.end(), wait_for.begin(), wait_for.end());
   for (const cl::Event& event : events) {
     if (event() == nullptr) continue;
-    CommandPtr command = inspect_event(event, queue_->context);
-    command->flush();
+    CommandPtr command = inspect_event(event, queue_->context());
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
   pinned_ = staging_.take(std::min(slots_.size() * piece_bytes, view_.size_bytes()));
@@ -31,8 +32,8 @@ Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueu
 }
 
 void Pipeline::use_own_communicator() {
-  CLSPLICE_MPI(MPI_Comm_dup, comm_, &own_.handle);
-  comm_ = own_.handle;
+  own_ = borrow_duplicate(comm_);
+  comm_ = own_->handle;
 }
 
 /// After a failure the pieces still travel, though no longer to the array, so that no other rank is left waiting.
@@ -103,6 +104,7 @@ bool Pipeline::advance() {
 
 void Pipeline::conclude() {
   loan_.reset();
+  own_.reset();
   if (const auto [rank, status] = first_failure_; rank != INT_MAX) {
     throw DeviceError("mpi::broadcast", status,
                       fmt::format("rank {}: a transfer failed, or a command before it", rank));

@@ -41,7 +41,7 @@ class Pipeline : public Transfer {
   void close(std::size_t piece);
 
   Ranks ranks_;
-  Communicator own_;
+  std::shared_ptr<const Communicator> own_;
   MPI_Comm comm_;
   int root_;
   bool is_root_;

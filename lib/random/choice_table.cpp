@@ -117,7 +117,7 @@ std::size_t ChoiceColumns::start_of(std::size_t column) const {
 }
 
 Array ChoiceTable::array(const cl::CommandQueue& queue) const {
-  cl_context context = inspect_queue(queue())->context;
+  cl_context context = inspect_queue(queue())->context();
   const std::scoped_lock lock(columns_->mutex);
   Array& array = columns_->on_devices[context];
   if (!array) {  // A write through the queue would wait for all that is in it.

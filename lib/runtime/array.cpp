@@ -62,6 +62,7 @@ Array Array::slice(Size begin, Size end) const {
     refuse("the slice [{}, {}) does not lie within an axis of length {}", std::size_t{begin}, std::size_t{end}, rows);
   }
   const std::size_t row_size = rows == 0 ? 0 : view.size / rows;
+  view.is_whole = view.is_whole && end - begin == rows;
   view.shape.front() = end - begin;
   view.offset += begin * row_size;
   view.size = (end - begin) * row_size;
@@ -136,7 +137,7 @@ void Array::record(const cl::Event& event, Access access) const {
 
 Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
   const detail::QueuePtr inspected = detail::inspect_queue(queue());
-  return detail::allocate(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), size,
+  return detail::allocate(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype), size,
                           allocator);
 }
 
@@ -154,7 +155,7 @@ Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const 
 
 Array wrap(const cl::CommandQueue& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<Size> size) {
   const detail::QueuePtr inspected = detail::inspect_queue(queue());
-  return detail::adopt(*detail::ContextState::of(inspected->context), inspected, detail::complete_type(dtype), buffer,
+  return detail::adopt(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype), buffer,
                        size);
 }
 

@@ -42,12 +42,22 @@ void Binding::bind(const Parameter& parameter, const Argument::Value& value) {
     const ArrayView& view = view_of(*array);
     if (&view.storage->state() != &kernels_.state())
       refuse("{}: argument '{}' belongs to another context", code_.name, parameter.name);
+    if (parameter.in_constant_memory) require_constant_room(parameter, view);
     values_.push_back(RawArgument::of(view.buffer()));
     values_.push_back(RawArgument::of(static_cast<cl_long>(view.offset)));
     return;
   }
   refuse("{}: argument '{}': expected {} {}, got {}", code_.name, parameter.name,
          parameter.is_array ? "an array of" : "a value that fits", describe(parameter.dtype), describe(value));
+}
+
+void Binding::require_constant_room(const Parameter& parameter, const ArrayView& view) const {
+  for (const Target& target : kernels_.targets()) {
+    const std::size_t end = view.offset_bytes() + view.size_bytes();
+    if (end <= target.device.max_constant_bytes) continue;
+    refuse("{}: argument '{}' ends {} bytes into its buffer, and {} has {} bytes of constant memory", code_.name,
+           parameter.name, end, target.device.name, target.device.max_constant_bytes);
+  }
 }
 
 const ArrayView* Binding::array(std::size_t parameter) const {
@@ -67,7 +77,7 @@ QueuePtr Binding::queue(const cl::CommandQueue& named, const Array& other_array)
   if (other_array) return choose_queue(named, view_of(other_array));
   if (named() == nullptr) return kernels_.state().fallback_queue(kernels_.targets().front().device.id);
   QueuePtr queue = inspect_queue(named());
-  if (queue->context != kernels_.state().context()) refuse("{}: the queue belongs to another context", code_.name);
+  if (queue->context() != kernels_.state().context()) refuse("{}: the queue belongs to another context", code_.name);
   return queue;
 }
 

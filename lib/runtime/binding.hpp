@@ -56,6 +56,7 @@ class Binding {
  private:
   const ArrayView* first_array() const;
   void bind(const Parameter& parameter, const Argument::Value& value);
+  void require_constant_room(const Parameter& parameter, const ArrayView& view) const;
 
   const KernelSet& kernels_;
   const UserCode& code_;

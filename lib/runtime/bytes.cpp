@@ -19,7 +19,7 @@ void read_into(void* host, const ArrayView& array, std::size_t offset, std::size
     }
     submission.finish_and_wait();
   };
-  if (!state.devices.front().is_nvidia) return read(host);
+  if (!state.facts_of(queue->device).has(Quirk::reads_pageable_memory_late)) return read(host);
   state.mailbox.receive(*queue, host, bytes, read);
 }
 

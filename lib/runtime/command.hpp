@@ -11,12 +11,14 @@ namespace clsplice::detail {
 
 class Command {
  public:
-  /// A user event has no queue. `is_plain` says that the command is ours and waits for no event.
+  /// One of ours. `is_plain` says that it waits for no event.
   Command(cl::Event event, QueuePtr queue, bool is_plain = false)
-      : event_(std::move(event)), queue_(std::move(queue)), is_plain_(is_plain) {}
+      : event_(std::move(event)), queue_id_(queue->handle()), queue_(std::move(queue)), is_plain_(is_plain) {}
+  /// One of the user's, or with no queue a user event. That queue may be released, so it is only ever compared.
+  Command(cl::Event event, cl_command_queue queue) : event_(std::move(event)), queue_id_(queue) {}
 
   const cl::Event& event() const { return event_; }
-  bool is_user_event() const { return !queue_; }
+  bool is_user_event() const { return queue_id_ == nullptr; }
 
   /// Positive while pending, negative after a failure. The end is remembered, since asking NVIDIA's driver is slow.
   cl_int status() const;
@@ -30,20 +32,24 @@ class Command {
   bool can_be_checked_late(const Queue& next) const {
     return is_plain_ && status_ > CL_COMPLETE && precedes_all_on(next);
   }
-  bool is_on(const Queue& queue) const { return queue_ && queue_->handle() == queue.handle(); }
+  bool is_on(const Queue& queue) const { return queue_id_ == queue.handle(); }
   /// Must come before another queue waits for it.
   void flush() const;
 
  private:
   cl::Event event_;
-  QueuePtr queue_;
-  bool is_plain_;
+  cl_command_queue queue_id_;
+  QueuePtr queue_;  // Null unless the command is ours.
+  bool is_plain_ = false;
   mutable std::atomic<cl_int> status_ = CL_QUEUED;
 };
 
 using CommandPtr = std::shared_ptr<const Command>;
 
-/// @throws ArgumentError if the event is of another context.
-CommandPtr inspect_event(const cl::Event& event, cl_context context);
+/// Flushes its queue if it is yet to start, unless that is `next`. @throws ArgumentError if it is of another context.
+CommandPtr inspect_event(const cl::Event& event, cl_context context, cl_command_queue next = nullptr);
+
+/// @throws DeviceError with the event's own status, if it fails.
+void await(const cl::Event& event);
 
 }  // namespace clsplice::detail

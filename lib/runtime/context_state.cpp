@@ -43,13 +43,21 @@ ContextState::ContextState(cl_context handle)
     : context(handle, /*retainObject=*/true),
       devices(devices_of(handle)),
       programs(handle, settings),
-      pool(handle, least(devices, &DeviceFacts::max_allocation), least(devices, &DeviceFacts::global_memory) / 4) {}
+      pool(handle, least(devices, &DeviceFacts::max_allocation), least(devices, &DeviceFacts::global_memory) / 4) {
+  for (const DeviceFacts& device : devices) held_devices_.emplace_back(device.id, /*retainObject=*/true);
+}
 
-Target ContextState::target_for(cl_device_id device) const {
+const DeviceFacts& ContextState::facts_of(cl_device_id device) const {
   if (device == nullptr) refuse("a device is null");
   const auto found = std::ranges::find(devices, device, &DeviceFacts::id);
   if (found == devices.end()) refuse("{} is not a device of this context", query_facts(device).name);
-  Target target{*found, choose_strategy(*found, settings.forced_strategy())};
+  return *found;
+}
+
+Target ContextState::target_for(cl_device_id device) const {
+  const DeviceFacts& facts = facts_of(device);
+  if (!facts.unfitness.empty()) refuse("{} cannot be used: {}", facts.name, facts.unfitness);
+  Target target{facts, choose_strategy(facts, settings.forced_strategy())};
   target.tuning = tunings.find(target).tuning;
   return target;
 }
@@ -65,7 +73,7 @@ std::shared_ptr<ContextState> ContextState::aside() const {
 }
 
 QueuePtr ContextState::fallback_queue(cl_device_id device) {
-  if (QueuePtr queue = default_queue_if_made(); queue && queue->context == context()) return queue;
+  if (QueuePtr queue = default_queue_if_made(); queue && queue->context() == context()) return queue;
   const std::scoped_lock lock(mutex_);
   QueuePtr& queue = fallback_queues_[device];
   if (!queue) queue = inspect_queue(make_queue(context(), device)());

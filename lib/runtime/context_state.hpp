@@ -40,6 +40,8 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   std::shared_ptr<ContextState> aside() const;
 
   /// @throws ArgumentError if the device is not one of the context's.
+  const DeviceFacts& facts_of(cl_device_id device) const;
+  /// @throws ArgumentError also if the library cannot use the device.
   Target target_for(cl_device_id device) const;
 
   /// The queue of a call that has no array and names none.
@@ -69,7 +71,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   }
 
   const cl::Context context;
-  const std::vector<DeviceFacts> devices;
+  std::vector<DeviceFacts> devices;  ///< Only tests change them.
   Settings settings;
   Tunings tunings{settings};
   ProgramCache programs;
@@ -89,6 +91,7 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>, std::uint64_t>;
 
+  std::vector<cl::Device> held_devices_;  // Sub-devices are counted too.
   std::mutex mutex_;
   std::map<cl_device_id, QueuePtr> fallback_queues_;
   std::map<AlgorithmKey, std::shared_ptr<const void>> algorithms_;

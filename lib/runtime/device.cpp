@@ -19,6 +19,7 @@ struct Candidate {
   cl_device_type type;
   std::string number;  // "platform:device"
   std::string name;    // With the platform's.
+  std::string unfitness;
 };
 
 /// Calls clGetPlatformIDs or clGetDeviceIDs, each of which has its own status for "none".
@@ -42,11 +43,12 @@ std::vector<Candidate> all_candidates() {
     const auto devices =
         list_ids<cl_device_id>(CLSPLICE_NAMED(clGetDeviceIDs), platforms[platform], cl_device_type{CL_DEVICE_TYPE_ALL});
     for (std::size_t device = 0; device < devices.size(); ++device) {
+      const detail::DeviceFacts facts = detail::query_facts(devices[device]);
       candidates.push_back(
           {devices[device],
            detail::query<cl_device_type>(CLSPLICE_NAMED(clGetDeviceInfo), devices[device], cl_uint{CL_DEVICE_TYPE}),
            fmt::format("{}:{}", platform, device),
-           fmt::format("{} ({})", detail::query_facts(devices[device]).name, platform_name)});
+           fmt::format("{} ({})", facts.name, platform_name), facts.unfitness});
     }
   }
   return candidates;
@@ -78,18 +80,23 @@ std::vector<cl::Device> find_devices(std::string_view selector) {
         "If NVIDIA's is installed but not registered, set OCL_ICD_FILENAMES=libnvidia-opencl.so.1");
   }
   const std::string wanted = lower_case(selector);
-  auto found = std::ranges::find_if(candidates, [&](const Candidate& candidate) { return matches(candidate, wanted); });
-  if (found == candidates.end() && selector.empty()) found = candidates.begin();
-  if (found == candidates.end()) {
+  std::vector<Candidate> usable = candidates;
+  std::erase_if(usable, [](const Candidate& candidate) { return !candidate.unfitness.empty(); });
+  auto found = std::ranges::find_if(usable, [&](const Candidate& candidate) { return matches(candidate, wanted); });
+  if (found == usable.end() && selector.empty()) found = usable.begin();
+  if (found == usable.end()) {
     std::string list;
-    for (const Candidate& candidate : candidates) list += fmt::format("\n  {} {}", candidate.number, candidate.name);
+    for (const Candidate& each : candidates) {
+      list += fmt::format("\n  {} {}{}{}", each.number, each.name, each.unfitness.empty() ? "" : " cannot be used: ",
+                          each.unfitness);
+    }
     detail::refuse(
         "no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}",
         selector, list);
   }
   const std::string platform = found->number.substr(0, found->number.find(':') + 1);
   std::vector<cl::Device> devices;
-  for (const Candidate& other : candidates) {
+  for (const Candidate& other : usable) {
     const bool is_alike = selector.empty() ? ((other.type ^ found->type) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) == 0
                                            : matches(other, wanted);
     if (is_alike && other.number.starts_with(platform)) devices.emplace_back(other.id, /*retainObject=*/true);
@@ -98,7 +105,7 @@ std::vector<cl::Device> find_devices(std::string_view selector) {
 }
 
 cl::Context context_of(const cl::CommandQueue& queue) {
-  return cl::Context(detail::inspect_queue(queue())->context, /*retainObject=*/true);
+  return detail::inspect_queue(queue())->context;
 }
 
 cl::Device device_of(const cl::CommandQueue& queue) {

@@ -1,6 +1,7 @@
 #include "clsplice/disk_cache.hpp"
 
-#include <charconv>
+#include <locale>
+#include <sstream>
 
 #include "core/check.hpp"
 #include "core/device_facts.hpp"
@@ -37,16 +38,18 @@ DiskCache DiskCache::from_environment() {
 
 std::uint64_t DiskCache::parse_size(std::string_view text) {
   const std::string lowered = detail::lower_case(detail::trimmed(text));
+  const std::size_t digits = std::min(lowered.find_first_not_of("0123456789."), lowered.size());
+  std::istringstream number(lowered.substr(0, digits));
+  number.imbue(std::locale::classic());
   double size = 0;
-  const auto [end, error] =
-      std::from_chars(lowered.data(), lowered.data() + lowered.size(), size, std::chars_format::fixed);
-  std::string_view unit = detail::trimmed(end);
+  const bool is_number = (number >> size) && number.eof();
+  std::string_view unit = detail::trimmed(std::string_view(lowered).substr(digits));
   if (const std::size_t power = std::string_view("kmgt").find(unit.empty() ? ' ' : unit.front());
       power != std::string_view::npos) {
     size *= static_cast<double>(std::uint64_t{1024} << 10 * power);
     unit.remove_prefix(unit.substr(1) == "ib" ? 2 : 1);
   }
-  if (error != std::errc() || !(unit.empty() || unit == "b") || !(size >= 0 && size < 0x1p63)) {
+  if (!is_number || !(unit.empty() || unit == "b") || !(size >= 0 && size < 0x1p63)) {
     detail::refuse("'{}' is not a size such as 500M or 2G", text);
   }
   return static_cast<std::uint64_t>(size);

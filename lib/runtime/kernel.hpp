@@ -30,6 +30,7 @@ class RawArgument {
   const void* data() const { return borrowed_ != nullptr ? borrowed_ : copy_.data(); }
   std::size_t size() const { return size_; }
 
+  bool may_be_null_buffer() const;
   /// Never true of buffers: a released one's handle may come back as another.
   bool is_surely(const RawArgument& other) const { return is_plain_ && other.is_plain_ && copy_ == other.copy_; }
 
@@ -45,11 +46,17 @@ using RawArguments = std::vector<RawArgument>;
 /// Its arguments are shared state: the context's ordering mutex guards them.
 class Kernel {
  public:
-  Kernel(cl_program program, std::string name, Stage stage);
+  Kernel(cl_program program, std::string name, Stage stage, const DeviceFacts& device);
 
   cl_kernel handle() const { return handle_(); }
   const std::string& name() const { return name_; }
   const Stage& stage() const { return stage_; }
+  /// The largest group that the compiler left registers for, and the local memory that it took.
+  std::size_t group_limit() const { return group_limit_; }
+  std::size_t local_bytes() const { return local_bytes_; }
+  bool fits(const DeviceFacts& device) const {
+    return stage_.group_size <= group_limit_ && local_bytes_ <= device.local_memory;
+  }
 
   /// Sets the argument at `index`, and moves `index` past it. A value that the kernel already has costs no call.
   void set(cl_uint& index, const RawArgument& argument) const;
@@ -60,10 +67,15 @@ class Kernel {
   }
 
  private:
+  cl_int set_placeholder(cl_uint index) const;
+
   cl::Kernel handle_;
   std::string name_;
   Stage stage_;
+  std::size_t group_limit_ = SIZE_MAX;
+  std::size_t local_bytes_ = 0;
   mutable RawArguments current_;
+  mutable cl::Buffer placeholder_;
 };
 
 }  // namespace clsplice::detail

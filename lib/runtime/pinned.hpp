@@ -15,7 +15,7 @@ class Pinned {
   Pinned(const cl::CommandQueue& queue, std::size_t bytes)
       : queue_(queue),
         size_(std::max<std::size_t>(bytes, 1)),
-        buffer_(create(CLSPLICE_NAMED(clCreateBuffer), inspect_queue(queue())->context,
+        buffer_(create(CLSPLICE_NAMED(clCreateBuffer), inspect_queue(queue())->context(),
                        cl_mem_flags{CL_MEM_ALLOC_HOST_PTR}, size_, nullptr)),
         memory_(create(CLSPLICE_NAMED(clEnqueueMapBuffer), queue_(), buffer_(), cl_bool{CL_TRUE},
                        cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, std::size_t{0}, size_, cl_uint{0}, nullptr, nullptr)) {

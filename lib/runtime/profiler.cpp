@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/check.hpp"
+#include "runtime/command.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -38,7 +39,7 @@ Profile Profiler::result() const {
   }
   cl_ulong earliest = CL_ULONG_MAX;
   for (const Noted& noted : noted_) {
-    check(clWaitForEvents(1, &noted.event()), "clWaitForEvents");
+    await(noted.event);
     earliest = std::min(earliest, nanoseconds_at(noted.event, CL_PROFILING_COMMAND_START));
   }
   Profile profile;
@@ -62,7 +63,7 @@ Profile profile(const std::function<void()>& calls) {
 
 cl::CommandQueue profiling_queue(const cl::CommandQueue& like) {
   const detail::QueuePtr queue = detail::inspect_queue(like());
-  return detail::make_queue(queue->context, queue->device, CL_QUEUE_PROFILING_ENABLE);
+  return detail::make_queue(queue->context(), queue->device, CL_QUEUE_PROFILING_ENABLE);
 }
 
 std::string to_string(const Profile& profile) {

@@ -21,10 +21,9 @@ struct Compiled {
   std::string log{};  ///< If it failed.
 };
 
-/// PoCL may fail a build, with no error in its log, while another process builds the same program. That is tried again.
 template <class MakeProgram>
 Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
-  constexpr int attempts = 5;
+  const int attempts = request.device.has(Quirk::fails_racing_builds) ? 5 : 1;
   // Drivers count warnings on the process's own output.
   const std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device);
   for (int attempt = 1;; ++attempt) {
@@ -42,7 +41,7 @@ Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
 Program with_kernels(const cl::Program& handle, const ProgramRequest& request) {
   Program program{handle};
   for (const Stage& stage : request.recipe.stages) {
-    program.kernels.emplace_back(handle(), kernel_name(request.code, stage), stage);
+    program.kernels.emplace_back(handle(), kernel_name(request.code, stage), stage, request.device);
   }
   return program;
 }
@@ -73,7 +72,31 @@ std::vector<std::size_t> parameter_sizes(const UserCode& code, const Recipe& rec
   return sizes;
 }
 
+/// Not every driver checks these itself.
+void require_room_for_arguments(const ProgramRequest& request) {
+  const auto& [context, code, recipe, source, device] = request;
+  constexpr std::size_t most_of_a_kernels_own = 16 * sizeof(cl_long);
+  std::size_t bytes = most_of_a_kernels_own;
+  for (const std::size_t size : parameter_sizes(code, recipe))
+    bytes = round_up(bytes, std::min<std::size_t>(size & (0 - size), sizeof(cl_long16))) + size;
+  if (bytes > device.max_parameter_bytes) {
+    refuse("{}: arguments: with the library's own they take {} bytes, and {} allows {}", code.name, bytes, device.name,
+           device.max_parameter_bytes);
+  }
+  if (std::cmp_greater(std::ranges::count_if(code.parameters, &Parameter::in_constant_memory), device.max_constant_arrays)) {
+    refuse("{}: arguments: {} allows {} arrays in constant memory", code.name, device.name, device.max_constant_arrays);
+  }
+}
+
 }  // namespace
+
+Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
+  recipe.templates.insert(recipe.templates.begin(), "common/entry.cl");
+  recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX ? 1 : 0);
+  recipe.define("CLS_GUARDS_LOOPS", device.has(Quirk::cuts_long_loops) ? 1 : 0);
+  if (device.has(Quirk::cuts_long_loops)) recipe.scratch.push_back({"global uint*", "cls_loop_guard"});
+  return recipe;
+}
 
 const Kernel& Program::operator[](std::string_view stage) const {
   const auto found = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return kernel.stage().name == stage; });
@@ -82,10 +105,15 @@ const Kernel& Program::operator[](std::string_view stage) const {
 }
 
 std::string Program::binary(const DeviceFacts& device) const {
-  // The program belongs to all devices of its context, though it is built for one.
-  const auto count = query<cl_uint>(CLSPLICE_NAMED(clGetProgramInfo), handle(), cl_uint{CL_PROGRAM_NUM_DEVICES});
+  // The program has a slot for each device of its context, though it is built for one.
+  const auto devices =
+      query_list<std::vector<cl_device_id>>(CLSPLICE_NAMED(clGetProgramInfo), handle(), cl_uint{CL_PROGRAM_DEVICES});
+  const std::size_t count = devices.size();
+  if (count > 1 && device.has(Quirk::needs_all_binaries_built))
+    throw Error(fmt::format("the context has several devices, and {}", reason_for(Quirk::needs_all_binaries_built)));
   std::vector<std::size_t> sizes(count);
-  check(clGetProgramInfo(handle(), CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(), nullptr),
+  std::size_t filled = 0;
+  check(clGetProgramInfo(handle(), CL_PROGRAM_BINARY_SIZES, count * sizeof(std::size_t), sizes.data(), &filled),
         "clGetProgramInfo");
   std::vector<std::string> binaries(count);
   std::vector<char*> places;
@@ -95,10 +123,11 @@ std::string Program::binary(const DeviceFacts& device) const {
   }
   check(clGetProgramInfo(handle(), CL_PROGRAM_BINARIES, count * sizeof(char*), places.data(), nullptr),
         "clGetProgramInfo");
-  std::erase(binaries, "");
-  if (binaries.size() != 1)
-    throw Error(fmt::format("the driver of {} gives {} binaries", device.name, binaries.size()));
-  return std::move(binaries.front());
+  // PoCL lists only the binary that it has built.
+  const auto slot = filled == sizeof(std::size_t) ? 0 : std::ranges::find(devices, device.id) - devices.begin();
+  std::string& binary = binaries.at(static_cast<std::size_t>(slot));
+  if (binary.empty()) throw Error(fmt::format("the driver of {} gives no binary", device.name));
+  return std::move(binary);
 }
 
 std::string ProgramRequest::key() const {
@@ -109,6 +138,7 @@ std::string ProgramRequest::key() const {
 }
 
 Program ProgramRequest::build() const {
+  require_room_for_arguments(*this);
   const char* text = source.text().c_str();
   const std::size_t length = source.text().size();
   const auto [program, status, log] = compile(
@@ -137,6 +167,7 @@ void ProgramRequest::prime(const Program& program) const {
   constexpr std::size_t large_grid = std::size_t{1} << 17;  // PoCL's large grids begin at 2^16.
   const cl::CommandQueue queue = make_queue(context, device.id);
   for (const Kernel& kernel : program.kernels) {
+    if (!kernel.fits(device)) continue;
     const auto count = query<cl_uint>(CLSPLICE_NAMED(clGetKernelInfo), kernel.handle(), cl_uint{CL_KERNEL_NUM_ARGS});
     std::vector<std::size_t> sizes =
         kernel.stage().takes_params ? parameter_sizes(code, recipe) : std::vector<std::size_t>();

@@ -20,6 +20,9 @@ struct Program {
   std::string binary(const DeviceFacts& device) const;
 };
 
+/// Adds `common/entry.cl`, with what it does for this driver.
+Recipe with_entry_code(Recipe recipe, const DeviceFacts& device);
+
 struct ProgramRequest {
   cl_context context;
   const UserCode& code;

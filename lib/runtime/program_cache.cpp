@@ -9,7 +9,8 @@
 
 namespace clsplice::detail {
 
-const Program& ProgramCache::get(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
+const Program& ProgramCache::get(const UserCode& code, const Recipe& algorithms_half, const DeviceFacts& device) {
+  const Recipe recipe = with_entry_code(algorithms_half, device);
   const Source source = generate(code, recipe, device);
   dump(code, source);
   Entry& entry = entry_for({device.id, code.options.for_driver, source.text()});

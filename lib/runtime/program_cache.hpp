@@ -23,7 +23,7 @@ class ProgramCache {
 
   /// The result lives as long as the cache. Threads that ask for the same program wait for one build.
   /// @throws BuildError; failures are not remembered.
-  const Program& get(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
+  const Program& get(const UserCode& code, const Recipe& algorithms_half, const DeviceFacts& device);
 
   /// A binary from another process, to be tried before the disk cache.
   void offer(const std::string& key, std::string binary);

@@ -11,7 +11,9 @@ QueuePtr inspect_queue(cl_command_queue queue) {
   const auto properties =
       query<cl_command_queue_properties>(CLSPLICE_NAMED(clGetCommandQueueInfo), queue, cl_uint{CL_QUEUE_PROPERTIES});
   const bool is_in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  return std::make_shared<const Queue>(Queue{cl::CommandQueue(queue, /*retainObject=*/true), context, device,
+  if (const cl_int status = clRetainContext(context); status != CL_SUCCESS)
+    throw DeviceError("clRetainContext", status, "this driver needs the queue's cl::Context to be kept");
+  return std::make_shared<const Queue>(Queue{cl::Context(context), cl::CommandQueue(queue, /*retainObject=*/true), device,
                                              is_in_order, (properties & CL_QUEUE_PROFILING_ENABLE) != 0});
 }
 

@@ -8,8 +8,8 @@
 namespace clsplice::detail {
 
 struct Queue {
+  cl::Context context;  ///< Intel's runtime lets a context die while its queues live.
   cl::CommandQueue handle;
-  cl_context context;
   cl_device_id device;
   bool is_in_order;
   bool is_profiling;

@@ -74,7 +74,8 @@ Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, s
                 .size = size,
                 .shape = {size},
                 .dtype = dtype,
-                .queue = queue});
+                .queue = queue,
+                .is_whole = true});
 }
 
 Array retyped(const Array& array, const DType& dtype) {
@@ -102,7 +103,8 @@ Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, cons
                 .size = count,
                 .shape = {count},
                 .dtype = dtype,
-                .queue = queue});
+                .queue = queue,
+                .is_whole = parent == nullptr && count * dtype.size() == bytes});
 }
 
 }  // namespace clsplice::detail

@@ -48,6 +48,7 @@ struct ArrayView {
   std::vector<std::size_t> shape{};
   DType dtype{};
   QueuePtr queue{};
+  bool is_whole = false;  ///< No other array can use any other part of the root.
 
   std::size_t offset_bytes() const { return offset * dtype.size(); }
   std::size_t size_bytes() const { return size * dtype.size(); }

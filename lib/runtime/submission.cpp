@@ -60,37 +60,55 @@ void Submission::zero(const ArrayView& array) {
 void Submission::begin() {
   for (const cl::Event& event : wait_for_) {
     if (event() == nullptr) continue;
-    CommandPtr command = inspect_event(event, queue_->context);
+    CommandPtr command = inspect_event(event, queue_->context(), queue_->handle());
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
   lock_ = std::unique_lock(state_.ordering);
   for (const auto& [history, access, owner] : uses_) history->collect(access, earlier_, queue_.get());
   for (const CommandPtr& command : earlier_) {
-    if (command->precedes_all_on(*queue_)) continue;
+    if (!chains_by_events() && command->is_on(*queue_)) continue;
     if (!command->is_on(*queue_)) command->flush();
     if (command->is_user_event()) state_.gates.add(command);
     waits_.push_back(command->event()());
   }
   is_gated_ = state_.gates.is_any_unset();
-  is_plain_ = waits_.empty() && !is_gated_;
+  is_plain_ = waits_.empty() && !is_gated_ && !device_.has(Quirk::cuts_long_loops);
   std::ranges::sort(waits_);
   waits_.erase(std::unique(waits_.begin(), waits_.end()), waits_.end());
 }
 
 void Submission::make_way() {
   if (!lock_) begin();
-  send_held(/*needs_event=*/!queue_->is_in_order || is_gated_ || Profiler::is_running());
+  send_held(/*needs_event=*/chains_by_events() || is_gated_ || Profiler::is_running());
 }
 
 void Submission::send_held(bool needs_event) {
   const auto [kernel, groups] = std::exchange(held_, {});
   if (kernel == nullptr) return;
   const std::size_t& group_size = kernel->stage().group_size;
-  const std::size_t work_items = groups * group_size;
-  send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel->handle(), cl_uint{1}, nullptr, &work_items,
-       &group_size);
+  if (groups > device_.max_grid / group_size) {
+    send_in_pieces(*kernel, groups, needs_event);
+  } else {
+    const std::size_t work_items = groups * group_size;
+    send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel->handle(), cl_uint{1}, nullptr, &work_items,
+         &group_size);
+  }
   ++state_.launches;
   Profiler::note(kernel->name(), last_, *queue_);
+}
+
+/// `common/entry.cl` reads the offsets.
+void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event) {
+  const std::array<std::size_t, 2> group{kernel.stage().group_size, 1};
+  if (!device_.has_long_addresses)
+    refuse("{} needs {} groups of {}, and {} counts work-items in 32 bits", kernel.name(), groups, group[0], device_.name);
+  const std::size_t most = device_.max_grid / group[0];
+  for (std::size_t first = 0; first < groups; first += most) {
+    const std::array<std::size_t, 2> offset{first * group[0], groups};
+    const std::array<std::size_t, 2> piece{std::min(groups - first, most) * group[0], 1};
+    send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{2}, offset.data(), piece.data(),
+         group.data());
+  }
 }
 
 void Submission::advance(cl_int status, const char* call, cl_event event) {
@@ -99,7 +117,7 @@ void Submission::advance(cl_int status, const char* call, cl_event event) {
   last_ = cl::Event(event);
   if (is_gated_) state_.gates.keep(std::make_shared<const Command>(last_, queue_));
   waits_.clear();
-  if (!queue_->is_in_order) waits_.push_back(event);
+  if (chains_by_events()) waits_.push_back(event);
 }
 
 void Submission::record() {
@@ -122,15 +140,19 @@ cl::Event Submission::finish() {
   if (last_() == nullptr) {
     make_way();
     send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+  } else if (guard_) {
+    const cl::Event verdict = guard_->verdict(*queue_, last_);
+    waits_ = {last_(), verdict()};
+    send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
   }
   record();
+  if (!device_.has(Quirk::starts_work_unflushed)) check(clFlush(queue_->handle()), "clFlush");
   return std::move(last_);
 }
 
 void Submission::finish_and_wait() {
   try {
-    const cl::Event event = finish();
-    check(clWaitForEvents(1, &event()), "clWaitForEvents");
+    await(finish());
   } catch (const DeviceError&) {
     if (last_() != nullptr) clWaitForEvents(1, &last_());  // The command may be using the caller's memory.
     throw;
@@ -142,7 +164,7 @@ RawArgument buffer_argument(const Array& array) { return RawArgument::of(array ?
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array) {
   if (named() == nullptr || named() == array.queue->handle()) return array.queue;
   QueuePtr queue = inspect_queue(named());
-  if (queue->context != array.queue->context) refuse("the queue belongs to another context than the array");
+  if (queue->context() != array.queue->context()) refuse("the queue belongs to another context than the array");
   return queue;
 }
 

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "runtime/loop_guard.hpp"
 #include "runtime/profiler.hpp"
 #include "runtime/storage.hpp"
 
@@ -26,7 +28,11 @@ class Submission {
  public:
   /// `wait_for` and `allocator` must outlive the submission.
   Submission(ContextState& state, QueuePtr queue, const WaitList& wait_for, const Allocator& allocator)
-      : state_(state), queue_(std::move(queue)), wait_for_(wait_for), allocator_(allocator) {}
+      : state_(state),
+        queue_(std::move(queue)),
+        device_(state.facts_of(queue_->device)),
+        wait_for_(wait_for),
+        allocator_(allocator) {}
   template <class Settings>
   Submission(ContextState& state, QueuePtr queue, const Settings& call)
       : Submission(state, std::move(queue), call.wait_for, call.allocator) {}
@@ -49,6 +55,7 @@ class Submission {
     make_way();
     cl_uint index = 0;
     (kernel.set(index, args), ...);
+    if (device_.has(Quirk::cuts_long_loops)) kernel.set(index, (guard_ ? *guard_ : guard_.emplace(*queue_)).words());
     held_ = {&kernel, groups};
   }
 
@@ -96,14 +103,18 @@ class Submission {
     advance(status, call, event);
   }
 
+  /// Whether each command must name those before it. Only that hands a guard's failure on.
+  bool chains_by_events() const { return !queue_->is_in_order || device_.has(Quirk::cuts_long_loops); }
   void begin();
   void make_way();
   void send_held(bool needs_event);
+  void send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event);
   void advance(cl_int status, const char* call, cl_event event);
   void record();
 
   ContextState& state_;
   QueuePtr queue_;
+  const DeviceFacts& device_;
   const WaitList& wait_for_;
   const Allocator& allocator_;
   std::vector<Array> allocated_;  // An allocator may have given a sub-buffer, which only its view keeps.
@@ -111,6 +122,7 @@ class Submission {
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
   HeldLaunch held_;
+  std::optional<LoopGuard> guard_;
   Block slate_block_;
   std::uint32_t slate_stamp_ = 0;
   bool is_gated_ = false;

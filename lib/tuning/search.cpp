@@ -150,7 +150,7 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
   if (!(settings.budget.count() > 0)) refuse("tune: the budget must be above 0");
   const std::vector<Tuning::Key> keys = chosen_keys(settings);
   const QueuePtr given = inspect_queue(queue());
-  const std::shared_ptr<ContextState> state = ContextState::of(given->context);
+  const std::shared_ptr<ContextState> state = ContextState::of(given->context());
   Target target = state->target_for(given->device);
   const std::size_t bytes = array_bytes(settings, target.device);
   const std::filesystem::path path = state->tunings.find(target).file.path;
@@ -158,7 +158,7 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
   target.tuning = std::make_shared<const Tuning>(stored_tuning(path, target));
   if (target.tuning->shapes.empty()) save_tuning(path, {}, target);  // So that no time goes to what could not be saved.
 
-  const Samples samples(*state, inspect_queue(make_queue(given->context, given->device)()), bytes);
+  const Samples samples(*state, inspect_queue(make_queue(given->context(), given->device)()), bytes);
   std::vector<TunedKernel> reports;
   for (const Tuning::Key& key : keys) {
     const std::size_t done = reports.size();

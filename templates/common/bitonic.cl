@@ -48,7 +48,7 @@ typedef struct {
 } cls_origin;
 
 CLS_INLINE cls_origin cls_origin_of(cls_lines lines, cls_phase phase) {
-  const long group = get_group_id(0), in_gap = group & ((1L << phase.gap) - 1);
+  const long group = cls_group(), in_gap = group & ((1L << phase.gap) - 1);
   cls_origin origin;
   origin.index = ((group - in_gap) << CLS_TILE_BITS) + (in_gap << phase.low_bits);
   origin.mirror = phase.mirrors && phase.low_bits < CLS_TILE_BITS
@@ -136,7 +136,7 @@ void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_
                      long place_bits, long low_bits, long gap, long first_top, long last_top, long bottom,
                      long begins_merges, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const cls_lines lines = {outer, length, inner, column_bits, place_bits};
   const cls_phase phase = {low_bits, gap, first_top, last_top, bottom, begins_merges};
   const cls_origin origin = cls_origin_of(lines, phase);
@@ -170,4 +170,5 @@ void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_
     if (CLS_HAS_PAYLOAD) payloads[payload_offset + at] = tile.payloads[CLS_SLOT(slot)];
   }
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }

@@ -1,7 +1,8 @@
 // What all radix sort kernels share. They see no snippet, so all specs with the same types share a program.
 // A pass moves the keys and their payloads stably by one digit of CLS_DIGIT_BITS, between a spare array and the output.
 // CLS_PARAMS has these, the first four also for the payloads:
-//   cls_key_input, cls_key_offset  The input. If null, the keys start in the spare; a payload is then the index.
+//   cls_key_input, cls_key_offset  The input. With an offset of -1 there is none: the keys start in the spare, and a
+//                                  payload is the index.
 //   cls_key_output, cls_key_spare
 //   cls_flip                       The bits to invert: the sign of a signed key, and all for a descending sort.
 //   cls_key_bits                   How many low bits count.
@@ -23,7 +24,7 @@ CLS_INLINE int cls_pass_count(CLS_PARAMS) { return max(((int)cls_key_bits + CLS_
 CLS_INLINE ulong cls_all_passes(CLS_PARAMS) { return ~0UL >> (64 - cls_pass_count(CLS_ARGS)); }
 
 CLS_INLINE global const cls_key* cls_first_keys(CLS_PARAMS) {
-  return cls_key_input ? cls_key_input + cls_key_offset : cls_key_spare;
+  return cls_key_offset >= 0 ? cls_key_input + cls_key_offset : cls_key_spare;
 }
 
 typedef struct {
@@ -39,11 +40,11 @@ typedef struct {
 // keys that start in the spare may end there.
 CLS_INLINE cls_route cls_route_of(int pass, ulong passes, CLS_PARAMS) {
   const int earlier = popcount(passes & ((1UL << pass) - 1)), later = popcount(passes >> pass) - 1;
-  const bool payloads_go_out = later % 2 == 0, keys_go_out = cls_key_input ? payloads_go_out : earlier % 2 == 0;
+  const bool payloads_go_out = later % 2 == 0, keys_go_out = cls_key_offset >= 0 ? payloads_go_out : earlier % 2 == 0;
   cls_route route;
   route.keys_from = earlier == 0 ? cls_first_keys(CLS_ARGS) : keys_go_out ? cls_key_spare : cls_key_output;
   route.keys_to = keys_go_out ? cls_key_output : cls_key_spare;
-  route.payloads_from = earlier == 0      ? cls_payload_input + cls_payload_offset
+  route.payloads_from = earlier == 0      ? (cls_payload_offset >= 0 ? cls_payload_input + cls_payload_offset : 0)
                         : payloads_go_out ? cls_payload_spare
                                           : cls_payload_output;
   route.payloads_to = payloads_go_out ? cls_payload_output : cls_payload_spare;

@@ -1,6 +1,6 @@
 // The debug sort: one work-item, and a plain counting sort for each digit.
 CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   for (int pass = 0; pass < cls_pass_count(CLS_ARGS); ++pass) {
     const cls_route route = cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS);
     long next[CLS_BINS + 1] = {0};
@@ -12,4 +12,5 @@ CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
       if (CLS_HAS_PAYLOAD) route.payloads_to[to] = cls_payload_at(route.payloads_from, i);
     }
   }
+  CLS_LEAVE();
 }

@@ -32,7 +32,7 @@ CLS_INLINE ulong2 cls_digit_at(ulong digit, int shift) {
 
 // Places wait where the indices will be, or else in scratch memory. Integer keys alone need none.
 CLS_INLINE global CLS_INDEX* cls_parked_places(cls_segment segment, CLS_PARAMS) {
-  return cls_out_indices ? cls_out_indices + cls_out_indices_at + segment.output : 0;
+  return cls_out_indices_at >= 0 ? cls_out_indices + cls_out_indices_at + segment.output : 0;
 }
 
 CLS_INLINE void cls_park(cls_segment segment, long slot, cls_entry entry, CLS_PARAMS) {
@@ -52,15 +52,15 @@ CLS_INLINE cls_entry cls_parked(cls_segment segment, long slot, CLS_PARAMS) {
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(narrow)(global cls_search* searches, long shift, ulong last_place, CLS_KERNEL_PARAMS) {
   local cls_tally bins[CLS_BINS];
-  if (cls_n < 0) return;
-  global cls_search* search = searches + get_group_id(0);
+  CLS_ENTER();
+  global cls_search* search = searches + cls_group();
   for (int bin = get_local_id(0); bin < CLS_BINS; bin += CLS_GROUP_SIZE) {
     if (shift >= 0) bins[bin] = search->bins[bin];
     search->bins[bin] = 0;
   }
   CLS_SYNC();
   if (get_local_id(0) == 0 && shift < 0) {
-    const cls_segment segment = cls_segment_at(get_group_id(0), CLS_ARGS);
+    const cls_segment segment = cls_segment_at(cls_group(), CLS_ARGS);
     cls_emit_count(segment, CLS_ARGS);
     search->low = 0;
     search->high = (ulong2)((ulong)CLS_WORST_CODE, last_place);
@@ -74,6 +74,7 @@ void CLS_NAME(narrow)(global cls_search* searches, long shift, ulong last_place,
     search->wanted = bins[bin] > wanted ? wanted : 0;
   }
   CLS_SYNC();
+  CLS_LEAVE();
 }
 
 // Counts the digits of the entries within the range; or, with a `shift` of -1, parks all up to its end. One kernel does
@@ -81,15 +82,15 @@ void CLS_NAME(narrow)(global cls_search* searches, long shift, ulong last_place,
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long span, CLS_KERNEL_PARAMS) {
   local uint bins[CLS_BINS];
-  if (cls_n < 0) return;
-  const cls_segment segment = cls_segment_at(get_group_id(0) / shares, CLS_ARGS);
+  CLS_ENTER();
+  const cls_segment segment = cls_segment_at(cls_group() / shares, CLS_ARGS);
   global cls_search* search = searches + segment.number;
   if (shift < 0 ? segment.k == 0 : search->wanted == 0) return;
   for (int bin = get_local_id(0); bin < CLS_BINS; bin += CLS_GROUP_SIZE) bins[bin] = 0;
   CLS_SYNC();
 
   const cls_entry low = cls_entry_of(search->low.x, search->low.y), high = cls_entry_of(search->high.x, search->high.y);
-  const long begin = get_group_id(0) % shares * span, end = min(begin + span, segment.size);
+  const long begin = cls_group() % shares * span, end = min(begin + span, segment.size);
   for (long own = begin + get_local_id(0); own < end; own += CLS_TILE) {
     cls_key bits[CLS_ITEMS];
 #pragma unroll
@@ -116,14 +117,15 @@ void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long s
     if (bins[bin] != 0) CLS_TALLY(search->bins + bin, bins[bin]);
   }
   CLS_SYNC();
+  CLS_LEAVE();
 }
 
 // One step of the network, across rooms. A segment has that many `rooms` of CLS_ROOM parked entries, and a group each.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(cross)(long rooms, long run, long distance, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
-  const cls_segment segment = cls_segment_at(get_group_id(0) / rooms, CLS_ARGS);
+  CLS_ENTER();
+  const cls_segment segment = cls_segment_at(cls_group() / rooms, CLS_ARGS);
   for (int own = get_local_id(0); own < CLS_ROOM / 2; own += CLS_GROUP_SIZE) {
-    const long comparator = get_group_id(0) % rooms * (CLS_ROOM / 2) + own;
+    const long comparator = cls_group() % rooms * (CLS_ROOM / 2) + own;
     const long lower = CLS_LOWER_SLOT(comparator, distance), upper = CLS_UPPER_SLOT(lower, distance, run);
     if (upper >= segment.k) continue;
     const cls_entry a = cls_parked(segment, lower, CLS_ARGS), b = cls_parked(segment, upper, CLS_ARGS);
@@ -131,14 +133,15 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(cross)(long rooms, long run, long dista
     cls_park(segment, lower, swaps ? b : a, CLS_ARGS);
     cls_park(segment, upper, swaps ? a : b, CLS_ARGS);
   }
+  CLS_LEAVE();
 }
 
 // The steps within rooms: all of them if `run` is 1, else those that end its merge. The last launch writes the results.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(settle)(long rooms, long run, long is_last, CLS_KERNEL_PARAMS) {
   local cls_entry entries[CLS_ROOM];
-  if (cls_n < 0) return;
-  const cls_segment segment = cls_segment_at(get_group_id(0) / rooms, CLS_ARGS);
-  const long base = get_group_id(0) % rooms * CLS_ROOM;
+  CLS_ENTER();
+  const cls_segment segment = cls_segment_at(cls_group() / rooms, CLS_ARGS);
+  const long base = cls_group() % rooms * CLS_ROOM;
   const int count = clamp(segment.k - base, 0L, (long)CLS_ROOM);
   if (count == 0) return;
   for (int slot = get_local_id(0); slot < count; slot += CLS_GROUP_SIZE) {
@@ -154,4 +157,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(settle)(long rooms, long run, long is_l
     }
   }
   CLS_SYNC();
+  CLS_LEAVE();
 }

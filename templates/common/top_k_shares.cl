@@ -15,7 +15,7 @@ CLS_INLINE long cls_listed(long keys, long span, long k) { return keys / span * 
 
 CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global cls_entry* lists, long lower_shares,
                                    long lower_span, global const cls_entry* lower_lists, CLS_PARAMS) {
-  const uint number = (uint)get_group_id(0) / (uint)shares, which = (uint)get_group_id(0) % (uint)shares;
+  const uint number = (uint)cls_group() / (uint)shares, which = (uint)cls_group() % (uint)shares;
   cls_share share = {cls_segment_at(number, CLS_ARGS), which * span};
   const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, span);
   share.length = merges ? cls_listed(keys, lower_span, k) : keys;

@@ -11,7 +11,7 @@ typedef struct {
   uint shift, last_cell;
   uint splits;  // Whether to split into buckets.
   uint ticket;
-  ushort bucket_of[];
+  ushort bucket_of[CLS_MOST_CELLS];  // The host allocates only those in use.
 } cls_plan;
 
 // What a worker finds in its share.
@@ -27,7 +27,7 @@ CLS_INLINE cls_key cls_sample(long which, long stride, CLS_PARAMS) {
 
 // Takes one sample for each cell.
 CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, long cells, long workers, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long stride = cls_n / cells;
   cls_key least = (cls_key)-1, most = 0;
   for (int k = 0; k < cells; ++k) {
@@ -81,7 +81,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
 
 CLS_KERNEL(1)
 void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const ulong passes = pass == 0 ? 1 : cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
   global const cls_key* keys = cls_route_of(pass, passes, CLS_ARGS).keys_from;
@@ -149,7 +149,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_value begin, cls_value 
 // Items go out a line at a time: single stores to so many places would miss the cache and the TLB.
 CLS_KERNEL(1)
 void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const ulong passes = cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
   const cls_route route = cls_route_of(pass, passes, CLS_ARGS);
@@ -180,10 +180,12 @@ void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies
 }
 
 // With no plan, all keys are one bucket, and this is the only launch.
-CLS_KERNEL(1) void CLS_NAME(buckets)(global cls_plan* plan, global const cls_tally* tallies, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0 || (plan && !plan->splits)) return;
+CLS_KERNEL(1)
+void CLS_NAME(buckets)(global cls_plan* plan, global const cls_tally* tallies, long has_plan, CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  if (has_plan && !plan->splits) return;
   cls_value starts[CLS_BINS + 1];
-  if (plan) {
+  if (has_plan) {
     cls_find_starts(starts, tallies, 0);
   } else {
     const cls_route route = cls_route_of(0, 1, CLS_ARGS);
@@ -195,8 +197,8 @@ CLS_KERNEL(1) void CLS_NAME(buckets)(global cls_plan* plan, global const cls_tal
 
   // The spare beside a bucket is its worker's alone. It keeps to that of its largest so far, which stays in cache.
   long room_begin = 0, room = 0;
-  for (int bucket = plan ? atomic_inc(&plan->ticket) : CLS_BINS - 1; bucket < CLS_BINS;
-       bucket = plan ? atomic_inc(&plan->ticket) : CLS_BINS) {
+  for (int bucket = has_plan ? atomic_inc(&plan->ticket) : CLS_BINS - 1; bucket < CLS_BINS;
+       bucket = has_plan ? atomic_inc(&plan->ticket) : CLS_BINS) {
     const long begin = starts[bucket], size = starts[bucket + 1] - begin;
     if (size > room) {
       room_begin = begin;

@@ -28,12 +28,12 @@ CLS_INLINE void cls_empty_queue(local cls_shared* shared, CLS_PARAMS) {
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
   local uint4 blocks[CLS_BANDS * CLS_RUN_WORDS / 4];
   local cls_shared shared;
-  if (cls_n < 0) return;
+  CLS_ENTER();
   cls_begin(&shared);
   const tandem_rng r = cls_generator(CLS_ARGS);
   const uint lane = get_local_id(0), rows = min(tandem_chunk_length(&r), (uint)CLS_ITEMS);
   local uint4* own_blocks = blocks + lane / 8 * (CLS_RUN_WORDS / 4) + lane % 8;
-  long done = get_group_id(0) * CLS_BANDS;
+  long done = cls_group() * CLS_BANDS;
   do {
     const ulong band = cls_band_of(0, CLS_ARGS) + done;
     const uint end = cls_rows_needed(band, CLS_ARGS);
@@ -52,7 +52,8 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
       barrier(CLK_LOCAL_MEM_FENCE);
     } while ((row += rows) < end);
     cls_empty_queue(&shared, CLS_ARGS);
-  } while ((done += get_num_groups(0) * CLS_BANDS) < bands);
+  } while ((done += cls_groups() * CLS_BANDS) < bands);
   cls_finish(CLS_ARGS);
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }

@@ -6,7 +6,7 @@ CLS_INLINE int cls_filled(long base, long count) { return min(count - base, (lon
 
 // Where a group's share of the indices begins, if they are dealt in whole tiles.
 CLS_INLINE long cls_group_share_begin(long count, long group) {
-  return cls_share_begin((count + CLS_TILE - 1) / CLS_TILE, group, get_num_groups(0)) * CLS_TILE;
+  return cls_share_begin((count + CLS_TILE - 1) / CLS_TILE, group, cls_groups()) * CLS_TILE;
 }
 
 // After cls_scan_teams: the result of all work-items before `lane`, which may be CLS_GROUP_SIZE.

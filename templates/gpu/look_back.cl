@@ -13,7 +13,7 @@ typedef struct {
 // The tile that this group is to work on. A single tile needs no slate.
 CLS_INLINE long cls_take_ticket(local cls_window* window, cls_slate slate) {
   if (get_local_id(0) == 0) {
-    window->ticket = get_num_groups(0) > 1 ? cls_draw_ticket(slate) : 0;
+    window->ticket = cls_groups() > 1 ? cls_draw_ticket(slate) : 0;
     window->nearest_last = CLS_WINDOW;
   }
   barrier(CLK_LOCAL_MEM_FENCE);

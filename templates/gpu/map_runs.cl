@@ -2,7 +2,8 @@
 #define CLS_ROW (CLS_GROUP_SIZE * CLS_RUN)
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
-  const long base = (long)get_group_id(0) * CLS_ROW * CLS_ITEMS, end = min(base + CLS_ROW * CLS_ITEMS, cls_n);
+  CLS_ENTER();
+  const long base = (long)cls_group() * CLS_ROW * CLS_ITEMS, end = min(base + CLS_ROW * CLS_ITEMS, cls_n);
   if (end - base == CLS_ROW * CLS_ITEMS && cls_is_aligned(start, CLS_ARGS)) {
     const long first = start + base + get_local_id(0) * CLS_RUN;
     cls_run runs[CLS_ITEMS];
@@ -19,4 +20,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
 #pragma unroll 4
     for (long k = base + get_local_id(0); k < end; k += CLS_GROUP_SIZE) cls_apply(start + k, CLS_ARGS);
   }
+  CLS_LEAVE();
 }

@@ -18,9 +18,9 @@ CLS_INLINE uint cls_count_before(local const cls_key* orders, int own, int begin
 CLS_KERNEL(CLS_FEW_GROUP_SIZE) void CLS_NAME(few)(CLS_KERNEL_PARAMS) {
   local cls_key orders[CLS_FEW];
   local uint counts[CLS_SLICES][CLS_PLACED];
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const int n = cls_n, lane = get_local_id(0), slice = lane / CLS_PLACED, length = (n + CLS_SLICES - 1) / CLS_SLICES;
-  const int own = min((int)get_group_id(0) * CLS_PLACED + lane % CLS_PLACED, n - 1);
+  const int own = min((int)cls_group() * CLS_PLACED + lane % CLS_PLACED, n - 1);
   const cls_route route = cls_route_of(0, 1, CLS_ARGS);
 #pragma unroll 8
   for (int k = lane; k < n; k += CLS_FEW_GROUP_SIZE) orders[k] = cls_order(route.keys_from[k], CLS_ARGS);
@@ -31,11 +31,12 @@ CLS_KERNEL(CLS_FEW_GROUP_SIZE) void CLS_NAME(few)(CLS_KERNEL_PARAMS) {
   counts[slice][lane % CLS_PLACED] =
       cls_count_before(orders, own, min(slice * length, n), min((slice + 1) * length, n));
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (slice == 0 && (int)get_group_id(0) * CLS_PLACED + lane < n) {
+  if (slice == 0 && (int)cls_group() * CLS_PLACED + lane < n) {
     uint place = 0;
     for (int k = 0; k < CLS_SLICES; ++k) place += counts[k][lane];
     route.keys_to[place] = key;
     if (CLS_HAS_PAYLOAD) route.payloads_to[place] = payload;
   }
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }

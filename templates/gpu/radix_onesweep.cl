@@ -31,7 +31,7 @@ CLS_INLINE void cls_plan_pass(global ulong* book, int pass, local cls_partial* p
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* book, CLS_KERNEL_PARAMS) {
   local uint counts[CLS_MOST_PASSES * CLS_BINS], finished_before;
   local cls_partial partials[CLS_GROUP_SIZE];
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const int bin = get_local_id(0), passes = cls_pass_count(CLS_ARGS);
   cls_count_share(counts, cls_first_keys(CLS_ARGS), 0, passes, CLS_ARGS);
   for (int pass = 0; pass < passes && cls_owns_bin(); ++pass) {
@@ -40,12 +40,13 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* book, CLS_KERNEL_P
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (bin == 0) finished_before = cls_count_in_order(&cls_ledger_of(book, 0, 0, CLS_ARGS)->finished);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (finished_before + 1 < get_num_groups(0)) return;
+  if (finished_before + 1 < cls_groups()) return;
   int pass = 0;
   do {
     cls_plan_pass(book, pass, partials, CLS_ARGS);
     CLS_RECONVERGE();
   } while (++pass < passes);
+  CLS_LEAVE();
 }
 
 // How many keys of this work-item's bin the `earlier` tiles of the portion hold. Reads CLS_UNROLL states at a time.
@@ -72,7 +73,7 @@ void CLS_NAME(sweep)(global ulong* book, long states_at, long pass, long portion
                      CLS_KERNEL_PARAMS) {
   local cls_tile tile;
   local uint ticket;
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const ulong passes = max(book[0], 1UL);  // If all keys are equal, the first pass copies them.
   if (!(passes >> pass & 1)) return;
   const uint bin = get_local_id(0);
@@ -100,9 +101,10 @@ void CLS_NAME(sweep)(global ulong* book, long states_at, long pass, long portion
     const uint before = cls_look_back(state, index, inversion);
     cls_post32(state, (CLS_UP_TO_TILE | (before + count)) ^ inversion);
     tile.offsets[bin] = start + before - first_slot;
-    if (index + 1 == (int)get_num_groups(0) && base + CLS_TILE < cls_n) {
+    if (index + 1 == (int)cls_groups() && base + CLS_TILE < cls_n) {
       cls_ledger_of(book, portion + 1, pass, CLS_ARGS)->starts[bin] = start + before + count;
     }
   }
   cls_write_tile(&tile, &hand, base, route, pass, CLS_ARGS);
+  CLS_LEAVE();
 }

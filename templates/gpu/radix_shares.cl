@@ -3,17 +3,18 @@
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global cls_value* table, long pass, CLS_KERNEL_PARAMS) {
   local uint counts[CLS_BINS];
-  if (cls_n < 0) return;
+  CLS_ENTER();
   cls_count_share(counts, cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS).keys_from, pass, 1, CLS_ARGS);
-  if (cls_owns_bin()) table[get_group_id(0) * CLS_BINS + get_local_id(0)] = counts[get_local_id(0)];
+  if (cls_owns_bin()) table[cls_group() * CLS_BINS + get_local_id(0)] = counts[get_local_id(0)];
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }
 
 // A group for each bin turns its column into the number of that bin's keys in the earlier shares.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(scan)(global cls_value* table, long shares, CLS_KERNEL_PARAMS) {
   local cls_partial partials[CLS_GROUP_SIZE];
-  if (cls_n < 0) return;
-  global cls_value* column = table + get_group_id(0);
+  CLS_ENTER();
+  global cls_value* column = table + cls_group();
   const long begin = cls_share_begin(shares, get_local_id(0), CLS_GROUP_SIZE);
   const long end = cls_share_begin(shares, get_local_id(0) + 1, CLS_GROUP_SIZE);
   cls_value sum = 0;
@@ -26,14 +27,15 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(scan)(global cls_value* table, long sha
   }
   if (get_local_id(0) == CLS_GROUP_SIZE - 1) column[shares * CLS_BINS] = sum;
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, long pass, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
-  const long bin = get_local_id(0), group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  CLS_ENTER();
+  const long bin = get_local_id(0), group = cls_group(), end = cls_group_share_begin(cls_n, group + 1);
   const cls_route route = cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS);
-  const cls_value total = cls_owns_bin() ? table[get_num_groups(0) * CLS_BINS + bin] : 0;
+  const cls_value total = cls_owns_bin() ? table[cls_groups() * CLS_BINS + bin] : 0;
   cls_value next =
       cls_scan_group(tile.partials, total, CLS_ARGS) + (cls_owns_bin() ? table[group * CLS_BINS + bin] : 0);
 
@@ -46,4 +48,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_value* table, lo
     next += count;
     cls_write_tile(&tile, &hand, base, route, pass, CLS_ARGS);
   }
+  CLS_LEAVE();
 }

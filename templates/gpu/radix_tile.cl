@@ -187,8 +187,8 @@ CLS_INLINE void cls_count_share(local uint* counts, global const cls_key* keys, 
   const int lane = get_local_id(0);
   for (int bin = lane; bin < passes * CLS_BINS; bin += CLS_GROUP_SIZE) counts[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  const long end = min(cls_group_share_begin(cls_n, get_group_id(0) + 1), cls_n);
-  long base = cls_group_share_begin(cls_n, get_group_id(0));
+  const long end = min(cls_group_share_begin(cls_n, cls_group() + 1), cls_n);
+  long base = cls_group_share_begin(cls_n, cls_group());
   for (; base + CLS_TILE <= end; base += CLS_TILE) {
     cls_key held[CLS_ITEMS];
 #pragma unroll

@@ -13,7 +13,8 @@ CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = val
 
 CLS_INLINE uint cls_count_in_order(volatile global uint* counter) {
   uint before;
-  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+  // Not atom.acq_rel, which cards before Volta lack.
+  asm volatile("membar.gl; atom.global.add.u32 %0, [%1], 1; membar.gl;" : "=r"(before) : "l"(counter) : "memory");
   return before;
 }
 

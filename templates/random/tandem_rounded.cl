@@ -24,7 +24,27 @@ TANDEM_INLINE float tandem_sqrt(float a) {
   return (float)(sqrt(a * 0x1p200) * 0x1p-100);
 }
 #else
-#error "Tandem's floats need double arithmetic, or -cl-fp32-correctly-rounded-divide-sqrt -DTANDEM_DIVIDES_EXACTLY"
+// In integers, for normal numbers or a zero `a`. Each result has two bits more than a float, the last of which is set
+// if anything remains, so that the conversion rounds as it would the exact value.
+TANDEM_INLINE ulong tandem_significand(float a) { return (as_uint(a) & 0x7fffffu) | 0x800000u; }
+TANDEM_INLINE int tandem_exponent(float a) { return (int)(as_uint(a) >> 23 & 0xffu) - 150; }
+TANDEM_INLINE float tandem_scaled(uint whole, int exponent) {
+  return as_float(as_uint(convert_float_rte(whole)) + ((uint)exponent << 23));
+}
+
+TANDEM_INLINE float tandem_divide(float a, float b) {
+  const ulong top = tandem_significand(a) << 26, bottom = tandem_significand(b), quotient = top / bottom;
+  const float size =
+      tandem_scaled((uint)quotient | (quotient * bottom != top), tandem_exponent(a) - tandem_exponent(b) - 26);
+  return as_float((a == 0 ? 0 : as_uint(size)) | ((as_uint(a) ^ as_uint(b)) & 1u << 31));
+}
+TANDEM_INLINE float tandem_sqrt(float a) {
+  const int shift = 28 + (tandem_exponent(a) & 1);
+  const ulong square = tandem_significand(a) << shift, guess = (ulong)sqrt((float)square);
+  ulong root = (guess + square / guess) / 2;  // Newton's step is now at most one too large.
+  root -= root * root > square;
+  return a == 0 ? a : tandem_scaled((uint)root | (root * root != square), (tandem_exponent(a) - shift) / 2);
+}
 #endif
 
 TANDEM_INLINE float tandem_frand_between(tandem_rng* r, float start, float end) {

@@ -65,7 +65,7 @@ TEST_CASE("a struct that the device would lay out differently is refused with bo
 
 TEST_CASE("the device picks the strategy, and look-back is refused where it could hang") {
   const detail::DeviceFacts cpu{.is_cpu = true, .has_long_atomics = true};
-  const detail::DeviceFacts nvidia{.is_nvidia = true};
+  const detail::DeviceFacts nvidia{.quirks = detail::quirks_of({"NVIDIA CUDA", "H200", "cl_nv_compiler_options"})};
   const detail::DeviceFacts other{.name = "Some GPU", .has_long_atomics = true};
   CHECK(choose_strategy(cpu, {}) == Strategy::cpu);
   CHECK(choose_strategy(nvidia, {}) == Strategy::gpu_single_pass);

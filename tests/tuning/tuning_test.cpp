@@ -10,7 +10,7 @@ namespace {
 
 using detail::Tunable;
 
-const detail::Target some_card{{.name = "Card \"9\"", .is_nvidia = true, .max_group_size = 1024, .local_memory = 49152},
+const detail::Target some_card{{.name = "Card \"9\"", .quirks = {detail::Quirk::takes_ptx}, .max_group_size = 1024, .local_memory = 49152},
                                Strategy::gpu_single_pass};
 constexpr std::string_view card_heading = "version = 1\ndevice = 'Card \"9\"'\nstrategy = 'gpu-single-pass'\n";
 

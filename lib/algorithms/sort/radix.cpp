@@ -29,7 +29,7 @@ struct RadixLaunch {
 };
 
 void launch_buckets(const RadixLaunch& radix) {
-  if (radix.size <= 4 * radix.shape.items) return radix.run("buckets", 1, cl_mem{}, cl_mem{});
+  if (radix.size <= 4 * radix.shape.items) return radix.run("buckets", 1, cl_mem{}, cl_mem{}, /*has_plan=*/cl_long{0});
   const std::size_t workers = radix.shape.groups(radix.size / 2, radix.device);
   const std::size_t cells = std::min<std::size_t>(std::bit_floor(radix.size / 128), 16384);
   // The sizes of cls_plan and cls_tally.
@@ -41,7 +41,7 @@ void launch_buckets(const RadixLaunch& radix) {
     radix.run("count", workers, plan, tallies, pass);
     radix.run("move", workers, plan, tallies, pass);
   }
-  radix.run("buckets", workers, plan, tallies);
+  radix.run("buckets", workers, plan, tallies, /*has_plan=*/cl_long{1});
 }
 
 void launch_by_shares(const RadixLaunch& radix) {
@@ -148,7 +148,7 @@ RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool
     return submission.scratch(dtype_of<cl_uchar>(), is_needed ? job.size * element_size : 0);
   };
   const auto buffer = [](const ArrayView* array) { return array != nullptr ? array->buffer() : nullptr; };
-  const auto offset = [](const ArrayView* array) { return static_cast<cl_long>(array != nullptr ? array->offset : 0); };
+  const auto offset = [](const ArrayView* array) { return array != nullptr ? static_cast<cl_long>(array->offset) : -1; };
   const std::size_t key_size = form_.key.dtype().size();
   const ArrayView* key_input = job.may_overwrite_keys ? nullptr : job.keys;
   return {RawArgument::of(buffer(key_input)),

@@ -56,7 +56,7 @@ void declare_array(Recipe& recipe, const std::string& element, const std::string
                         {{"global " + element + '*', "cls_" + name}, {"long", "cls_" + name + "_at"}});
 }
 
-void append_array(RawArguments& arguments, const Array& array, std::int64_t at_if_null = 0) {
+void append_array(RawArguments& arguments, const Array& array, std::int64_t at_if_null = -1) {
   arguments.push_back(buffer_argument(array));
   append_values(arguments, array ? static_cast<cl_long>(array.offset()) : at_if_null);
 }

@@ -1,0 +1,62 @@
+#include "core/quirks.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace clsplice::detail {
+namespace {
+
+struct Driver {
+  std::string_view DriverMarks::*mark;
+  std::string_view part;
+};
+
+// Not by the vendor's name, which PoCL and Rusticl also give for NVIDIA's cards.
+constexpr Driver nvidia{&DriverMarks::extensions, "cl_nv_compiler_options"};
+constexpr Driver pocl{&DriverMarks::platform, "Portable Computing Language"};
+constexpr Driver rusticl{&DriverMarks::platform, "rusticl"};
+constexpr Driver llvmpipe{&DriverMarks::device, "llvmpipe"};
+constexpr Driver oclgrind{&DriverMarks::platform, "Oclgrind"};
+
+struct KnownQuirk {
+  Driver driver;
+  Quirk quirk;
+  std::string_view reason;
+};
+
+using enum Quirk;
+
+constexpr auto known_quirks = std::to_array<KnownQuirk>({
+    {nvidia, takes_ptx, "NVIDIA has no sub-group functions, but takes inline PTX; its shapes are tuned for that"},
+    {nvidia, keeps_groups_running, "on NVIDIA a group that has started goes on, so a later one may wait for it"},
+    {nvidia, takes_huge_grids, "NVIDIA counts a grid in groups; ROCm, for one, refuses 2^32 work-items"},
+    {nvidia, starts_work_unflushed, "NVIDIA starts a command when it is enqueued, so a flush only costs time"},
+    {nvidia, understates_group_limits, "NVIDIA fits a kernel's registers to its group, and reports 256 whatever fits"},
+    {nvidia, understates_argument_limits, "NVIDIA takes more than it reports, and gives an error where it cannot"},
+    {nvidia, reads_pageable_memory_late, "NVIDIA ends a read into ordinary memory on a thread that wakes 0.1 ms late"},
+
+    {pocl, starts_work_unflushed, "PoCL starts a command when it is enqueued"},
+    {pocl, understates_argument_limits, "PoCL reports OpenCL's least limits, and enforces none"},
+    {pocl, fails_racing_builds, "PoCL may fail a build, with no error in its log, while another process does the same"},
+    {pocl, miscompiles_long_flag_runs, "PoCL 3.1 miscompiles a segmented scan of over 16 items a work-item"},
+
+    {rusticl, needs_all_binaries_built, "Rusticl 22 aborts if asked for the binaries of a partly built program"},
+    {llvmpipe, understates_group_limits, "llvmpipe has no registers to run out of, and reports its vector width"},
+    {llvmpipe, cuts_long_loops, "llvmpipe ends a work-item's loops after 65535 turns in all"},
+
+    {oclgrind, starts_work_unflushed, "Oclgrind works within a flush or a wait, so one behind an unset event hangs"},
+});
+
+}  // namespace
+
+Quirks quirks_of(const DriverMarks& marks) {
+  Quirks quirks;
+  for (const auto& [driver, quirk, reason] : known_quirks) {
+    if ((marks.*driver.mark).find(driver.part) != std::string_view::npos) quirks.add(quirk);
+  }
+  return quirks;
+}
+
+std::string_view reason_for(Quirk quirk) { return std::ranges::find(known_quirks, quirk, &KnownQuirk::quirk)->reason; }
+
+}  // namespace clsplice::detail

@@ -1,0 +1,54 @@
+// What the library knows about particular drivers, and cannot ask them. A driver that has no entry is trusted with
+// nothing beyond the specification.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+
+namespace clsplice::detail {
+
+/// The table in quirks.cpp says who has each, and why.
+enum class Quirk {
+  takes_ptx,
+  keeps_groups_running,
+  takes_huge_grids,
+  starts_work_unflushed,
+  understates_group_limits,
+  understates_argument_limits,
+  reads_pageable_memory_late,
+  fails_racing_builds,
+  miscompiles_long_flag_runs,
+  cuts_long_loops,
+  needs_all_binaries_built,
+};
+
+class Quirks {
+ public:
+  Quirks() = default;
+  Quirks(std::initializer_list<Quirk> quirks) {
+    for (const Quirk quirk : quirks) add(quirk);
+  }
+
+  void add(Quirk quirk) { bits_ |= bit_of(quirk); }
+  bool has(Quirk quirk) const { return (bits_ & bit_of(quirk)) != 0; }
+
+ private:
+  static std::uint32_t bit_of(Quirk quirk) { return 1U << static_cast<unsigned>(quirk); }
+
+  std::uint32_t bits_ = 0;
+};
+
+/// What tells one driver from another.
+struct DriverMarks {
+  std::string_view platform;
+  std::string_view device;
+  std::string_view extensions;
+};
+
+Quirks quirks_of(const DriverMarks& marks);
+
+/// For a message about what the quirk rules out.
+std::string_view reason_for(Quirk quirk);
+
+}  // namespace clsplice::detail

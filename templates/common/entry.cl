@@ -1,0 +1,29 @@
+// How a kernel begins, learns which group it is, and ends.
+
+// Warming launches each kernel at the length -1.
+#define CLS_ENTER() \
+  if (cls_n < 0) return
+
+#if CLS_SPLITS_GRIDS
+// A grid that is too large for the driver comes in pieces. Each has its first work-item as its offset, and the number
+// of all groups as that of a second dimension. A whole grid has neither.
+CLS_INLINE size_t cls_group(void) { return get_global_offset(0) / get_local_size(0) + get_group_id(0); }
+CLS_INLINE size_t cls_groups(void) { return get_work_dim() > 1 ? get_global_offset(1) : get_num_groups(0); }
+#else
+CLS_INLINE size_t cls_group(void) { return get_group_id(0); }
+CLS_INLINE size_t cls_groups(void) { return get_num_groups(0); }
+#endif
+
+// CLS_LEAVE ends every kernel outside cpu/, which may return sooner only if no loop has run.
+#if CLS_GUARDS_LOOPS
+// The driver has one budget of turns for all loops of a work-item. Once that is spent, each loop ends after its first
+// turn. So a last loop of two turns shows whether any was cut short, a snippet's too. The guard's words are 0, 2 and 1.
+CLS_INLINE void cls_check_loops(volatile global uint* guard) {
+  uint turns = 0;
+  while (turns < guard[1]) turns += guard[2];
+  if (turns < guard[1]) guard[0] = 1;
+}
+#define CLS_LEAVE() cls_check_loops(cls_loop_guard)
+#else
+#define CLS_LEAVE()
+#endif
