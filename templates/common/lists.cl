@@ -1,18 +1,22 @@
 // The map that counts or writes one object's entries. It also visits the index after the last object, whose count is 0.
-// For each list CLS_PARAMS has its cls_entries, null while counting or if it is omitted, and its mother's
-// cls_positions: first the counts, then the starts. CLS_FOR_EACH_LIST(f) applies f to each list and its mother.
+// For each list CLS_PARAMS has its cls_entries, absent while counting or if it is omitted, and its mother's
+// cls_positions: first the counts, then the starts. The words cls_given have a bit for each of these arrays.
+// CLS_FOR_EACH_LIST(f) applies f to each list, its mother and its word.
 void cls_generate(long object, cls_lists* lists, CLS_PARAMS);
 
-#define CLS_OPEN(list, mother)                                   \
-  if (cls_entries##list) {                                       \
+#define CLS_HAS_ENTRIES(list, word) (cls_given##word >> (list % 32 * 2) & 1)
+#define CLS_HAS_POSITIONS(list, word) (cls_given##word >> (list % 32 * 2) & 2)
+
+#define CLS_OPEN(list, mother, word)                             \
+  if (CLS_HAS_ENTRIES(list, word)) {                             \
     const CLS_COUNT start = cls_positions##mother[i];            \
     lists.cls_entries[list] = cls_entries##list + start;         \
     lists.cls_room[list] = cls_positions##mother[i + 1] - start; \
   }
 
 // A count that does not fit saturates, and so does the scan of the counts.
-#define CLS_STORE_COUNT(list, mother)                                               \
-  if (list == mother && cls_positions##mother) {                                    \
+#define CLS_STORE_COUNT(list, mother, word)                                         \
+  if (list == mother && CLS_HAS_POSITIONS(list, word)) {                            \
     cls_positions##mother[i] = min(lists.cls_appended[list], (ulong)(CLS_COUNT)-1); \
   }
 

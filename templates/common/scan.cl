@@ -10,7 +10,7 @@ typedef enum { CLS_ONLY_VISIT, CLS_FIRST_VISIT, CLS_SECOND_VISIT } cls_visit;
 // On the staged path, cls_staged holds each index's input and later its item, then the neutral at [cls_n].
 CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
 #if CLS_STAGED && CLS_ACROSS
-  if (cls_rank_totals) visit = CLS_SECOND_VISIT;
+  if (cls_parts > 0) visit = CLS_SECOND_VISIT;  // The ranks have their totals.
 #endif
 #if CLS_STAGED
   if (visit == CLS_SECOND_VISIT) return cls_make_partial(cls_staged[i], CLS_SEGMENTED && cls_staged_starts[i]);

@@ -1,6 +1,6 @@
 // The debug scan: one work-item, from left to right, on the staged path.
 CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   cls_stage_neutral(CLS_ARGS);
   cls_value item = cls_initial(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) {
@@ -8,13 +8,15 @@ CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
     cls_emit(i, item, item, false, item, CLS_ARGS);
   }
   for (long i = 0; i < cls_n; ++i) cls_apply(i, CLS_ARGS);
+  CLS_LEAVE();
 }
 
 #if CLS_ACROSS
 CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   cls_partial total = cls_empty(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) total = cls_join(total, cls_element(i, CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
   *totals = total;
+  CLS_LEAVE();
 }
 #endif

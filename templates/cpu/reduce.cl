@@ -38,7 +38,7 @@ CLS_INLINE cls_value cls_reduce_block(long first, long stride, int count, CLS_PA
 
 CLS_KERNEL(1)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long blocks = max((cls_n + CLS_ITEMS - 1) / CLS_ITEMS, 1L);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long end = cls_share_begin(blocks, worker + 1, workers);
@@ -52,7 +52,7 @@ void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long s
 CLS_KERNEL(1)
 void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
                         CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   cls_value totals[CLS_UNROLL];
   cls_clear(totals, CLS_ARGS);
   for (long k = 0; k < count; ++k) totals[k % CLS_UNROLL] = cls_combine(totals[k % CLS_UNROLL], partials[k], CLS_ARGS);

@@ -98,9 +98,9 @@ CLS_INLINE long cls_first_block(long share, long lead, CLS_PARAMS) {
   return lead + cls_share_begin((cls_n + CLS_ITEMS - 1) / CLS_ITEMS - lead, share, get_global_size(0));
 }
 
-// With CLS_LAST_ITEM there is no lead, and all shares are totalled. `totals` is null if the lead is everything.
+// With CLS_LAST_ITEM there is no lead, and all shares are totalled. There are no `totals` if the lead is everything.
 CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long worker = get_global_id(0);
   const cls_value neutral = cls_neutral(CLS_ARGS);
   if (worker == 0) cls_stage_neutral(CLS_ARGS);
@@ -108,7 +108,7 @@ CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KER
     cls_value carry = cls_initial(CLS_ARGS);
     for (long block = 0; block < lead; ++block) {
       const cls_partial total = cls_visit_block(block, carry, CLS_ONLY_VISIT, neutral, CLS_ARGS);
-      if (totals) totals[block] = total;
+      if (lead * CLS_ITEMS < cls_n) totals[block] = total;
       carry = cls_extend(carry, total, CLS_ARGS);
     }
     return;
@@ -127,7 +127,7 @@ CLS_INLINE cls_value cls_item_before(long block, global const cls_partial* total
 }
 
 CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long begin = cls_first_block(worker, lead, CLS_ARGS), end = cls_first_block(worker + 1, lead, CLS_ARGS);
   const cls_value last =

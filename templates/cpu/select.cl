@@ -27,7 +27,7 @@ CLS_INLINE ulong cls_test_word(long first, CLS_PARAMS) {
 }
 
 CLS_KERNEL(1) void CLS_NAME(test)(global ulong* masks, global cls_value* totals, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long worker = get_global_id(0), end = cls_first_word(worker + 1, CLS_ARGS);
   cls_value total = 0;
   for (long word = cls_first_word(worker, CLS_ARGS); word < end; ++word) {
@@ -46,7 +46,7 @@ CLS_INLINE void cls_move_marked(global cls_element* out, long first, ulong bits,
 }
 
 CLS_KERNEL(1) void CLS_NAME(move)(global const ulong* masks, global const cls_value* totals, CLS_KERNEL_PARAMS) {
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long worker = get_global_id(0), end = cls_first_word(worker + 1, CLS_ARGS);
   long kept = 0;
   for (long earlier = 0; earlier < worker; ++earlier) kept += totals[earlier];

@@ -55,7 +55,7 @@ CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_
   const long lane = get_local_id(0), sweep = shares * CLS_TILE;
   const bool are_held = cls_runs_fit && cls_is_aligned(start, CLS_ARGS);
   cls_value total = cls_neutral(CLS_ARGS);
-  long base = (long)get_group_id(0) * CLS_TILE;
+  long base = (long)cls_group() * CLS_TILE;
   for (; stride == 1 && base + CLS_TILE <= cls_n; base += sweep) {
     const long first = start + base + lane * CLS_RUN;
     const cls_value column =

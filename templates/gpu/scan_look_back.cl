@@ -3,7 +3,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* words, long stamp,
   local cls_tile tile;
   local cls_window window;
   local cls_carries carries;
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const cls_slate slate = {words, stamp};
   const long index = cls_take_ticket(&window, slate), base = index * CLS_TILE;
   const bool is_leader = get_local_id(0) == CLS_GROUP_SIZE - 1, has_successor = base + CLS_TILE < cls_n;
@@ -25,4 +25,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* words, long stamp,
   barrier(CLK_LOCAL_MEM_FENCE);
   cls_emit_tile(&tile, base, carries, CLS_ARGS);
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }

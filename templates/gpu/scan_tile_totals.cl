@@ -10,8 +10,8 @@ CLS_INLINE cls_value cls_item_after(global const cls_partial* totals, long tile,
 // A single tile is scanned by this launch alone, without `totals`.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
-  const long index = get_group_id(0), count = get_num_groups(0), base = index * CLS_TILE;
+  CLS_ENTER();
+  const long index = cls_group(), count = cls_groups(), base = index * CLS_TILE;
   cls_carries carries;
   carries.before = index > 0 ? cls_item_after(totals, index - 1, CLS_ARGS) : cls_initial(CLS_ARGS);
   cls_load_tile(&tile, base, count > 1 ? CLS_SECOND_VISIT : CLS_ONLY_VISIT, CLS_ARGS);
@@ -22,4 +22,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals
   carries.last = count > 1 ? cls_item_after(totals, count - 1, CLS_ARGS) : carries.after;
   cls_emit_tile(&tile, base, carries, CLS_ARGS);
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }

@@ -1,19 +1,20 @@
 // The tiles' totals, and a scan of those.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
-  const long base = (long)get_group_id(0) * CLS_TILE;
+  CLS_ENTER();
+  const long base = (long)cls_group() * CLS_TILE;
   cls_load_tile(&tile, base, CLS_FIRST_VISIT, CLS_ARGS);
   cls_scan_tile(&tile, CLS_ARGS);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (get_local_id(0) == 0) totals[get_group_id(0)] = cls_up_to(&tile, cls_filled(base, cls_n) - 1);
+  if (get_local_id(0) == 0) totals[cls_group()] = cls_up_to(&tile, cls_filled(base, cls_n) - 1);
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }
 
 // One group turns each tile's total into its last item.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
+  CLS_ENTER();
   const long count = (cls_n + CLS_TILE - 1) / CLS_TILE;
   const int lane = get_local_id(0);
   cls_partial carry = cls_empty(CLS_ARGS);
@@ -34,4 +35,5 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
     carry = cls_join(carry, cls_up_to(&tile, filled - 1), CLS_ARGS);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
+  CLS_LEAVE();
 }

@@ -3,8 +3,8 @@
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(test)(global uint* masks, global cls_value* totals, CLS_KERNEL_PARAMS) {
   local cls_partial partials[CLS_GROUP_SIZE];
-  if (cls_n < 0) return;
-  const long group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  CLS_ENTER();
+  const long group = cls_group(), end = cls_group_share_begin(cls_n, group + 1);
   cls_value kept = 0;
   for (long base = cls_group_share_begin(cls_n, group); base < end; base += CLS_TILE) {
     cls_element unused[CLS_ITEMS];
@@ -13,13 +13,14 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(test)(global uint* masks, global cls_va
   kept += cls_scan_group(partials, kept, CLS_ARGS);
   if (get_local_id(0) == CLS_GROUP_SIZE - 1) totals[group] = kept;
   CLS_RECONVERGE();
+  CLS_LEAVE();
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(move)(global const uint* masks, global const cls_value* totals, CLS_KERNEL_PARAMS) {
   local cls_tile tile;
-  if (cls_n < 0) return;
-  const long group = get_group_id(0), end = cls_group_share_begin(cls_n, group + 1);
+  CLS_ENTER();
+  const long group = cls_group(), end = cls_group_share_begin(cls_n, group + 1);
   cls_value before = 0;
   for (long earlier = get_local_id(0); earlier < group; earlier += CLS_GROUP_SIZE) before += totals[earlier];
   cls_scan_group(tile.partials, before, CLS_ARGS);
@@ -35,4 +36,5 @@ void CLS_NAME(move)(global const uint* masks, global const cls_value* totals, CL
     before += kept;
     CLS_RECONVERGE();
   }
+  CLS_LEAVE();
 }

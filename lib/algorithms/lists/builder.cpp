@@ -81,10 +81,14 @@ cl::Event ListBuilder::run_generate(const Work& work, bool is_counting) const {
     if (array) submission.use(view_of(array), access);
     own.push_back(buffer_argument(array));
   };
+  std::vector<cl_ulong> given(ceil_div(lists_.size(), lists_in_a_word));
   for (std::size_t index = 0; index < lists_.size(); ++index) {
     pass(work.entries[index], Access::write);
     pass(work.positions[index], is_counting ? Access::write : Access::read);
+    const cl_ulong bits = (work.entries[index] ? 1U : 0U) | (work.positions[index] ? 2U : 0U);
+    given[index / lists_in_a_word] |= bits << (index % lists_in_a_word * 2);
   }
+  for (const cl_ulong word : given) own.push_back(RawArgument::of(word));
   pass(work.digests, Access::write);
   for (const Array& result : work.other_results) submission.use(view_of(result), Access::read);
   launch_map_stage(submission, program(target), target, lists_shape(target, is_complex_), {.count = work.objects + 1},

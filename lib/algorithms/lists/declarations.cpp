@@ -119,10 +119,12 @@ Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bo
       .templates = {"common/lists.cl"}};
   std::string calls;
   for (std::size_t index = 0; index < lists.size(); ++index) {
-    calls += fmt::format("f({}, {}) ", index, lists[index].mother);
+    calls += fmt::format("f({}, {}, {}) ", index, lists[index].mother, index / lists_in_a_word);
     recipe.scratch.push_back({fmt::format("global cls_entry{}*", index), fmt::format("cls_entries{}", index)});
     recipe.scratch.push_back({"global CLS_COUNT*", fmt::format("cls_positions{}", index)});
   }
+  for (std::size_t word = 0; word * lists_in_a_word < lists.size(); ++word)
+    recipe.scratch.push_back({"ulong", fmt::format("cls_given{}", word)});
   recipe.scratch.insert(recipe.scratch.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
   recipe.define("CLS_FOR_EACH_LIST(f)", calls);
   recipe.define("CLS_LISTS", lists.size());

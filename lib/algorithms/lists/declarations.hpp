@@ -11,6 +11,9 @@
 
 namespace clsplice::detail {
 
+/// `common/lists.cl` is told by two bits a list which arrays it has.
+inline constexpr std::size_t lists_in_a_word = 32;
+
 struct ListForm {
   std::string name;
   DType dtype;
