@@ -1,6 +1,6 @@
 #include "algorithms/carrier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

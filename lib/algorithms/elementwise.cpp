@@ -22,8 +22,8 @@ void Elementwise::build_other_variants() const {
   for (const Target& target : kernels_.targets()) program(target, Variant::overlapping);
 }
 
-const Program& Elementwise::program(const Target& target, Variant variant) const {
-  return kernels_.program(target, variant, [&] {
+const FittedProgram& Elementwise::program(const Target& wanted, Variant variant) const {
+  return kernels_.program(wanted, variant, [&](const Target& target) {
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
     add_map_stage(recipe, target, map_shape(target, streamed_size_));
@@ -56,14 +56,13 @@ cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argu
   binding.declare_arrays(submission);
   if (indices.count == 0) return submission.finish();
   const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
+  const FittedProgram& kernels = program(target, variant);
   if (variant == Variant::disjoint && runs_.suit(target) && runs_.fit(binding, indices)) {
     const std::size_t groups =
-        map_shape(target, Runs::bytes).groups(ceil_div(indices.count, runs_.length()), target.device);
-    submission.launch(program(target, variant)["runs"], groups, indices.start, static_cast<cl_long>(indices.count),
-                      binding.values());
+        map_shape(kernels.target, Runs::bytes).groups(ceil_div(indices.count, runs_.length()), target.device);
+    submission.launch(kernels["runs"], groups, indices.start, static_cast<cl_long>(indices.count), binding.values());
   } else {
-    launch_map_stage(submission, program(target, variant), target, map_shape(target, streamed_size_), indices,
-                     binding.values());
+    launch_map_stage(submission, kernels, map_shape(kernels.target, streamed_size_), indices, binding.values());
   }
   return submission.finish();
 }

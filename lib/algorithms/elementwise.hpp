@@ -22,7 +22,7 @@ class Elementwise {
  private:
   enum class Variant { disjoint, overlapping };
 
-  const Program& program(const Target& target, Variant variant) const;
+  const FittedProgram& program(const Target& wanted, Variant variant) const;
 
   KernelSet kernels_;
   Effects effects_;

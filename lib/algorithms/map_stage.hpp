@@ -3,17 +3,18 @@
 
 #include "algorithms/tuning.hpp"
 #include "runtime/indices.hpp"
+#include "runtime/kernel_set.hpp"
 #include "runtime/submission.hpp"
 
 namespace clsplice::detail {
 
 void add_map_stage(Recipe& recipe, const Target& target, const Shape& shape);
 
-/// `parameters` are CLS_PARAMS after the length.
+/// `shape` is that for the program's own target. `parameters` are CLS_PARAMS after the length.
 template <class... Parameters>
-void launch_map_stage(Submission& submission, const Program& program, const Target& target, const Shape& shape,
-                      const Indices& indices, const Parameters&... parameters) {
-  submission.launch(program["map"], shape.groups(indices.count, target.device), indices.start, indices.step,
+void launch_map_stage(Submission& submission, const FittedProgram& program, const Shape& shape, const Indices& indices,
+                      const Parameters&... parameters) {
+  submission.launch(program["map"], shape.groups(indices.count, program.target.device), indices.start, indices.step,
                     static_cast<cl_long>(indices.count), parameters...);
 }
 

@@ -49,8 +49,8 @@ bool Reduction::takes_one_launch(const Target& target) const {
   return target.strategy == Strategy::gpu_single_pass && !may_write_;
 }
 
-const Program& Reduction::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& Reduction::program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     const Shape tuned = shape(target);
     Recipe recipe{.hooks = {expression_hook("cls_neutral", {}, code().snippet("neutral")),
                             expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
@@ -121,8 +121,8 @@ Reduced Reduction::enqueue(const ReductionCall& call, std::span<const Argument> 
   const Binding binding(kernels_, args, placement);
   const Indices indices = checked_indices(binding, call);
   const QueuePtr queue = binding.queue(call.queue, call.out);
-  const Target& target = kernels_.target_for(*queue);
-  const Program& kernels = program(target);
+  const FittedProgram& kernels = program(kernels_.target_for(*queue));
+  const Target& target = kernels.target;
   const Shape tuned = shape(target);
   const std::size_t groups =
       tuned.groups(goes_by_runs(target) ? ceil_div(indices.count, runs_.length()) : indices.count, target.device);

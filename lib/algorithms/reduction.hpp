@@ -25,7 +25,7 @@ class Reduction {
   bool goes_by_runs(const Target& target) const;
   Shape shape(const Target& target) const;
   bool takes_one_launch(const Target& target) const;
-  const Program& program(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
   Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
   Array declare_result(Submission& submission, const Binding& binding, const ReductionCall& call) const;
 

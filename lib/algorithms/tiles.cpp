@@ -7,8 +7,8 @@ namespace {
 
 void define_ptx(Recipe& recipe, const Target& target, const Shape& shape) {
   constexpr std::size_t warp_size = 32;
-  const bool uses_ptx =
-      target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx) && shape.group_size >= warp_size;
+  const bool uses_ptx = target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx) &&
+                        shape.group_size >= warp_size;
   if (!recipe.defines("CLS_PTX")) recipe.define("CLS_PTX", uses_ptx ? 1 : 0);
 }
 
@@ -36,7 +36,7 @@ void add_look_back_code(Recipe& recipe, const Target& target, const Shape& shape
   recipe.add_templates({"gpu/slate.cl", "gpu/look_back.cl"});
 }
 
-void clear_words(Submission& submission, const Program& program, cl_mem words, std::size_t count) {
+void clear_words(Submission& submission, const FittedProgram& program, cl_mem words, std::size_t count) {
   const Kernel& reset = program["reset"];
   submission.launch(reset, ceil_div(count, reset.stage().group_size), words, static_cast<cl_long>(count));
 }
@@ -45,7 +45,7 @@ std::size_t slate_words(std::size_t states, const DType& dtype) {
   return 1 + states * ceil_div(dtype.size(), sizeof(cl_uint));
 }
 
-Slate prepare_slate(Submission& submission, const Program& program, std::size_t states, const DType& dtype) {
+Slate prepare_slate(Submission& submission, const FittedProgram& program, std::size_t states, const DType& dtype) {
   if (states == 1) return {};
   const Slate slate = submission.slate(slate_words(states, dtype));
   if (slate.unclean_words > 0) clear_words(submission, program, slate.words, slate.unclean_words);

@@ -20,11 +20,11 @@ void add_single_pass_code(Recipe& recipe, const Target& target, const Shape& sha
 void add_look_back_code(Recipe& recipe, const Target& target, const Shape& shape);
 
 /// Launches, so all memory must be allocated.
-void clear_words(Submission& submission, const Program& program, cl_mem words, std::size_t count);
+void clear_words(Submission& submission, const FittedProgram& program, cl_mem words, std::size_t count);
 /// The `ulong`s of `gpu/slate.cl` for that many values.
 std::size_t slate_words(std::size_t states, const DType& dtype);
 /// May launch, as `clear_words` does. Null for a single state, which no other group would read.
-Slate prepare_slate(Submission& submission, const Program& program, std::size_t states, const DType& dtype);
+Slate prepare_slate(Submission& submission, const FittedProgram& program, std::size_t states, const DType& dtype);
 
 /// The arrays that snippets read from front to back, and so are worth prefetching.
 class Streams {

@@ -1,6 +1,6 @@
 #include "codegen/declarations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

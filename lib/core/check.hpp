@@ -1,7 +1,7 @@
 // Turning failures into the library's exceptions.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <utility>

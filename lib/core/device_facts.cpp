@@ -29,13 +29,16 @@ std::string device_text(cl_device_id device, cl_device_info what) {
 
 std::string unfitness_of(cl_device_id device, std::string_view extensions) {
   // In this order, since OpenCL 1.0 cannot be asked for the second.
-  for (const auto& [what, too_old] : {std::pair{CL_DEVICE_VERSION, "OpenCL 1."}, {CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1."}}) {
+  for (const auto& [what, too_old] :
+       {std::pair{CL_DEVICE_VERSION, "OpenCL 1."}, {CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1."}}) {
     const std::string version = device_text(device, static_cast<cl_device_info>(what));
     for (const char minor : {'0', '1'}) {
-      if (version.starts_with(too_old + std::string(1, minor))) return fmt::format("it has {}{}, not 1.2", too_old, minor);
+      if (version.starts_with(too_old + std::string(1, minor)))
+        return fmt::format("it has {}{}, not 1.2", too_old, minor);
     }
   }
-  if (device_text(device, CL_DEVICE_PROFILE) != "FULL_PROFILE" && extensions.find(" cles_khr_int64 ") == std::string::npos)
+  if (device_text(device, CL_DEVICE_PROFILE) != "FULL_PROFILE" &&
+      extensions.find(" cles_khr_int64 ") == std::string::npos)
     return "it has the embedded profile without 64-bit integers (cles_khr_int64)";
   if (device_info<cl_bool>(device, CL_DEVICE_AVAILABLE) == CL_FALSE) return "its driver says that it is not available";
   if (device_info<cl_bool>(device, CL_DEVICE_COMPILER_AVAILABLE) == CL_FALSE) return "its driver has no compiler";

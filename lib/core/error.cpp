@@ -1,6 +1,6 @@
 #include "clsplice/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

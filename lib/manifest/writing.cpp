@@ -2,6 +2,7 @@
 #include "manifest/writing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

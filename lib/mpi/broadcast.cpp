@@ -1,6 +1,7 @@
 #include "clsplice/mpi/broadcast.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 #include <thread>

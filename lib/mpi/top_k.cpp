@@ -1,5 +1,6 @@
 // Each rank finds its own best, all ranks get all of those, and each finds the best among them.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>

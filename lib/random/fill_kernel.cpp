@@ -16,14 +16,18 @@ FillKernel::FillKernel(ContextState& state, const FillForm& form)
           state,
           {.name = "fill_" + lower_case(form.name), .other_types = {{"the array", form.output}}, .tandem = form.part},
           form.devices),
-      target_(kernels_.targets().front()),
-      shape_(fill_shape(target_, /*has_layers=*/form.part == TandemPart::normal)),
-      program_(kernels_.program(target_, 0, [&] { return make_recipe(); })) {}
+      program_(kernels_.program(kernels_.targets().front(), 0,
+                                [&](const Target& target) { return make_recipe(shape_on(target)); })),
+      shape_(shape_on(program_.target)) {}
 
-Recipe FillKernel::make_recipe() const {
+Shape FillKernel::shape_on(const Target& target) const {
+  return fill_shape(target, /*has_layers=*/form_.part == TandemPart::normal);
+}
+
+Recipe FillKernel::make_recipe(const Shape& shape) const {
   const std::size_t unit_bits = form_.width * form_.draws_per_unit;
-  Recipe recipe{.templates = {"random/fill.cl", shape_.group_size == 1 ? "cpu/fill.cl" : "gpu/fill.cl"},
-                .stages = {{"bands", shape_.group_size}},
+  Recipe recipe{.templates = {"random/fill.cl", shape.group_size == 1 ? "cpu/fill.cl" : "gpu/fill.cl"},
+                .stages = {{"bands", shape.group_size}},
                 .scratch = {{"global CLS_OUTPUT*", "cls_out"},
                             {"long", "cls_out_at"},
                             {"ulong", "cls_key_low"},
@@ -36,7 +40,7 @@ Recipe FillKernel::make_recipe() const {
                             {"ulong", "cls_range"},
                             {"ulong", "cls_threshold"},
                             {"global const ulong*", "cls_table"}}};
-  define_shape(recipe, shape_);
+  define_shape(recipe, shape);
   recipe.define(fmt::format("CLS_FILLS_{}", form_.name), 1);
   recipe.define("CLS_WIDTH", unit_bits);
   recipe.define("CLS_DRAW", carrier_word(ceil_div(unit_bits, 8)));
@@ -54,7 +58,8 @@ void FillKernel::launch(Submission& submission, const FillJob& job) const {
   const cl_ulong per_band = row_bits / unit_bits * rng.chunk_length();
   const cl_ulong bands = ceil_div(first % per_band + std::max<cl_ulong>(units, 1), per_band);
   std::size_t groups = ceil_div(bands, ceil_div(shape_.group_size, chunks_per_band));
-  if (shape_.groups_per_unit != 0) groups = std::min(groups, shape_.groups_per_unit * target_.device.compute_units);
+  if (shape_.groups_per_unit != 0)
+    groups = std::min(groups, shape_.groups_per_unit * program_.target.device.compute_units);
 
   const Rng::Key key = rng.key();
   submission.launch(program_["bands"], groups, bands, cl_ulong{job.size}, job.buffer, cl_ulong{job.offset},

@@ -40,13 +40,13 @@ class FillKernel {
   void launch(Submission& submission, const FillJob& job) const;
 
  private:
-  Recipe make_recipe() const;
+  Shape shape_on(const Target& target) const;
+  Recipe make_recipe(const Shape& shape) const;
 
   FillForm form_;
   KernelSet kernels_;
-  const Target& target_;
+  const FittedProgram& program_;
   Shape shape_;
-  const Program& program_;
 };
 
 }  // namespace clsplice::detail

@@ -1,6 +1,7 @@
 #include "clsplice/array.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>
@@ -137,8 +138,8 @@ void Array::record(const cl::Event& event, Access access) const {
 
 Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
   const detail::QueuePtr inspected = detail::inspect_queue(queue());
-  return detail::allocate(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype), size,
-                          allocator);
+  return detail::allocate(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype),
+                          size, allocator);
 }
 
 Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {

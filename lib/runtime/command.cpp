@@ -9,7 +9,8 @@ namespace {
 
 [[noreturn]] void report_failure(const char* call, cl_int status, std::string_view role) {
   if (status != LoopGuard::status_if_cut) throw DeviceError(call, status, fmt::format("{} has failed", role));
-  throw DeviceError(call, CL_OUT_OF_RESOURCES, fmt::format("{} has failed: {}", role, reason_for(Quirk::cuts_long_loops)));
+  throw DeviceError(call, CL_OUT_OF_RESOURCES,
+                    fmt::format("{} has failed: {}", role, reason_for(Quirk::cuts_long_loops)));
 }
 
 }  // namespace

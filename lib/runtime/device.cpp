@@ -47,8 +47,7 @@ std::vector<Candidate> all_candidates() {
       candidates.push_back(
           {devices[device],
            detail::query<cl_device_type>(CLSPLICE_NAMED(clGetDeviceInfo), devices[device], cl_uint{CL_DEVICE_TYPE}),
-           fmt::format("{}:{}", platform, device),
-           fmt::format("{} ({})", facts.name, platform_name), facts.unfitness});
+           fmt::format("{}:{}", platform, device), fmt::format("{} ({})", facts.name, platform_name), facts.unfitness});
     }
   }
   return candidates;
@@ -87,8 +86,8 @@ std::vector<cl::Device> find_devices(std::string_view selector) {
   if (found == usable.end()) {
     std::string list;
     for (const Candidate& each : candidates) {
-      list += fmt::format("\n  {} {}{}{}", each.number, each.name, each.unfitness.empty() ? "" : " cannot be used: ",
-                          each.unfitness);
+      list += fmt::format("\n  {} {}{}{}", each.number, each.name,
+                          each.unfitness.empty() ? "" : " cannot be used: ", each.unfitness);
     }
     detail::refuse(
         "no OpenCL device matches '{}'. CLSPLICE_DEVICE takes gpu, cpu, or a number or part of a name from:{}",
@@ -104,9 +103,7 @@ std::vector<cl::Device> find_devices(std::string_view selector) {
   return devices;
 }
 
-cl::Context context_of(const cl::CommandQueue& queue) {
-  return detail::inspect_queue(queue())->context;
-}
+cl::Context context_of(const cl::CommandQueue& queue) { return detail::inspect_queue(queue())->context; }
 
 cl::Device device_of(const cl::CommandQueue& queue) {
   return cl::Device(detail::inspect_queue(queue())->device, /*retainObject=*/true);

@@ -17,15 +17,16 @@ Kernel::Kernel(cl_program program, std::string name, Stage stage, const DeviceFa
   if (device.has(Quirk::understates_group_limits)) return;
   group_limit_ = query<std::size_t>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id,
                                     cl_uint{CL_KERNEL_WORK_GROUP_SIZE});
-  local_bytes_ =
-      query<cl_ulong>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id, cl_uint{CL_KERNEL_LOCAL_MEM_SIZE});
+  local_bytes_ = query<cl_ulong>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id,
+                                 cl_uint{CL_KERNEL_LOCAL_MEM_SIZE});
 }
 
 /// clvk refuses a null buffer, which OpenCL allows. So no kernel may tell by a pointer whether it has an array.
 cl_int Kernel::set_placeholder(cl_uint index) const {
   if (placeholder_() == nullptr) {
     auto* const context = query<cl_context>(CLSPLICE_NAMED(clGetKernelInfo), handle_(), cl_uint{CL_KERNEL_CONTEXT});
-    placeholder_ = cl::Buffer(create(CLSPLICE_NAMED(clCreateBuffer), context, cl_mem_flags{}, std::size_t{256}, nullptr));
+    placeholder_ =
+        cl::Buffer(create(CLSPLICE_NAMED(clCreateBuffer), context, cl_mem_flags{}, std::size_t{256}, nullptr));
   }
   return clSetKernelArg(handle_(), index, sizeof(cl_mem), &placeholder_());
 }

@@ -1,6 +1,7 @@
 #include "runtime/kernel_set.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "codegen/effects.hpp"
 #include "core/check.hpp"
@@ -45,6 +46,35 @@ const Target& KernelSet::target_for(const Queue& queue) const {
     refuse("{}: the queue is on {}, which is not among the spec's devices", code_.name, query_facts(queue.device).name);
   }
   return *found;
+}
+
+const FittedProgram& KernelSet::Slot::fill(FittedProgram built) {
+  auto own = std::make_unique<const FittedProgram>(std::move(built));
+  const FittedProgram* other = nullptr;
+  return program.compare_exchange_strong(other, own.get()) ? *own.release() : *other;
+}
+
+FittedProgram KernelSet::build_to_fit(const Target& wanted,
+                                      const std::function<Recipe(const Target&)>& make_recipe) const {
+  constexpr std::size_t least_local_memory = 1024;
+  FittedProgram fitted{.program = {}, .target = wanted};
+  DeviceFacts& limits = fitted.target.device;
+  for (;;) {
+    fitted.program = state_.programs.get(code_, make_recipe(fitted.target), wanted.device);
+    const std::vector<Kernel>& kernels = fitted.program->kernels;
+    const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });
+    if (unfit == kernels.end()) return fitted;
+    const std::string lack = fmt::format("{} has groups of {} and {} bytes of local memory, but {} allows it {} and {}",
+                                         unfit->name(), unfit->stage().group_size, unfit->local_bytes(), limits.name,
+                                         unfit->group_limit(), wanted.device.local_memory);
+    if (unfit->stage().group_size > unfit->group_limit()) {
+      limits.max_group_size = std::bit_floor(unfit->group_limit());
+    } else {
+      limits.local_memory = limits.local_memory / 4 * 3;
+    }
+    if (limits.max_group_size == 0 || limits.local_memory < least_local_memory) refuse("{}: {}", code_.name, lack);
+    state_.settings.log("{}: {}; trying a smaller shape", code_.name, lack);
+  }
 }
 
 }  // namespace clsplice::detail

@@ -4,11 +4,21 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "runtime/context_state.hpp"
 
 namespace clsplice::detail {
+
+/// Only a built kernel tells how large a group its registers allow, and how much local memory it takes.
+struct FittedProgram {
+  std::shared_ptr<const Program> program;
+  Target target;  ///< With the limits that the program's shapes keep to. Launches must take their shapes from it.
+
+  const Kernel& operator[](std::string_view stage) const { return (*program)[stage]; }
+};
 
 class KernelSet {
  public:
@@ -25,20 +35,31 @@ class KernelSet {
   /// @throws ArgumentError if the queue's device is not among the spec's.
   const Target& target_for(const Queue& queue) const;
 
-  /// `target` is one of `targets()`. `make_recipe` runs only if the variant is not at hand yet.
+  /// `wanted` is one of `targets()`. `make_recipe(target)` runs only if the variant is not at hand yet: first for
+  /// `wanted`, then for ever lower limits until the kernels fit.
   template <class Variant, class MakeRecipe>
-  const Program& program(const Target& target, Variant variant, MakeRecipe make_recipe) const {
-    auto& slot = programs_[static_cast<std::size_t>(&target - targets_.data())].at(static_cast<std::size_t>(variant));
-    if (slot == nullptr) slot = &state_.programs.get(code_, make_recipe(), target.device);
-    return *slot;
+  const FittedProgram& program(const Target& wanted, Variant variant, MakeRecipe make_recipe) const {
+    Slot& slot = programs_[static_cast<std::size_t>(&wanted - targets_.data())].at(static_cast<std::size_t>(variant));
+    const FittedProgram* known = slot.program;
+    return known != nullptr ? *known : slot.fill(build_to_fit(wanted, make_recipe));
   }
 
  private:
+  struct Slot {
+    ~Slot() { delete program.load(); }
+    /// Returns what another thread has put there meanwhile, if any.
+    const FittedProgram& fill(FittedProgram built);
+
+    std::atomic<const FittedProgram*> program = nullptr;
+  };
+
+  FittedProgram build_to_fit(const Target& wanted, const std::function<Recipe(const Target&)>& make_recipe) const;
+
   ContextState& state_;
   std::vector<Target> targets_;
   UserCode code_;
   std::vector<Access> accesses_;
-  mutable std::vector<std::array<std::atomic<const Program*>, max_variants>> programs_;
+  mutable std::vector<std::array<Slot, max_variants>> programs_;
 };
 
 }  // namespace clsplice::detail

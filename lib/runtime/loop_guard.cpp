@@ -20,7 +20,8 @@ void CL_CALLBACK deliver_verdict(cl_event /*reading*/, cl_int status, void* awai
 
 cl_mem make_guard_words(cl_context context) {
   std::array<cl_uint, 3> words{0, 2, 1};
-  return create(CLSPLICE_NAMED(clCreateBuffer), context, cl_mem_flags{CL_MEM_COPY_HOST_PTR}, sizeof words, words.data());
+  return create(CLSPLICE_NAMED(clCreateBuffer), context, cl_mem_flags{CL_MEM_COPY_HOST_PTR}, sizeof words,
+                words.data());
 }
 
 }  // namespace

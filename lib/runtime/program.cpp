@@ -83,7 +83,8 @@ void require_room_for_arguments(const ProgramRequest& request) {
     refuse("{}: arguments: with the library's own they take {} bytes, and {} allows {}", code.name, bytes, device.name,
            device.max_parameter_bytes);
   }
-  if (std::cmp_greater(std::ranges::count_if(code.parameters, &Parameter::in_constant_memory), device.max_constant_arrays)) {
+  if (std::cmp_greater(std::ranges::count_if(code.parameters, &Parameter::in_constant_memory),
+                       device.max_constant_arrays)) {
     refuse("{}: arguments: {} allows {} arrays in constant memory", code.name, device.name, device.max_constant_arrays);
   }
 }

@@ -9,7 +9,8 @@
 
 namespace clsplice::detail {
 
-const Program& ProgramCache::get(const UserCode& code, const Recipe& algorithms_half, const DeviceFacts& device) {
+std::shared_ptr<const Program> ProgramCache::get(const UserCode& code, const Recipe& algorithms_half,
+                                                 const DeviceFacts& device) {
   const Recipe recipe = with_entry_code(algorithms_half, device);
   const Source source = generate(code, recipe, device);
   dump(code, source);
@@ -19,16 +20,16 @@ const Program& ProgramCache::get(const UserCode& code, const Recipe& algorithms_
     lock.unlock();
     ++memory_hits_;
     settings_.log("{}: found in memory for {}", code.name, device.name);
-    return *entry.program;
+    return entry.program;
   }
   const auto start = std::chrono::steady_clock::now();
   const ProgramRequest request{context_, code, recipe, source, device};
   std::string story;
-  const Program& program = entry.program.emplace(supplier ? supplier(request) : load_or_build(request, story));
+  entry.program = std::make_shared<const Program>(supplier ? supplier(request) : load_or_build(request, story));
   lock.unlock();
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
   if (!story.empty()) settings_.log("{}: {} in {:.0f} ms", code.name, story, took.count());
-  return program;
+  return entry.program;
 }
 
 void ProgramCache::offer(const std::string& key, std::string binary) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -21,9 +22,9 @@ class ProgramCache {
  public:
   ProgramCache(cl_context context, const Settings& settings) : context_(context), settings_(settings) {}
 
-  /// The result lives as long as the cache. Threads that ask for the same program wait for one build.
+  /// Threads that ask for the same program wait for one build.
   /// @throws BuildError; failures are not remembered.
-  const Program& get(const UserCode& code, const Recipe& algorithms_half, const DeviceFacts& device);
+  std::shared_ptr<const Program> get(const UserCode& code, const Recipe& algorithms_half, const DeviceFacts& device);
 
   /// A binary from another process, to be tried before the disk cache.
   void offer(const std::string& key, std::string binary);
@@ -40,7 +41,7 @@ class ProgramCache {
   using Key = std::tuple<cl_device_id, std::string, std::string>;  // The options, then the source.
   struct Entry {
     std::mutex building;
-    std::optional<Program> program;
+    std::shared_ptr<const Program> program;
   };
 
   Entry& entry_for(Key key);

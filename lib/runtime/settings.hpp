@@ -1,7 +1,7 @@
 // A context's settings. They start from the environment, and a Runtime may change them on any thread.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <filesystem>

@@ -101,7 +101,8 @@ void Submission::send_held(bool needs_event) {
 void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event) {
   const std::array<std::size_t, 2> group{kernel.stage().group_size, 1};
   if (!device_.has_long_addresses)
-    refuse("{} needs {} groups of {}, and {} counts work-items in 32 bits", kernel.name(), groups, group[0], device_.name);
+    refuse("{} needs {} groups of {}, and {} counts work-items in 32 bits", kernel.name(), groups, group[0],
+           device_.name);
   const std::size_t most = device_.max_grid / group[0];
   for (std::size_t first = 0; first < groups; first += most) {
     const std::array<std::size_t, 2> offset{first * group[0], groups};

@@ -23,14 +23,14 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
   for (const DType& candidate : candidates) trials += fmt::format("CLS_TRY({}) ", candidate.name());
   const Recipe recipe{
       .templates = {"common/probe.cl"}, .stages = {{"probe", 1}}, .macros = {{"CLS_TRIALS", trials}}, .is_probe = true};
-  const Program& program = state.programs.get(code, recipe, device);
+  const auto program = state.programs.get(code, recipe, device);
 
   // A queue of its own, since one of the user's may be held up.
   const Profiler unseen(/*hides=*/true);
   const Call call;
   Submission submission(state, inspect_queue(make_queue(state.context(), device.id)()), call);
   const Array answer = submission.allocate(dtype_of<cl_ulong>(), 3);
-  submission.launch(program["probe"], 1, view_of(answer).buffer(), cl_long{0});
+  submission.launch((*program)["probe"], 1, view_of(answer).buffer(), cl_long{0});
   submission.finish();
   const std::vector<cl_ulong> facts = answer.to_vector<cl_ulong>();
   if (facts[0] < candidates.size()) return candidates[facts[0]];

@@ -1,6 +1,6 @@
 #include "tuning/knobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // `tune`: for each kernel, climbs from the shape in use to ever faster neighbours.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

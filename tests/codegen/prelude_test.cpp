@@ -82,8 +82,9 @@ TEST_CASE("a build that fails over double says that the device lacks it") {
 TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
   for (const std::size_t local_memory : {1024U, 16384U, 49152U}) {
     for (const char* type : {"char", "int", "long4", "Nested"}) {
-      const detail::Target target{{.quirks = {detail::Quirk::takes_ptx}, .max_group_size = 100, .local_memory = local_memory},
-                                  Strategy::gpu_single_pass};
+      const detail::Target target{
+          {.quirks = {detail::Quirk::takes_ptx}, .max_group_size = 100, .local_memory = local_memory},
+          Strategy::gpu_single_pass};
       const detail::Shape shape = scan_shape(target, type, true);
       CHECK(shape.group_size <= 64);
       CHECK(shape.items % 2 == 1);

@@ -1,6 +1,6 @@
 // A child process is killed at each step of writing its files, in turn.
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

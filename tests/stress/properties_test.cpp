@@ -1,5 +1,5 @@
 // Seeded random specs and calls. A failure prints all that is needed to repeat it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "algorithms/sort_support.hpp"
 #include "stress/exercises.hpp"

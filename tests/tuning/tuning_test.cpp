@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cache_support.hpp"
 #include "tuning/file.hpp"
@@ -10,8 +10,9 @@ namespace {
 
 using detail::Tunable;
 
-const detail::Target some_card{{.name = "Card \"9\"", .quirks = {detail::Quirk::takes_ptx}, .max_group_size = 1024, .local_memory = 49152},
-                               Strategy::gpu_single_pass};
+const detail::Target some_card{
+    {.name = "Card \"9\"", .quirks = {detail::Quirk::takes_ptx}, .max_group_size = 1024, .local_memory = 49152},
+    Strategy::gpu_single_pass};
 constexpr std::string_view card_heading = "version = 1\ndevice = 'Card \"9\"'\nstrategy = 'gpu-single-pass'\n";
 
 detail::Tuning parse_rows(std::string_view rows) {

@@ -1,5 +1,5 @@
 // Measures each algorithm beside its peers, on the device that CLSPLICE_DEVICE names.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

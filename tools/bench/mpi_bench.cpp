@@ -1,5 +1,5 @@
 // Measures what the ranks add: broadcast beside MPI_Bcast, and each algorithm beside the same call on each part alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

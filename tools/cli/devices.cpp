@@ -1,5 +1,5 @@
 // clsplice devices
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clsplice/runtime.hpp>
 #include <cstdlib>

@@ -1,5 +1,5 @@
 // clsplice warm, clsplice source
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <clsplice/manifest.hpp>
 #include <clsplice/runtime.hpp>

@@ -1,5 +1,5 @@
 // clsplice tune
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <clsplice/tune.hpp>

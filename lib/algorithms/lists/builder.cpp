@@ -34,7 +34,7 @@ class ListBuilder {
     std::vector<Array> other_results{};  ///< What the returned event must cover too.
   };
 
-  const Program& program(const Target& target) const;
+  const FittedProgram& program(const Target& target) const;
   cl::Event run_generate(const Work& work, bool is_counting) const;
   std::size_t checked_total(const ListForm& list, const Array& positions) const;
   void allocate_lists(Work& work, const std::vector<bool>& is_built, ListMap& result) const;
@@ -64,8 +64,8 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
   for (const Target& target : kernels_.targets()) program(target);
 }
 
-const Program& ListBuilder::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& ListBuilder::program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     Recipe recipe = lists_recipe(kernels_.code(), lists_, find_difference_.has_value());
     add_map_stage(recipe, target, lists_shape(target, is_complex_));
     return recipe;
@@ -73,7 +73,7 @@ const Program& ListBuilder::program(const Target& target) const {
 }
 
 cl::Event ListBuilder::run_generate(const Work& work, bool is_counting) const {
-  const Target& target = kernels_.target_for(*work.queue);
+  const FittedProgram& generate = program(kernels_.target_for(*work.queue));
   Submission submission(kernels_.state(), work.queue, work.call);
   work.binding.declare_arrays(submission);
   RawArguments own;
@@ -91,7 +91,7 @@ cl::Event ListBuilder::run_generate(const Work& work, bool is_counting) const {
   for (const cl_ulong word : given) own.push_back(RawArgument::of(word));
   pass(work.digests, Access::write);
   for (const Array& result : work.other_results) submission.use(view_of(result), Access::read);
-  launch_map_stage(submission, program(target), target, lists_shape(target, is_complex_), {.count = work.objects + 1},
+  launch_map_stage(submission, generate, lists_shape(generate.target, is_complex_), {.count = work.objects + 1},
                    work.binding.values(), own, cl_long{is_counting ? 1 : 0});
   return submission.finish();
 }

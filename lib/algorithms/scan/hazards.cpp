@@ -1,6 +1,6 @@
 #include "algorithms/scan/hazards.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace clsplice::detail {
 namespace {

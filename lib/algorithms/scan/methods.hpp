@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "algorithms/tuning.hpp"
+#include "runtime/kernel_set.hpp"
 #include "runtime/submission.hpp"
 
 namespace clsplice::detail {
@@ -12,7 +13,7 @@ namespace clsplice::detail {
 /// What a method's launches need to know.
 struct ScanLaunch {
   Submission& submission;
-  const Program& program;
+  const FittedProgram& program;
   const DeviceFacts& device;
   Shape shape;
   const DType& dtype;

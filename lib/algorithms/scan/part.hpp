@@ -42,7 +42,7 @@ class ScanPart {
   const Target& target_;
   bool is_staged_;
   Scan::Variant variant_;
-  const Program& program_;
+  const FittedProgram& program_;
   std::size_t parts_ = 0;
   Array own_totals_;
   Array halo_;

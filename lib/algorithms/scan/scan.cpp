@@ -62,8 +62,8 @@ const ScanMethod& Scan::method(const Target& target, Variant variant) const {
   return target.strategy == Strategy::gpu_single_pass && !needs_last_item(variant) ? look_back_scan : tile_totals_scan;
 }
 
-const Program& Scan::program(const Target& target, Variant variant) const {
-  return kernels_.program(target, variant, [&] {
+const FittedProgram& Scan::program(const Target& wanted, Variant variant) const {
+  return kernels_.program(wanted, variant, [&](const Target& target) {
     Recipe recipe{.hooks = snippets_.hooks,
                   .templates = {"common/partial.cl", "common/scan.cl"},
                   .length_name = "N",
@@ -117,10 +117,11 @@ std::string Scan::hazard_of(const Binding& binding) const {
 ScanLaunch Scan::launch_of(Submission& submission, const Target& target, Variant variant, const Binding& binding,
                            std::size_t size, const RawArguments& scratch) const {
   const DType& dtype = kernels_.code().dtype;
+  const FittedProgram& kernels = program(target, variant);
   return {.submission = submission,
-          .program = program(target, variant),
+          .program = kernels,
           .device = target.device,
-          .shape = scan_shape(target, dtype, snippets_.is_segmented),
+          .shape = scan_shape(kernels.target, dtype, snippets_.is_segmented),
           .dtype = dtype,
           .is_segmented = snippets_.is_segmented,
           .needs_last_item = needs_last_item(variant),
@@ -134,7 +135,7 @@ void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant, 
   const ScanMethod& way = method(target, variant);
   totals != nullptr&& way.launch_after_total != nullptr ? way.launch_after_total(launch, totals) : way.launch(launch);
   if (!is_staged(variant) || mode_ == Mode::sequential) return;
-  launch_map_stage(launch.submission, launch.program, target, map_shape(target), {.count = launch.size},
+  launch_map_stage(launch.submission, launch.program, map_shape(launch.program.target), {.count = launch.size},
                    launch.arguments, launch.staging);
 }
 

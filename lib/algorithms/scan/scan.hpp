@@ -41,7 +41,7 @@ class Scan {
   Variant direct_variant(bool arrays_are_disjoint) const;
   bool needs_last_item(Variant variant) const;
   const ScanMethod& method(const Target& target, Variant variant) const;
-  const Program& program(const Target& target, Variant variant) const;
+  const FittedProgram& program(const Target& wanted, Variant variant) const;
   std::size_t checked_size(const Binding& binding, const ScanCall& call) const;
   /// Why the call must be staged, if it must.
   std::string hazard_of(const Binding& binding) const;

@@ -1,5 +1,6 @@
 // The public select functions: each makes a spec from its call.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "algorithms/select/select.hpp"
 #include "core/check.hpp"

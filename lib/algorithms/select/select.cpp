@@ -62,8 +62,8 @@ Hook Selector::test_hook() const {
   return hook.evaluate("return !", test).write("  }");
 }
 
-const Program& Selector::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& Selector::program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     const UserCode& code = kernels_.code();
     const std::string index_type = index_type_of(code).name();
     // In its own type, an element is loaded once for the test and the move. A device may have no variables of these.
@@ -101,8 +101,8 @@ const Program& Selector::program(const Target& target) const {
 
 void Selector::launch(Submission& submission, const Target& target, const Binding& binding,
                       const RawArguments& results) const {
-  const Program& kernels = program(target);
-  const Shape shape = select_shape(target, element_type());
+  const FittedProgram& kernels = program(target);
+  const Shape shape = select_shape(kernels.target, element_type());
   const DType& count_type = count_type_of(kernels_.code());
   const std::size_t size = binding.array(0)->size;
   const std::size_t tiles = ceil_div(size, shape.tile_size());

@@ -36,7 +36,7 @@ class Selector {
  private:
   const DType& element_type() const { return kernels_.code().parameters.front().dtype; }
   Hook test_hook() const;
-  const Program& program(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
   void launch(Submission& submission, const Target& target, const Binding& binding, const RawArguments& results) const;
 
   Selection selection_;

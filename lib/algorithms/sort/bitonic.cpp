@@ -1,5 +1,6 @@
 // BitonicSort: divides the network of common/bitonic.cl into launches.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -62,9 +63,9 @@ class Bitonic {
   Bitonic(ContextState& state, const BitonicSpec& spec)
       : key_(spec.key),
         kernels_(state, {.name = "bitonic"}, spec.devices),
-        target_(kernels_.targets().front()),
-        shape_(bitonic_shape(target_, key_.dtype().size(), spec.payload_size)),
-        program_(kernels_.program(target_, 0, [&] { return make_recipe(spec.payload_size); })) {}
+        program_(kernels_.program(kernels_.targets().front(), 0,
+                                  [&](const Target& target) { return make_recipe(target, spec.payload_size); })),
+        shape_(bitonic_shape(program_.target, key_.dtype().size(), spec.payload_size)) {}
 
   void launch(Submission& submission, const ArrayView& keys, const Array& payloads, std::size_t axis) const {
     const std::size_t length = keys.shape[axis];
@@ -87,10 +88,11 @@ class Bitonic {
  private:
   cl_long tile_bits() const { return bits_to_index(shape_.tile_size()); }
 
-  Recipe make_recipe(std::size_t payload_size) const {
-    Recipe recipe{.stages = {{"phase", shape_.group_size}}};
-    define_shape(recipe, shape_);
-    recipe.define("CLS_TILE_BITS", static_cast<std::size_t>(tile_bits()));
+  Recipe make_recipe(const Target& target, std::size_t payload_size) const {
+    const Shape shape = bitonic_shape(target, key_.dtype().size(), payload_size);
+    Recipe recipe{.stages = {{"phase", shape.group_size}}};
+    define_shape(recipe, shape);
+    recipe.define("CLS_TILE_BITS", static_cast<std::size_t>(bits_to_index(shape.tile_size())));
     key_.add_to(recipe, payload_size);
     recipe.add_templates({"common/bitonic.cl"});
     return recipe;
@@ -98,9 +100,8 @@ class Bitonic {
 
   KeyFormat key_;
   KernelSet kernels_;
-  const Target& target_;
+  const FittedProgram& program_;
   Shape shape_;
-  const Program& program_;
 };
 
 void check_payload(const ArrayView& keys, const ArrayView& idx) {

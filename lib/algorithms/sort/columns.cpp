@@ -36,8 +36,8 @@ SortSpec ColumnSort::columns_spec() const {
   return spec;
 }
 
-const Program& ColumnSort::search_program(const Target& target) const {
-  return search_.program(target, 0, [&] {
+const FittedProgram& ColumnSort::search_program(const Target& wanted) const {
+  return search_.program(wanted, 0, [&](const Target& target) {
     Recipe recipe{.scratch = {{"global ulong*", "cls_probes"},
                               {"global const CLS_KEY*", "cls_keys"},
                               {"long", "cls_size"},
@@ -94,14 +94,14 @@ std::vector<Array> ColumnSort::results_of(const std::vector<Array>& columns, con
 void ColumnSort::count(const RadixSortCall& call, const Array& keys, std::vector<std::uint64_t>& probes,
                        bool is_inclusive) const {
   const ArrayView& view = view_of(keys);
-  const Target& target = search_.target_for(*view.queue);
+  const FittedProgram& search = search_program(search_.target_for(*view.queue));
   const Array counts = to_device(keys.queue(), probes, call.allocator);
   const std::size_t bits = key_bits(call);
   Submission submission(search_.state(), view.queue, call);
   submission.use(view, Access::read);
   submission.use(view_of(counts), Access::write);
-  launch_map_stage(submission, search_program(target), target, map_shape(target), {.count = probes.size()},
-                   buffer_argument(counts), view.buffer(), cl_ulong{view.size}, sort_.key_.flip(sort_.spec_.descending),
+  launch_map_stage(submission, search, map_shape(search.target), {.count = probes.size()}, buffer_argument(counts),
+                   view.buffer(), cl_ulong{view.size}, sort_.key_.flip(sort_.spec_.descending),
                    bits == 0 ? cl_ulong{0} : UINT64_MAX >> (64 - bits), cl_ulong{is_inclusive});
   submission.finish();
   probes = counts.to_vector<std::uint64_t>();

@@ -29,7 +29,7 @@ class ColumnSort {
 
  private:
   SortSpec columns_spec() const;
-  const Program& search_program(const Target& target) const;
+  const FittedProgram& search_program(const Target& wanted) const;
 
   const Sort& sort_;
   Sort of_columns_;

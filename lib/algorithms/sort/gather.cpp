@@ -14,8 +14,8 @@ Gather::Gather(ContextState& state, const std::string& name, const std::vector<c
   for (const Target& target : kernels_.targets()) program(target);
 }
 
-const Program& Gather::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& Gather::program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     Recipe recipe{.templates = {"common/gather.cl"},
                   .scratch = {{"global const cls_payload*", "cls_from"},
                               {"long", "cls_from_offset"},
@@ -29,8 +29,8 @@ const Program& Gather::program(const Target& target) const {
 
 void Gather::launch(Submission& submission, const Queue& queue, const ArrayView& from, cl_mem sources,
                     cl_mem to) const {
-  const Target& target = kernels_.target_for(queue);
-  launch_map_stage(submission, program(target), target, map_shape(target), {.count = from.size}, from.buffer(),
+  const FittedProgram& gather = program(kernels_.target_for(queue));
+  launch_map_stage(submission, gather, map_shape(gather.target), {.count = from.size}, from.buffer(),
                    static_cast<cl_long>(from.offset), sources, to);
 }
 

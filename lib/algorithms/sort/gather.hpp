@@ -18,7 +18,7 @@ class Gather {
   void launch(Submission& submission, const Queue& queue, const ArrayView& from, cl_mem sources, cl_mem to) const;
 
  private:
-  const Program& program(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
 
   KernelSet kernels_;
   std::size_t element_size_;

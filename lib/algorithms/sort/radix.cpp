@@ -12,7 +12,7 @@ namespace {
 /// What a method's launches need to know.
 struct RadixLaunch {
   Submission& submission;
-  const Program& program;
+  const FittedProgram& program;
   const DeviceFacts& device;
   const RadixForm& form;
   Shape shape;
@@ -110,8 +110,8 @@ Shape Radix::shape(const Target& target) const {
                      form_.most_digit_bits);
 }
 
-const Program& Radix::program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& Radix::program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     Recipe recipe{.scratch = {{"global const cls_key*", "cls_key_input"},
                               {"long", "cls_key_offset"},
                               {"global cls_key*", "cls_key_output"},
@@ -148,7 +148,9 @@ RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool
     return submission.scratch(dtype_of<cl_uchar>(), is_needed ? job.size * element_size : 0);
   };
   const auto buffer = [](const ArrayView* array) { return array != nullptr ? array->buffer() : nullptr; };
-  const auto offset = [](const ArrayView* array) { return array != nullptr ? static_cast<cl_long>(array->offset) : -1; };
+  const auto offset = [](const ArrayView* array) {
+    return array != nullptr ? static_cast<cl_long>(array->offset) : -1;
+  };
   const std::size_t key_size = form_.key.dtype().size();
   const ArrayView* key_input = job.may_overwrite_keys ? nullptr : job.keys;
   return {RawArgument::of(buffer(key_input)),
@@ -165,14 +167,15 @@ RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool
 }
 
 void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& job) const {
-  const Target& target = kernels_.target_for(queue);
+  const FittedProgram& kernels = program(kernels_.target_for(queue));
+  const Target& target = kernels.target;
   const Shape tuned = shape(target);
   const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, tuned.digit_bits), 1);
   const Shape few = few_keys_shape(target, form_.key.dtype().size());
   const bool are_few = !form_.sequential && job.size <= few.longest;
   const RadixLaunch radix{
       .submission = submission,
-      .program = program(target),
+      .program = kernels,
       .device = target.device,
       .form = form_,
       .shape = tuned,

@@ -40,7 +40,7 @@ class Radix {
 
  private:
   Shape shape(const Target& target) const;
-  const Program& program(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
   RawArguments parameters(Submission& submission, const RadixJob& job, bool needs_spares) const;
 
   RadixForm form_;

@@ -78,8 +78,8 @@ std::size_t Sort::payload_size() const {
   return payload_ == Payload::array ? code.parameters[followers_.front()].dtype.size() : 0;
 }
 
-const Program& Sort::key_program(const Target& target) const {
-  return kernels_.program(target, 0, [&] {
+const FittedProgram& Sort::key_program(const Target& wanted) const {
+  return kernels_.program(wanted, 0, [&](const Target& target) {
     Hook hook{"void", "cls_apply", {{"const long", "i"}}};
     evaluate_key(hook, kernels_.code(), key_);
     hook.write("  cls_keys[i] = cls_bits;");
@@ -115,12 +115,12 @@ std::size_t Sort::checked_key_bits(const RadixSortCall& call) const {
 
 Array Sort::compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue,
                          std::size_t size) const {
-  const Target& target = kernels_.target_for(*queue);
+  const FittedProgram& program = key_program(kernels_.target_for(*queue));
   Submission submission(kernels_.state(), queue, call);
   binding.declare_arrays(submission);
   Array keys = submission.allocate(key_.dtype(), size);
   if (size > 0)
-    launch_map_stage(submission, key_program(target), target, map_shape(target), {.count = size}, binding.values(),
+    launch_map_stage(submission, program, map_shape(program.target), {.count = size}, binding.values(),
                      buffer_argument(keys));
   submission.finish();
   return keys;

@@ -42,7 +42,7 @@ class Sort {
 
   Payload choose_payload(const SortSpec& spec) const;
   std::size_t payload_size() const;
-  const Program& key_program(const Target& target) const;
+  const FittedProgram& key_program(const Target& wanted) const;
   std::size_t checked_size(const Binding& binding) const;
   std::size_t checked_key_bits(const RadixSortCall& call) const;
   Array compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue, std::size_t size) const;

@@ -2,6 +2,7 @@
 #include "algorithms/top_k/functions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 #include <numeric>

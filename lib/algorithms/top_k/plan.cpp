@@ -14,11 +14,12 @@ std::string_view to_string(TopKMethod method) {
   return names.at(static_cast<std::size_t>(method));
 }
 
-TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k) {
+TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k,
+                               TopKMethod first) {
   using enum TopKMethod;
   for (const TopKMethod method : {counting, short_pool, small_pool, large_pool}) {
     const Shape shape = top_k_shape(target, method, sizes.entry());
-    if (shape.longest == 0 || longest > shape.longest) continue;
+    if (method < first || shape.longest == 0 || longest > shape.longest) continue;
     if (method == counting || k <= shape.room / 2 || longest <= shape.room) return method;
   }
   return digits;
@@ -51,11 +52,11 @@ void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, Top
   }
 }
 
-TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, const TopKJob& job)
+TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, const TopKJob& job)
     : job_(job),
       sizes_(sizes),
       tally_size_(sizes.tally(target.device)),
-      method_(choose_top_k_method(target, sizes, job.longest, job.k)),
+      method_(method),
       shape_(top_k_shape(target, method_, sizes.entry())) {
   const std::size_t to_fill_device = shape_.groups_per_unit * target.device.compute_units / job.segments;
   if (method_ == TopKMethod::digits) {
@@ -97,14 +98,15 @@ std::size_t TopKPlan::scratch_bytes() const {
   return bytes;
 }
 
-void TopKPlan::launch(Submission& submission, const Program& program, const RawArguments& parameters) const {
+void TopKPlan::launch(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const {
   if (method_ == TopKMethod::digits) return launch_digits(submission, program, parameters);
   if (method_ != TopKMethod::counting) return launch_pools(submission, program, parameters);
   const std::size_t slots = std::max<std::size_t>(job_.longest, 1);
   submission.launch(program["rank"], ceil_div(job_.segments, shape_.group_size / slots), cl_ulong{slots}, parameters);
 }
 
-void TopKPlan::launch_pools(Submission& submission, const Program& program, const RawArguments& parameters) const {
+void TopKPlan::launch_pools(Submission& submission, const FittedProgram& program,
+                            const RawArguments& parameters) const {
   std::vector<RawArguments> levels;
   levels.reserve(levels_.size());
   for (const Division& level : levels_) {
@@ -118,7 +120,8 @@ void TopKPlan::launch_pools(Submission& submission, const Program& program, cons
   }
 }
 
-void TopKPlan::launch_digits(Submission& submission, const Program& program, const RawArguments& parameters) const {
+void TopKPlan::launch_digits(Submission& submission, const FittedProgram& program,
+                             const RawArguments& parameters) const {
   constexpr cl_long no_digit = -1;
   cl_mem searches = submission.scratch(dtype_of<cl_uchar>(), scratch_bytes());
   const cl_ulong shares = levels_[0].shares;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "algorithms/tuning.hpp"
+#include "runtime/kernel_set.hpp"
 #include "runtime/submission.hpp"
 
 namespace clsplice::detail {
@@ -21,7 +22,9 @@ struct TopKSizes {
 
 std::string_view to_string(TopKMethod method);
 
-TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k);
+/// Of those from `first` on.
+TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k,
+                               TopKMethod first = {});
 
 /// The method's templates and stages. No segment is ever longer than `longest`.
 void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest);
@@ -37,12 +40,12 @@ struct TopKJob {
 
 class TopKPlan {
  public:
-  TopKPlan(const Target& target, TopKSizes sizes, const TopKJob& job);
+  TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, const TopKJob& job);
 
   TopKMethod method() const { return method_; }
   std::size_t scratch_bytes() const;
   /// Allocates, then launches. `parameters` is CLS_PARAMS.
-  void launch(Submission& submission, const Program& program, const RawArguments& parameters) const;
+  void launch(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
 
  private:
   /// Each segment as that many shares of `span` keys.
@@ -53,8 +56,8 @@ class TopKPlan {
 
   Division divide(std::size_t shares) const;
   std::size_t list_bytes(Division level) const;
-  void launch_pools(Submission& submission, const Program& program, const RawArguments& parameters) const;
-  void launch_digits(Submission& submission, const Program& program, const RawArguments& parameters) const;
+  void launch_pools(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
+  void launch_digits(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
 
   TopKJob job_;
   TopKSizes sizes_;

@@ -118,20 +118,28 @@ TopK::TopK(ContextState& state, const BatchedTopKSpec& spec)
       sizes_{key_.dtype().size(), place_type_of(kernels_.code()).size()} {
   if (key_array_) rules_.by_index = {*key_array_};
   if (spec.segment_size) require_indexable(kernels_.code(), *rules_.max_segment_size);
-  for (const Target& target : kernels_.targets()) program(target, method_near(target, INT32_MAX, 1));
+  for (const Target& target : kernels_.targets()) build_near(target, INT32_MAX, 1);
+}
+
+/// A method's kernels may have had to shrink, and then it serves less.
+TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k) const {
+  TopKMethod method = choose_top_k_method(target, sizes_, longest, k);
+  while (choose_top_k_method(program(target, method).target, sizes_, longest, k, method) != method)
+    method = choose_top_k_method(target, sizes_, longest, k, TopKMethod{static_cast<int>(method) + 1});
+  return method;
 }
 
 /// For the call that is nearest to these within the spec.
-TopKMethod TopK::method_near(const Target& target, std::size_t size, std::size_t k) const {
+void TopK::build_near(const Target& target, std::size_t size, std::size_t k) const {
   size = std::min<std::size_t>(rules_.segment_size.value_or(size), rules_.max_segment_size.value_or(INT64_MAX));
   k = std::min<std::size_t>(rules_.k.value_or(k), rules_.max_k.value_or(INT64_MAX));
-  return choose_top_k_method(target, sizes_, size, std::min(k, size));
+  built_method(target, size, std::min(k, size));
 }
 
 void TopK::build_other_variants() const {
   for (const Target& target : kernels_.targets()) {
     for (std::size_t size = 1; size <= INT32_MAX; size *= 2) {  // Methods change only at powers of two.
-      for (std::size_t k = 1; k <= size; k *= 2) program(target, method_near(target, size, k));
+      for (std::size_t k = 1; k <= size; k *= 2) build_near(target, size, k);
     }
     if (rules_.segment_size) continue;
     sizes_program(target);
@@ -167,8 +175,8 @@ RawArguments TopK::segment_values(const Binding& binding, const Batch& batch, co
   return values;
 }
 
-const Program& TopK::program(const Target& target, TopKMethod method) const {
-  return kernels_.program(target, method, [&] {
+const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) const {
+  return kernels_.program(wanted, method, [&](const Target& target) {
     const UserCode& code = kernels_.code();
     Recipe recipe = segment_recipe();
     recipe.define("CLS_HAS_KEY_ARRAY", key_array_ ? 1 : 0);
@@ -199,8 +207,8 @@ const Program& TopK::program(const Target& target, TopKMethod method) const {
   });
 }
 
-const Program& TopK::sizes_program(const Target& target) const {
-  return kernels_.program(target, sizes_variant, [&] {
+const FittedProgram& TopK::sizes_program(const Target& wanted) const {
+  return kernels_.program(wanted, sizes_variant, [&](const Target& target) {
     Recipe recipe = segment_recipe();
     recipe.scratch.push_back({"global long*", "cls_given_sizes"});
     recipe.add_templates({"common/top_k_sizes.cl"});
@@ -212,10 +220,12 @@ const Program& TopK::sizes_program(const Target& target) const {
 TopKPlan TopK::plan(const Target& target, const Batch& batch) const {
   const std::size_t keys =
       batch.longest > batch.extent / batch.segments ? batch.extent : batch.segments * batch.longest;
-  return {target,
+  const std::size_t k = std::min(batch.width, batch.longest);
+  const TopKMethod method = built_method(target, batch.longest, k);
+  return {program(target, method).target,
           sizes_,
-          {batch.segments, batch.longest, std::min(batch.width, batch.longest), batch.width, keys,
-           spec_.order != OutputOrder::unsorted}};
+          method,
+          {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted}};
 }
 
 /// How many places need scratch memory, for want of an array of indices to wait in.
@@ -239,14 +249,14 @@ Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr
   ContextState& state = kernels_.state();
   const Target& target = kernels_.target_for(*queue);
   const Scan& scan = state.shared_algorithm<Scan>("segment starts", queue->device, starts_scan);
-  const Program& widen = sizes_program(target);
+  const FittedProgram& widen = sizes_program(target);
   RawArguments values = segment_values(binding, batch, {});
   values.erase(values.begin());  // The map brings the length.
 
   Submission submission(state, queue, batch.call);
   for (const Array& input : batch.inputs()) submission.use(view_of(input), Access::read);
   Array starts = submission.allocate(dtype_of<cl_long>(), batch.segments);
-  launch_map_stage(submission, widen, target, map_shape(target), {.count = batch.segments}, values,
+  launch_map_stage(submission, widen, map_shape(widen.target), {.count = batch.segments}, values,
                    buffer_argument(starts));
   submission.finish();
   scan.enqueue({.allocator = batch.call.allocator}, std::array<Argument, 1>{starts});
@@ -273,7 +283,7 @@ TopKeys TopK::enqueue(const BatchedTopKCall& call, std::span<const Argument> arg
   Array starts = call.segment_starts;
   if (batch.segments > 0) {
     const TopKPlan steps = plan(target, batch);
-    const Program& kernels = program(target, steps.method());
+    const FittedProgram& kernels = program(target, steps.method());
     kernels_.state().settings.log("{}: {} segments of up to {} keys, by {}", code.name, batch.segments, batch.longest,
                                   to_string(steps.method()));
     const std::size_t places = parked_places(steps, batch);

@@ -28,9 +28,10 @@ class TopK {
 
  private:
   Recipe segment_recipe() const;
-  const Program& program(const Target& target, TopKMethod method) const;
-  const Program& sizes_program(const Target& target) const;
-  TopKMethod method_near(const Target& target, std::size_t size, std::size_t k) const;
+  const FittedProgram& program(const Target& wanted, TopKMethod method) const;
+  const FittedProgram& sizes_program(const Target& wanted) const;
+  TopKMethod built_method(const Target& target, std::size_t longest, std::size_t k) const;
+  void build_near(const Target& target, std::size_t size, std::size_t k) const;
   TopKPlan plan(const Target& target, const Batch& batch) const;
   std::size_t parked_places(const TopKPlan& plan, const Batch& batch) const;
   RawArguments segment_values(const Binding& binding, const Batch& batch, const Array& starts) const;

@@ -10,8 +10,10 @@
 namespace clsplice::detail {
 
 void fuzz(std::string_view input) {
-  const DeviceFacts device{
-      .name = "a \"GPU\"\n[map] \xc2\xae", .quirks = {detail::Quirk::takes_ptx}, .max_group_size = 1024, .local_memory = 49152};
+  const DeviceFacts device{.name = "a \"GPU\"\n[map] \xc2\xae",
+                           .quirks = {detail::Quirk::takes_ptx},
+                           .max_group_size = 1024,
+                           .local_memory = 49152};
   for (const Strategy strategy : {Strategy::cpu, Strategy::gpu_portable, Strategy::gpu_single_pass}) {
     const Target target{device, strategy};
     Tuning tuning;
