@@ -29,6 +29,12 @@ function(clsplice_add_test name)
     ENVIRONMENT "CLSPLICE_CACHE_DIR=off;CLSPLICE_TUNING_DIR=off;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache;${test_ENVIRONMENT}"
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     TIMEOUT 600)
+  # Every device can run gpu-portable, but not the others; and some tests are for PoCL alone.
+  if(test_ENVIRONMENT MATCHES "CLSPLICE_DEVICE=Portable")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "no OpenCL device matches 'Portable Computing'")
+  elseif(test_ENVIRONMENT MATCHES "CLSPLICE_STRATEGY=(cpu|gpu-single-pass)")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${CMAKE_MATCH_1} (could hang|cannot run on)")
+  endif()
 endfunction()
 
 foreach(suite host runtime building types disk-cache manifest tuning)
@@ -38,8 +44,6 @@ endforeach()
 foreach(strategy cpu gpu-portable gpu-single-pass)
   foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists top-k random calls)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
-    # Not every GPU may run look-back.
-    set_tests_properties(${suite}/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
   endforeach()
 endforeach()
 
@@ -51,8 +55,6 @@ clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
 clsplice_add_test(several-devices COMMAND clsplice-tests --test-suite=several-devices
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
-set_tests_properties(five-cores/cpu tiny-groups/gpu-single-pass several-devices PROPERTIES
-  SKIP_REGULAR_EXPRESSION "no OpenCL device matches 'Portable Computing'")
 
 add_executable(clsplice-exit-in-flight programs/exit_in_flight.cpp)
 target_link_libraries(clsplice-exit-in-flight PRIVATE clsplice::clsplice)
@@ -70,6 +72,7 @@ endforeach()
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(stress)
+  add_subdirectory(drivers)
 endif()
 add_subdirectory(release)
 if(TARGET clsplice::mpi)
@@ -81,7 +84,6 @@ if(CLSPLICE_BUILD_TOOLS)
   clsplice_add_test(command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/command_test.sh ${command} $<TARGET_FILE:example-first_program>)
   foreach(strategy cpu gpu-portable gpu-single-pass)
     clsplice_add_test(warm/${strategy} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
-    set_tests_properties(warm/${strategy} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
   endforeach()
   set_tests_properties(warm/gpu-single-pass PROPERTIES DEPENDS warm/gpu-portable)  # They share most programs.
 endif()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "algorithms/tuning_table.hpp"
 #include "core/check.hpp"
@@ -57,6 +58,10 @@ Shape within_local_memory(Shape shape, const DeviceFacts& device, std::size_t el
   return shape;
 }
 
+void require_copyable_payload(const DeviceFacts& device, std::size_t size) {
+  if (size != 0) require_copyable(device, "a sort's payload of this size", size, std::gcd(size, sizeof(cl_ulong)));
+}
+
 }  // namespace
 
 std::size_t Shape::groups(std::size_t count, const DeviceFacts& device) const {
@@ -102,6 +107,7 @@ Shape reduce_shape(const Target& target, const DType& dtype, std::size_t element
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
   Shape shape = shape_for(target, is_segmented ? Tunable::segmented_scan : Tunable::scan, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
+  if (is_segmented) require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
   shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
     // What cls_tile and cls_window hold: the values, a partial and two words for each work-item, and the window.
     const std::size_t partial = values_per_partial(is_segmented) * dtype.size();
@@ -129,6 +135,7 @@ Shape select_shape(const Target& target, const DType& dtype) {
 
 Shape radix_shape(const Target& target, std::size_t key_size, std::size_t payload_size, std::size_t count_size,
                   std::size_t most_digit_bits) {
+  require_copyable_payload(target.device, payload_size);
   const Tunable kernel = payload_size == 0 ? Tunable::sort : Tunable::sort_pairs;
   Shape shape = within_group_limit(row_for(target, kernel, std::max(key_size, payload_size)).shape, target.device);
   shape.digit_bits = table_for(target).digit_bits;
@@ -163,6 +170,7 @@ Shape few_keys_shape(const Target& target, std::size_t key_size) {
 }
 
 Shape bitonic_shape(const Target& target, std::size_t key_size, std::size_t payload_size) {
+  require_copyable_payload(target.device, payload_size);
   Shape shape = within_group_limit(table_for(target).bitonic, target.device);
   const std::size_t size = key_size + payload_size;
   shape = within_local_memory(shape, target.device, size, [&](const Shape& tried) {

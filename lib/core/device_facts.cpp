@@ -89,6 +89,11 @@ DeviceFacts query_facts(cl_device_id device) {
   return facts;
 }
 
+void require_copyable(const DeviceFacts& device, std::string_view what, std::size_t size, std::size_t alignment) {
+  if (!device.has(Quirk::miscopies_narrow_structs) || size == alignment || alignment >= sizeof(cl_uint)) return;
+  refuse("{} cannot be used on {}: {}", what, device.name, reason_for(Quirk::miscopies_narrow_structs));
+}
+
 Strategy parse_strategy(std::string_view name) {
   for (const Strategy strategy : {Strategy::cpu, Strategy::gpu_portable, Strategy::gpu_single_pass}) {
     if (name == to_string(strategy)) return strategy;

@@ -49,6 +49,9 @@ struct Target {
 
 DeviceFacts query_facts(cl_device_id device);
 
+/// For a type that kernels copy whole. @throws ArgumentError if the device would get that wrong.
+void require_copyable(const DeviceFacts& device, std::string_view what, std::size_t size, std::size_t alignment);
+
 /// @throws ArgumentError for an unknown name.
 Strategy parse_strategy(std::string_view name);
 

@@ -43,6 +43,8 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {rusticl, needs_all_binaries_built, "Rusticl 22 aborts if asked for the binaries of a partly built program"},
     {llvmpipe, understates_group_limits, "llvmpipe has no registers to run out of, and reports its vector width"},
     {llvmpipe, cuts_long_loops, "llvmpipe ends a work-item's loops after 65535 turns in all"},
+    {llvmpipe, loses_values_after_loops, "llvmpipe 22 loses what a loop has loaded, if a neighbour goes on looping"},
+    {llvmpipe, miscopies_narrow_structs, "llvmpipe 22 copies a struct wrongly unless it is aligned to 4 bytes"},
 
     {oclgrind, starts_work_unflushed, "Oclgrind works within a flush or a wait, so one behind an unset event hangs"},
 });

@@ -20,6 +20,8 @@ enum class Quirk {
   fails_racing_builds,
   miscompiles_long_flag_runs,
   cuts_long_loops,
+  loses_values_after_loops,
+  miscopies_narrow_structs,
   needs_all_binaries_built,
 };
 

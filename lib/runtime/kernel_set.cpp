@@ -30,6 +30,20 @@ std::vector<Access> accesses_of(const UserCode& code) {
   return accesses;
 }
 
+void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
+  const auto require = [&](const DType& dtype) {
+    if (dtype.kind() != Kind::none) require_copyable(device, dtype.name(), dtype.size(), dtype.alignment());
+  };
+  require(code.dtype);
+  for (const Parameter& parameter : code.parameters) require(parameter.dtype);
+  for (const NamedType& other : code.other_types) require(other.dtype);
+}
+
+bool may_loop(const UserCode& code) {
+  return std::ranges::any_of(std::array{"for", "while", "goto"},
+                             [&](const char* word) { return code.survey.identifiers.contains(word); });
+}
+
 }  // namespace
 
 KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
@@ -59,6 +73,8 @@ FittedProgram KernelSet::build_to_fit(const Target& wanted,
   constexpr std::size_t least_local_memory = 1024;
   FittedProgram fitted{.program = {}, .target = wanted};
   DeviceFacts& limits = fitted.target.device;
+  require_copyable_types(code_, limits);
+  if (limits.has(Quirk::loses_values_after_loops) && may_loop(code_)) limits.max_group_size = 1;  // No neighbours.
   for (;;) {
     fitted.program = state_.programs.get(code_, make_recipe(fitted.target), wanted.device);
     const std::vector<Kernel>& kernels = fitted.program->kernels;

@@ -94,6 +94,7 @@ void require_room_for_arguments(const ProgramRequest& request) {
 Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.templates.insert(recipe.templates.begin(), "common/entry.cl");
   recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX ? 1 : 0);
+  recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs) ? 1 : 0);
   recipe.define("CLS_GUARDS_LOOPS", device.has(Quirk::cuts_long_loops) ? 1 : 0);
   if (device.has(Quirk::cuts_long_loops)) recipe.scratch.push_back({"global uint*", "cls_loop_guard"});
   return recipe;

@@ -1,4 +1,4 @@
-// How a kernel begins, learns which group it is, and ends.
+// How a kernel begins, learns which group it is, and ends; each as the driver needs it.
 
 // Warming launches each kernel at the length -1.
 #define CLS_ENTER() \
@@ -12,6 +12,13 @@ CLS_INLINE size_t cls_groups(void) { return get_work_dim() > 1 ? get_global_offs
 #else
 CLS_INLINE size_t cls_group(void) { return get_group_id(0); }
 CLS_INLINE size_t cls_groups(void) { return get_num_groups(0); }
+#endif
+
+// Ends a struct whose members may all be narrow.
+#if CLS_MISCOPIES_NARROW_STRUCTS
+#define CLS_ALIGN_FOR_COPIES uint cls_alignment;
+#else
+#define CLS_ALIGN_FOR_COPIES
 #endif
 
 // CLS_LEAVE ends every kernel outside cpu/, which may return sooner only if no loop has run.

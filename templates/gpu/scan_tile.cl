@@ -102,6 +102,7 @@ CLS_INLINE cls_partial cls_up_to(local const cls_tile* tile, int slot) {
 // from those very bits.
 typedef struct {
   cls_value before, after, last;
+  CLS_ALIGN_FOR_COPIES
 } cls_carries;
 
 CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool is_first, bool is_last,

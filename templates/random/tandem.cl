@@ -185,10 +185,12 @@ TANDEM_INLINE ulong tandem_threshold(ulong range, uint width) {
 }
 
 TANDEM_INLINE ulong tandem_bounded(tandem_rng* r, ulong range, uint width) {
-  for (;;) {
-    const ulong draw = tandem_bits(r, width), low = tandem_low_half(draw, range, width);
-    if (low >= range || low >= tandem_threshold(range, width)) return tandem_high_half(draw, range, width);
+  ulong draw = tandem_bits(r, width);
+  if (tandem_low_half(draw, range, width) < range) {
+    const ulong threshold = tandem_threshold(range, width);
+    while (tandem_low_half(draw, range, width) < threshold) draw = tandem_bits(r, width);
   }
+  return tandem_high_half(draw, range, width);
 }
 
 TANDEM_INLINE uint tandem_width_for(ulong range) { return range <= (ulong)1 << 32 ? 32 : 64; }

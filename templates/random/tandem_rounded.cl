@@ -78,7 +78,11 @@ TANDEM_INLINE float2 tandem_turn(float radius, uint bits) {
   TANDEM_STRICT
   const uint rounded = bits + (1u << 29);  // Its top two bits are the nearest quarter turn.
   const float t = (float)((int)(bits << 2) >> 10) * 0x1p-24f;
-  const float x = fma(t, -0x1.777a5cp-23f, t * 0x1.921fb6p+2f), y = x * x;
+  float x = fma(t, -0x1.777a5cp-23f, t * 0x1.921fb6p+2f);
+#ifdef __SPIR__  // Mesa's fma makes -0 of that zero.
+  if (t == 0) x = 0;
+#endif
+  const float y = x * x;
   const float sine =
       x * fma(y, fma(y, fma(y, fma(y, 0x1.6dbdf2p-19f, -0x1.a013a8p-13f), 0x1.11110ep-7f), -0x1.555556p-3f), 1.0f);
   const float cosine = fma(y, fma(y, fma(y, fma(y, 0x1.9a6f0ep-16f, -0x1.6c0e08p-10f), 0x1.55554cp-5f), -0.5f), 1.0f);

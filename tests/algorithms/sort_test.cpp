@@ -213,6 +213,7 @@ TEST_CASE_FIXTURE(SortFixture, "KeyValueSorter groups values stably, and leaves 
   CHECK_SAME(sorter(ints({}), ints({}), 2).starts, Ints{0, 0, 0});
 
   const Ints keys = random_values(long_length(), 11, -3, 1002);
+  if (target.device.has(detail::Quirk::miscopies_narrow_structs)) return;
   const auto colours = random_bytes<Colour>(keys.size(), 12);
   const Grouped grouped = sorter(offset_view(keys), offset_view(colours), 1000);
   const Ints in_order = permuted(keys, stable_order(keys));

@@ -12,7 +12,6 @@ clsplice_enable_warnings(example-ranks)
 function(clsplice_add_mpi_test name ranks program argument)
   clsplice_add_test(${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/ranks ${ranks} $<TARGET_FILE:${program}> ${argument}
     ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE} ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")
 endfunction()
 
 # One after another, so that the driver compiles each program only once.
@@ -26,5 +25,4 @@ foreach(case 1/cpu 2/cpu 3/cpu 4/cpu 1/gpu-portable 3/gpu-portable 1/gpu-single-
 endforeach()
 clsplice_add_mpi_test(mpi/once 2 clsplice-mpi-tests --test-suite=mpi-once)
 clsplice_add_mpi_test(mpi/devices 3 clsplice-mpi-tests --test-suite=mpi-devices "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
-set_tests_properties(mpi/devices PROPERTIES SKIP_REGULAR_EXPRESSION "no OpenCL device matches 'Portable Computing'")
 clsplice_add_mpi_test(example/ranks 3 example-ranks "")

@@ -134,7 +134,8 @@ TEST_CASE_FIXTURE(DeviceFixture,
         for (uint i = id; i < 1 << 24; i += 1024) sums[id] += weighed(i);
         if (id == 0) *draw = tandem_urand(&rng);
       })");
-  REQUIRE(program.build("-w -cl-unsafe-math-optimizations") == CL_SUCCESS);
+  // Source cannot undo that option on Intel's runtime.
+  REQUIRE(program.build(is_on_platform("Intel") ? "-w" : "-w -cl-unsafe-math-optimizations") == CL_SUCCESS);
   const Array parts = to_device(queue, std::vector<cl_ulong4>(1024));
   const Array draw = to_device(queue, std::vector<cl_uint>(1));
   cl::KernelFunctor<Rng, cl::Buffer, cl::Buffer>(program, "own")(cl::EnqueueArgs(queue, 1024), Rng(42), parts.buffer(),

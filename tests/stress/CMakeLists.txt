@@ -1,6 +1,7 @@
 # Apart from the other tests, since it stands in for OpenCL's functions and the C library's. `run` has the long part.
 add_executable(clsplice-stress-tests $<TARGET_OBJECTS:clsplice-tests-main> exercises.cpp faults_test.cpp kernels_test.cpp
   kills_test.cpp load_test.cpp properties_test.cpp saboteur.cpp)
+target_link_libraries(clsplice-stress-tests PRIVATE clsplice-impostor)  # Before OpenCL.
 clsplice_set_up_tests(clsplice-stress-tests)
 target_compile_definitions(clsplice-stress-tests PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(clsplice-stress-tests PRIVATE ${CMAKE_DL_LIBS})
@@ -12,5 +13,3 @@ clsplice_add_test(faults+threads/gpu-single-pass COMMAND clsplice-stress-tests -
   ENVIRONMENT CLSPLICE_STRATEGY=gpu-single-pass)
 clsplice_add_test(properties/gpu-single-pass COMMAND clsplice-stress-tests --test-suite=properties
   ENVIRONMENT CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8)
-set_tests_properties(faults+threads/gpu-single-pass properties/gpu-single-pass PROPERTIES
-  SKIP_REGULAR_EXPRESSION "gpu-single-pass could hang")

@@ -163,6 +163,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
   if (what == CL_DEVICE_PLATFORM) return real<clGetDeviceInfo>(__func__)(device, what, size, value, written);
   return ask<clGetDeviceInfo>(__func__, device, what, size, value, written);
 }
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what, size_t size,
+                                void* value, size_t* written) {
+  return ask<clGetKernelWorkGroupInfo>(__func__, kernel, device, what, size, value, written);
+}
 cl_int clFlush(cl_command_queue queue) { return ask<clFlush>(__func__, queue); }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
