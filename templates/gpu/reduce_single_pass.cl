@@ -23,17 +23,20 @@ void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words
     ticket = drawn;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (ticket < shares) return;
 
-  if (lane == 0) cls_clear_starts(slate);
+  // The others go through the motions, since PoCL miscompiles a branch around a barrier.
+  const int awaited = ticket == shares ? shares : 0;
   total = cls_neutral(CLS_ARGS);
-  for (int share = lane; share < shares; share += CLS_GROUP_SIZE) {
+  for (int share = lane; share < awaited; share += CLS_GROUP_SIZE) {
     cls_value partial;
     cls_await_state(slate, share, &partial);
     total = cls_combine(total, partial, CLS_ARGS);
   }
   total = cls_fold_group(total, totals, CLS_ARGS);
-  if (lane == 0) out[out_offset] = total;
+  if (lane == 0 && awaited > 0) {
+    cls_clear_starts(slate);
+    out[out_offset] = total;
+  }
   CLS_RECONVERGE();
   CLS_LEAVE();
 }
