@@ -39,11 +39,6 @@ void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
   for (const NamedType& other : code.other_types) require(other.dtype);
 }
 
-bool may_loop(const UserCode& code) {
-  return std::ranges::any_of(std::array{"for", "while", "goto"},
-                             [&](const char* word) { return code.survey.identifiers.contains(word); });
-}
-
 }  // namespace
 
 KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
@@ -74,7 +69,6 @@ FittedProgram KernelSet::build_to_fit(const Target& wanted,
   FittedProgram fitted{.program = {}, .target = wanted};
   DeviceFacts& limits = fitted.target.device;
   require_copyable_types(code_, limits);
-  if (limits.has(Quirk::loses_values_after_loops) && may_loop(code_)) limits.max_group_size = 1;  // No neighbours.
   for (;;) {
     fitted.program = state_.programs.get(code_, make_recipe(fitted.target), wanted.device);
     const std::vector<Kernel>& kernels = fitted.program->kernels;

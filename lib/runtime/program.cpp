@@ -95,6 +95,14 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.templates.insert(recipe.templates.begin(), "common/entry.cl");
   recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX ? 1 : 0);
   recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs) ? 1 : 0);
+  if (device.has(Quirk::loses_values_after_loops)) {
+    // With a second exit, which is never taken, the compiler must save a loop's variables where a work-item leaves.
+    // Each has its own test, or an outer loop's would settle an inner one's.
+    recipe.define("CLS_NEVER_BREAK", "if (get_work_dim() == 4 + __COUNTER__) break");
+    recipe.define("while(...)", "while (({ CLS_NEVER_BREAK; __VA_ARGS__; }))");
+    recipe.define("for(...)", "for (__VA_ARGS__) CLS_NEVER_BREAK; else");
+    recipe.define("do", "do CLS_NEVER_BREAK; else");
+  }
   recipe.define("CLS_GUARDS_LOOPS", device.has(Quirk::cuts_long_loops) ? 1 : 0);
   if (device.has(Quirk::cuts_long_loops)) recipe.scratch.push_back({"global uint*", "cls_loop_guard"});
   return recipe;

@@ -1,5 +1,10 @@
 // How a kernel begins, learns which group it is, and ends; each as the driver needs it.
 
+// The user's code may have had these as macros, for its driver's sake. The templates' loops do not need that.
+#undef while
+#undef for
+#undef do
+
 // Warming launches each kernel at the length -1.
 #define CLS_ENTER() \
   if (cls_n < 0) return

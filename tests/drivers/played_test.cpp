@@ -8,6 +8,11 @@
 namespace clsplice::test {
 namespace {
 
+struct Wide {
+  std::array<int, 24> words;
+};
+CLSPLICE_STRUCT(Wide, words);
+
 /// A fresh context on the real driver with those traits.
 struct Played : Impostor, FreshContextFixture {
   Played(std::initializer_list<std::string_view> traits) : Impostor(traits) {
@@ -20,7 +25,7 @@ struct Played : Impostor, FreshContextFixture {
   void check_exercises(std::initializer_list<std::string_view> few, std::size_t length) const {
     for (const Exercise& exercise : chosen_exercises(few)) {
       INFO(std::string(exercise.name));
-      for (const std::size_t n : {std::size_t{1}, length}) CHECK(exercise.is_right(queue, n, 1));
+      for (const std::size_t n : {std::size_t{150}, length}) CHECK(exercise.is_right(queue, n, 1));
     }
   }
 
@@ -47,12 +52,13 @@ TEST_CASE("so do kernels that take more local memory than their source shows") {
   if (!is_asked_for_limits()) return;
   const Played driver{trait::gpu, trait::scarce_local};
   if (detail::environment("CLSPLICE_STRATEGY") == "gpu-single-pass") driver.runtime.set_strategy(Strategy::gpu_portable);
-  const std::vector<cl_long16> ones(700, {{1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2}});
-  std::vector<cl_long16> expected = ones;
-  for (std::size_t i = 0; i < ones.size(); ++i) expected[i].s[15] = 2 * (expected[i].s[0] = static_cast<cl_long>(i) + 1);
-  CHECK_SAME(cumsum(to_device(driver.queue, ones)).value, expected);
-  const ReductionKernel wide(driver.context, {.dtype = "long16", .reduce_expr = "a + b", .neutral = "0"});
-  CHECK_SAME(wide(to_device(driver.queue, ones)).value, std::vector{expected.back()});
+  // A group's totals take 24 KiB.
+  const ReductionKernel total(driver.context, {.arguments = "const int* x",
+                                               .dtype = dtype_of<Wide>(),
+                                               .map_expr = "{{x[i]}}",
+                                               .reduce_expr = "{{a.words[0] + b.words[0]}}",
+                                               .neutral = "{{0}}"});
+  CHECK(total(to_device(driver.queue, counting(1000))).value.item<Wide>().words[0] == 499'500);
   CHECK(contains(driver.log, "trying a smaller shape") == driver.has_groups());
   driver.check_exercises({}, 9000);
 }

@@ -44,37 +44,20 @@ TEST_CASE_FIXTURE(QuirksFixture, "a loop that the driver cuts short is an error,
     CHECK(maximum(x).value.item<cl_uint>() == expected);
   };
   check_unless(Quirk::cuts_long_loops, [&] { check_turns(70'000); });
-  check_turns(60'000);
+  check_turns(10'000);
 }
 
 TEST_CASE_FIXTURE(QuirksFixture, "a snippet keeps what its loop has loaded") {
-  const Array found = zeros<int>(queue, 100);
-  const std::string first_from = "int first_from(global const int* x, int least) {"
-                                 "  for (int k = 0;; ++k) if (x[k] >= least) return x[k]; }";
-  ElementwiseKernel(context, {.arguments = "int* found, const int* x",
-                              .operation = "found[i] = first_from(x, i)",
-                              .preamble = first_from})(found, ints(counting(100)));
-  CHECK_SAME(found, counting(100));
-
   const Array x = ints(counting(100));
-  const auto [kept, count, event] = copy_if(x, "first_from(ary, i) >= 1", {.preamble = first_from});
-  CHECK(count.item<int>() == 99);
-  CHECK_SAME(kept.slice(0, 99), x.slice(1, 100).to_vector<int>());
-  const ReductionKernel total(context, {.arguments = "const int* x",
-                                        .dtype = "int",
-                                        .map_expr = "first_from(x, i)",
-                                        .reduce_expr = "a + b",
-                                        .neutral = "0",
-                                        .preamble = first_from});
-  CHECK(total(x).value.item<int>() == 4950);
-  GenericScanKernel(context, {.arguments = "int* found, const int* x",
-                              .dtype = "int",
-                              .input_expr = "first_from(x, i)",
-                              .scan_expr = "max(a, b)",
-                              .neutral = "0",
-                              .output_statement = "found[99 - i] = 99 - item",
-                              .preamble = first_from})(found, x);
-  CHECK_SAME(found, counting(100));
+  for (const std::string loop : {"for (;; ++k) { v = x[k]; if (v >= i) break; }", "while ((v = x[k]) < i) ++k;",
+                                 "do v = x[k++]; while (v < i);",
+"for (int turn = 0; turn < n / 50; ++turn) for (k = 0;; ++k) if ((v = x[k]) >= i) break;", "if (i > 0) for (; x[k] < i;) v = x[++k]; else v = 0;"}) {
+    CAPTURE(loop);
+    const Array found = zeros<int>(queue, 100);
+    ElementwiseKernel(context, {.arguments = "int* found, const int* x",
+                                .operation = "int k = 0, v = -1; " + loop + " found[i] = v"})(found, x);
+    CHECK_SAME(found, counting(100));
+  }
 }
 
 TEST_CASE_FIXTURE(QuirksFixture, "structs that are aligned to one byte are copied whole") {

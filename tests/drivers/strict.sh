@@ -10,35 +10,43 @@ require_packages clang
 bin=$(realpath "$1")
 export CLSPLICE_CACHE_DIR=off CLSPLICE_TUNING_DIR=off
 
-# generate FOLDER STRATEGY TRAITS: the impostor makes the library write its programs for that kind of device.
+# generate FOLDER STRATEGY TRAITS [MANIFEST]: the impostor makes the library write its programs for that kind of device.
 generate() {
-  exits 0 env LD_PRELOAD="$bin/libclsplice-impostor.so" CLSPLICE_DUMP_DIR="$work/$1" CLSPLICE_STRATEGY="$2" \
-    CLSPLICE_TEST_TRAITS="$3" "$bin/clsplice" source tests/drivers/every_template.toml
+  LD_PRELOAD=$bin/libclsplice-impostor.so CLSPLICE_DUMP_DIR=$work/$1 CLSPLICE_STRATEGY=$2 CLSPLICE_TEST_TRAITS=$3 \
+    "$bin/clsplice" source "${4-tests/drivers/every_template.toml}" >/dev/null
 }
 generate cpu cpu ''
+# Apart, since the program that finds out this type is really run.
+echo 'kernel = [{ kind = "elementwise", arguments = "Own* x", operation = ";", preamble = "typedef int Own;" }]' >"$work/probe.toml"
+generate cpu cpu '' "$work/probe.toml"
 generate gpu gpu-portable gpu,scarce-local,fp16
 generate guarded gpu-portable llvmpipe
 generate look-back gpu-single-pass ''
 generate nvidia gpu-single-pass gpu,scarce-local,nvidia
 
-strict=(clang -x cl -cl-std=CL1.2 -pedantic-errors -Wno-everything -Werror=pedantic -Werror=implicit-function-declaration
-  -Werror=int-conversion -Werror=incompatible-pointer-types -Werror=return-type -S -o /dev/null)
+strict=(clang -x cl -cl-std=CL1.2 -S -pedantic-errors -Werror=implicit-function-declaration -Werror=int-conversion
+  -Werror=incompatible-pointer-types -Werror=return-type)
 spir=(-target spir64 -emit-llvm -O0)
-amd=(-target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1)
 
-# compile FOLDER OPTION...
-compile() {
-  echo "strict: $*"
-  exits 0 xargs -d '\n' -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "${strict[@]}" "${@:2}" < <(find "$work/$1" -name '*.cl')
-}
+# compiles FOLDER OPTION...: Clang lets a flexible array pass, so that is looked for in what it makes.
+compiles() (
+  cd "$work/$1"
+  printf '%s\n' ./*.cl | xargs -d '\n' -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "${strict[@]}" "${@:2}" || return 1
+  ! grep -rn --include='*.ll' '= type .*\[0 x ' .
+)
 
 mkdir "$work/planted"
-echo 'typedef struct { int count; int items[]; } flexible;' >"$work/planted/flexible.cl"
-exits 123 xargs "${strict[@]}" "${spir[@]}" <<<"$work/planted/flexible.cl"
+for planted in 'typedef struct { int count, items[]; } S; kernel void k(global S* s) { s->count = 0; }' \
+  'kernel void k(global int* x) { *x = ({ 1; }); }' 'kernel void k(global int* x) { *x = sub_group_any(1); }'; do
+  echo "$planted" >"$work/planted/fault.cl"
+  rm -f "$work/planted/fault.ll"
+  exits 1 compiles planted "${spir[@]}"
+done
 
-for folder in cpu gpu guarded look-back; do compile "$folder" "${spir[@]}"; done
-compile gpu "${amd[@]}"
-compile nvidia -target nvptx64-nvidia-nvcl -march=sm_50 -O1 -Wno-language-extension-token
+for folder in cpu gpu look-back; do exits 0 compiles "$folder" "${spir[@]}"; done
+exits 0 compiles guarded "${spir[@]}" -Wno-gnu -Wno-variadic-macros -Wno-pedantic  # For Mesa, whose compiler is Clang.
+exits 0 compiles gpu -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1
+exits 0 compiles nvidia -target nvptx64-nvidia-nvcl -march=sm_50 -O1 -Wno-language-extension-token
 
 cat "$work"/*/*.cl >"$work/all"
 for template in templates/*/*.cl; do
