@@ -24,7 +24,7 @@ generate guarded gpu-portable llvmpipe
 generate look-back gpu-single-pass ''
 generate nvidia gpu-single-pass gpu,scarce-local,nvidia
 
-strict=(clang -x cl -cl-std=CL1.2 -S -pedantic-errors -Werror=implicit-function-declaration -Werror=int-conversion
+strict=(clang -x cl -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -S -pedantic-errors -Werror=implicit-function-declaration -Werror=int-conversion
   -Werror=incompatible-pointer-types -Werror=return-type)
 spir=(-target spir64 -emit-llvm -O0)
 
