@@ -35,7 +35,8 @@ static bool run(MPI_Comm comm) {
 }
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  int thread_level = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
   const bool is_right = run(MPI_COMM_WORLD);
   MPI_Finalize();
   return is_right ? 0 : 1;

@@ -15,6 +15,9 @@
 // Where two products cancel, fusing only one of them would leave its rounding error.
 #define CLS_Z_UNFUSED _Pragma("OPENCL FP_CONTRACT OFF")
 
+// Only anonymous structs can give each part both of PyOpenCL's names. They are C11, and all that goes beyond OpenCL C 1.2.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc11-extensions"
 typedef union {
   struct {
     CLS_REAL real, imag;
@@ -23,6 +26,7 @@ typedef union {
     CLS_REAL x, y;
   };
 } CLS_Z;
+#pragma clang diagnostic pop
 
 CLS_INLINE CLS_Z CLS_COMPLEX(new)(CLS_REAL real, CLS_REAL imag) { return (CLS_Z){{real, imag}}; }
 #define CLS_NEW CLS_COMPLEX(new)

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # With the built programs in the folder $1, has Clang compile every template as strict OpenCL C 1.2, for hardware that
-# the tests cannot run on: to SPIR, to the machine code of AMD's GPUs, and to the PTX of NVIDIA's older cards.
+# the tests cannot run on: to SPIR, and to the machine code of AMD's GPUs and of NVIDIA's older cards.
 # shellcheck source=tests/programs/checks.sh
 source "$(dirname "$0")/../programs/checks.sh"
 cd "$(dirname "$0")/../.."
 # shellcheck source=tools/packages.sh
 source tools/packages.sh
-require_packages clang
+require_packages clang python3-venv
 bin=$(realpath "$1")
 export CLSPLICE_CACHE_DIR=off CLSPLICE_TUNING_DIR=off
 
@@ -24,9 +24,9 @@ generate guarded gpu-portable llvmpipe
 generate look-back gpu-single-pass ''
 generate nvidia gpu-single-pass gpu,scarce-local,nvidia
 
-strict=(clang -x cl -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -S -pedantic-errors -Werror=implicit-function-declaration -Werror=int-conversion
+strict=(clang -x cl -cl-std=CL1.2 -D__OPENCL_VERSION__=120 -S -pedantic-errors -Wno-ignored-pragmas -Werror=implicit-function-declaration -Werror=int-conversion
   -Werror=incompatible-pointer-types -Werror=return-type)
-spir=(-target spir64 -emit-llvm -O0)
+spir=(-target spir64 -emit-llvm -O0 -U__clang__)  # As for a compiler that has none of Clang's extensions.
 
 # compiles FOLDER OPTION...: Clang lets a flexible array pass, so that is looked for in what it makes.
 compiles() (
@@ -44,9 +44,20 @@ for planted in 'typedef struct { int count, items[]; } S; kernel void k(global S
 done
 
 for folder in cpu gpu look-back; do exits 0 compiles "$folder" "${spir[@]}"; done
-exits 0 compiles guarded "${spir[@]}" -Wno-gnu -Wno-variadic-macros -Wno-pedantic  # For Mesa, whose compiler is Clang.
-exits 0 compiles gpu -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1
-exits 0 compiles nvidia -target nvptx64-nvidia-nvcl -march=sm_50 -O1 -Wno-language-extension-token
+exits 0 compiles guarded "${spir[@]}" -w  # Its loop macros are for Mesa alone, whose compiler is Clang.
+exits 0 compiles gpu -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1 -Wno-gnu-auto-type
+exits 0 compiles nvidia -target nvptx64-nvidia-nvcl -march=sm_50 -O1 -w -fasm -Xclang -cl-ext=+all \
+  -Xclang -target-feature -Xclang +ptx63
+
+# Only NVIDIA's assembler reads the inline PTX. That of CUDA 12 is the last to know cards before Turing.
+assembler=${CLSPLICE_DRIVERS_DIR-build/drivers}/ptxas
+if ! compgen -G "$assembler/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas" >/dev/null; then
+  /usr/bin/python3 -m venv "$assembler" && "$assembler/bin/pip" install -q nvidia-cuda-nvcc-cu12==12.4.131
+fi
+ptxas=("$assembler"/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch=sm_50 --compile-only -O0 -o "$work/cubin")
+for ptx in "$work"/nvidia/*.s; do exits 0 "${ptxas[@]}" "$ptx"; done
+sed 's/atom\.global/atom.acq_rel.gpu.global/' "$(grep -l 'atom\.global' "$work"/nvidia/*.s | head -1)" >"$work/volta.s"
+exits 255 "${ptxas[@]}" "$work/volta.s" && shows 'sm_70'
 
 cat "$work"/*/*.cl >"$work/all"
 for template in templates/*/*.cl; do

@@ -1,3 +1,4 @@
+#include "mpi/duplicates.hpp"
 #include "mpi/mpi_support.hpp"
 #include "mpi/pipeline.hpp"
 
@@ -78,6 +79,38 @@ TEST_CASE_FIXTURE(RanksFixture, "one rank may wait for a broadcast while the oth
   request.wait();
   CHECK(number == last);
   CHECK_SAME(x, Ints(x.size(), 0));
+}
+
+TEST_CASE_FIXTURE(RanksFixture, "a whole array is broadcast, and the rest of a sliced one stays usable meanwhile") {
+  const std::size_t size = detail::Pipeline::piece_bytes / sizeof(int) + 1;
+  const Array whole = ints(Ints(size, rank));
+  mpi::broadcast(comm, whole, {.root = last});
+  CHECK_SAME(whole, Ints(size, last));
+
+  const Array both = ints(Ints(2 * size, rank));
+  mpi::Request request = mpi::start_broadcast(comm, both.slice(0, size), {.root = last});
+  request.test();
+  CHECK(both.buffer().getInfo<CL_MEM_MAP_COUNT>() == 0);
+  CHECK(maximum(both.slice(size, 2 * size)).value.item<int>() == rank);
+  request.wait();
+  CHECK_SAME(both.slice(0, size), Ints(size, last));
+}
+
+TEST_CASE_FIXTURE(RanksFixture, "a communicator's duplicates are reused once all ranks are done, and freed with it") {
+  MPI_Comm own = MPI_COMM_NULL;
+  MPI_Comm_dup(comm, &own);
+  auto first = detail::borrow_duplicate(own);
+  const std::weak_ptr<const detail::Communicator> watched = first;
+  if (rank != last) first.reset();
+  auto second = detail::borrow_duplicate(own);
+  CHECK(second.get() != watched.lock().get());
+  first.reset();
+  first = detail::borrow_duplicate(own);
+  CHECK(first.get() == watched.lock().get());
+  first = second = nullptr;
+  CHECK(!watched.expired());
+  MPI_Comm_free(&own);
+  CHECK(watched.expired());
 }
 
 TEST_CASE_FIXTURE(RanksFixture, "dropping a request completes it") {

@@ -153,7 +153,8 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(1, 1000))
       ->capture_default_str();
   CLI11_PARSE(app, argc, argv);
-  MPI_Init(&argc, &argv);
+  int thread_level = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_level);
   const bool is_cpu =
       (device_of(mpi::queue_for_rank(MPI_COMM_WORLD)).getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
   const bool is_right = Bench(std::size_t{1} << (log2_size != 0 ? log2_size : is_cpu ? 24 : 28), rounds).run();
