@@ -54,7 +54,8 @@ assembler=${CLSPLICE_DRIVERS_DIR-build/drivers}/ptxas
 if ! compgen -G "$assembler/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas" >/dev/null; then
   /usr/bin/python3 -m venv "$assembler" && "$assembler/bin/pip" install -q nvidia-cuda-nvcc-cu12==12.4.131
 fi
-ptxas=("$assembler"/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch=sm_50 --compile-only -O0 -o "$work/cubin")
+ptxas=("$assembler"/lib/*/site-packages/nvidia/cuda_nvcc/bin/ptxas -arch=sm_50 -O0 -o "$work/cubin")
+sed -zi 's/\(\.func[^;{]*_Z[^;{]*\);/\1{ ret; }/g' "$work"/nvidia/*.s  # Empty bodies for the built-in functions.
 for ptx in "$work"/nvidia/*.s; do exits 0 "${ptxas[@]}" "$ptx"; done
 sed 's/atom\.global/atom.acq_rel.gpu.global/' "$(grep -l 'atom\.global' "$work"/nvidia/*.s | head -1)" >"$work/volta.s"
 exits 255 "${ptxas[@]}" "$work/volta.s" && shows 'sm_70'
