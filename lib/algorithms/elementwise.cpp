@@ -15,6 +15,7 @@ Elementwise::Elementwise(ContextState& state, const ElementwiseSpec& spec)
       runs_(kernels_.code(), kernels_.code().snippet("operation"), effects_),
       streamed_size_(streamed_size(kernels_.code())) {
   for (const Target& target : kernels_.targets()) program(target, Variant::disjoint);
+  if (code().survey.has_computed_include) build_other_variants();  // A later build would read the headers again.
 }
 
 void Elementwise::build_other_variants() const {

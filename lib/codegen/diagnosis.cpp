@@ -6,6 +6,7 @@
 #include <charconv>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/types.hpp"
@@ -97,10 +98,10 @@ Reading read_log(const UserCode& code, const Source& source, std::string_view lo
 
 /// An open bracket is noticed only further on, often in generated code.
 std::optional<Place> find_open_bracket(const Source& source, int before_line) {
-  const NamedText* previous = nullptr;
+  std::set<const NamedText*> seen;
   for (const Source::Stretch& stretch : source.stretches()) {
     if (stretch.first_line + stretch.line_count > before_line) break;
-    if (std::exchange(previous, stretch.origin.get()) == stretch.origin.get()) continue;
+    if (!seen.insert(stretch.origin.get()).second) continue;
     const LexedText lexed = lex(stretch.origin->text);
     if (has_alternatives(lexed)) continue;
     std::vector<int> open_lines;
@@ -118,9 +119,9 @@ std::optional<Place> find_missing_function(const Source& source, std::string_vie
   const std::size_t end = complaint.find_last_not_of("' ") + 1;
   const std::size_t begin = complaint.find_last_of("' ", end - 1) + 1;
   const std::string_view name = complaint.substr(begin, end - begin);
-  const NamedText* previous = nullptr;
+  std::set<const NamedText*> seen;
   for (const Source::Stretch& stretch : source.stretches()) {
-    if (std::exchange(previous, stretch.origin.get()) == stretch.origin.get()) continue;
+    if (!seen.insert(stretch.origin.get()).second) continue;
     const Tokens tokens = lex(stretch.origin->text).code;
     const auto call = std::ranges::adjacent_find(
         tokens, [&](const Token& word, const Token& next) { return word.is(name) && next.is("("); });
@@ -131,8 +132,15 @@ std::optional<Place> find_missing_function(const Source& source, std::string_vie
 
 std::string hints_for(std::string_view log, const DeviceFacts& device) {
   std::string hint;
-  if (log.find("is ambiguous") != npos)
+  const bool is_ambiguous = log.find("is ambiguous") != npos;
+  const bool is_atomic = log.find("atomic_") != npos || log.find("atom_") != npos;
+  if (is_atomic && (is_ambiguous || log.find("no matching function") != npos)) {
+    hint +=
+        "\nThe atomic_ functions take a pointer to int or uint, and the atom_ ones also to long or ulong. For floats "
+        "there is only atomic_xchg: use a reduction, or a loop of atomic_cmpxchg on the bits.";
+  } else if (is_ambiguous) {
     hint += "\nA built-in function's operands need one type, and i, n and N are long.";
+  }
   if (!device.has_double && (log.find("double") != npos || log.find("fp64") != npos)) {
     hint += fmt::format("\n{} has no double arithmetic (cl_khr_fp64).", device.name);
   }
@@ -140,6 +148,14 @@ std::string hints_for(std::string_view log, const DeviceFacts& device) {
     hint += fmt::format("\n{} has no half arithmetic (cl_khr_fp16): use vload_half and vstore_half.", device.name);
   }
   return hint;
+}
+
+std::string_view hint_for_statements(const NamedText& text) {
+  if (!text.name.ends_with("_expr") && text.name != "neutral" && text.name != "predicate") return {};
+  const Tokens tokens = lex(text.text).code;
+  const auto is_of_statement = [](const Token& token) { return token.is(";") || is_statement_keyword(token.text); };
+  if (std::ranges::none_of(tokens, is_of_statement)) return {};
+  return "\nThis snippet is one expression, with no semicolon. Put statements in a function of the preamble.";
 }
 
 BuildError::Details details_at(const NamedText& origin, int line) {
@@ -169,9 +185,10 @@ BuildError diagnose(const UserCode& code, const Source& source, std::string_view
 
   BuildError::Details details =
       reading.place ? details_at(*reading.place->origin, reading.place->line) : BuildError::Details{};
-  const std::string message = fmt::format("{}: {}{}\nThe log of {}:\n{}", code.name,
-                                          reading.place ? headline(details, reading.complaint) : "the build failed",
-                                          hints_for(reading.complaint, device), device.name, reading.log);
+  const std::string message = fmt::format(
+      "{}: {}{}{}\nThe log of {}:\n{}", code.name,
+      reading.place ? headline(details, reading.complaint) : "the build failed", hints_for(reading.complaint, device),
+      reading.place ? hint_for_statements(*reading.place->origin) : "", device.name, reading.log);
   details.log = std::move(reading.log);
   details.source = source.text();
   return {message, std::move(details)};

@@ -5,31 +5,24 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <set>
 
+#include "codegen/sure_uses.hpp"
+#include "codegen/token_view.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
 namespace {
 
-bool is_step(const Token& token) { return token.is_any({"++", "--"}); }
-bool is_mutation(const Token& token) {
-  return is_step(token) || token.is_any({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="});
-}
-bool is_branch(const Token& token) {
-  return token.is_any({"if", "for", "while", "switch", "goto", "return", "break", "continue", "?", "&&", "||", "sizeof",
-                       "vec_step", "PYOPENCL_ELWISE_CONTINUE"});
-}
 /// Compiler extensions, and the names under which generated code holds the arguments.
 bool is_beyond_plain_c(const Token& token) {
   if (!token.is_identifier() || token.is_any({"__global", "__constant", "__private"})) return false;
-  const std::string& word = token.text;
-  const bool is_reserved = word.size() > 1 && word[0] == '_' && (word[1] == '_' || (word[1] >= 'A' && word[1] <= 'Z'));
-  return is_reserved || token.is_any({"asm", "typeof"}) || is_generated_name(word);
+  return is_reserved(token) || token.is_any({"asm", "typeof", "USER_ARGS"}) || is_generated_name(token.text);
 }
-/// The built-in functions that store through a pointer. C lets them take a `const` one, with a mere warning.
-bool is_storing_function(const Token& token) {
-  return token.text.starts_with("vstore") || token.text.starts_with("atom_") || token.text.starts_with("atomic_") ||
-         token.is_any({"fract", "modf", "sincos", "frexp", "remquo", "lgamma_r"});
+
+/// These can make a writable pointer without spelling its type.
+bool may_forge_pointer(const Token& token) {
+  return token.is_any({"asm", "typeof"}) || (is_reserved(token) && is_beyond_plain_c(token));
 }
 
 /// An array within an element decays to a pointer with no `&` in sight.
@@ -39,93 +32,6 @@ bool may_hold_arrays(const DType& dtype) {
          });
 }
 
-/// Questions about the token at a position. Beyond both ends lies `;`.
-class Code {
- public:
-  using Position = std::ptrdiff_t;
-
-  explicit Code(const Tokens& tokens) : tokens_(tokens), partners_(tokens.size()), suffixes_(tokens.size()) {
-    pair_brackets();
-    find_suffixes();
-  }
-
-  Position size() const { return std::ssize(tokens_); }
-
-  const Token& operator[](Position at) const {
-    static const Token edge{Token::Kind::punctuator, ";"};
-    return at >= 0 && at < size() ? tokens_[static_cast<std::size_t>(at)] : edge;
-  }
-
-  bool is_member(Position at) const { return (*this)[at - 1].is_any({".", "->"}); }
-
-  /// Whether this is a `&` that is not plainly the binary one.
-  bool may_take_address(Position at) const {
-    if (!(*this)[at].is("&") || (*this)[at + 1].kind == Token::Kind::literal) return false;
-    const Token& before = (*this)[at - 1];
-    if (before.is(")")) return may_end_cast(at - 1);
-    const bool ends_operand = before.is("]") || before.kind == Token::Kind::literal ||
-                              (before.is_identifier() && !is_keyword(before.text) && !before.is("0"));
-    return !ends_operand;
-  }
-
-  /// Whether the name here may be declared anew, and so mean something else from here on.
-  bool may_be_declared(Position at) const {
-    const Token& before = (*this)[at - 1];
-    return before.is_identifier() && !before.is_any({"else", "do", "return"});
-  }
-
-  bool is_address_taken(Position at) const { return may_take_address(prefix_of(at)); }
-  bool is_modified(Position at) const { return is_step((*this)[prefix_of(at)]) || is_mutation((*this)[suffix_of(at)]); }
-  bool is_only_overwritten(Position at) const { return (*this)[suffix_of(at)].is("="); }
-
- private:
-  static std::size_t slot(Position at) { return static_cast<std::size_t>(at); }
-
-  /// One that has no partner gets the last token, or the first.
-  void pair_brackets() {
-    std::vector<Position> open;
-    for (Position at = 0; at < size(); ++at) {
-      const int nesting = (*this)[at].nesting();
-      if (nesting > 0) {
-        open.push_back(at);
-        partners_[slot(at)] = size() - 1;
-      } else if (nesting < 0 && !open.empty()) {
-        partners_[slot(at)] = open.back();
-        partners_[slot(open.back())] = at;
-        open.pop_back();
-      }
-    }
-  }
-
-  /// From the end, so that nested subscripts are not walked once for each name.
-  void find_suffixes() {
-    for (Position at = size() - 1; at >= 0; --at) {
-      const Token& token = (*this)[at];
-      const Position last = token.is("[") ? partners_[slot(at)] : token.is(".") ? at + 1 : at;
-      suffixes_[slot(at)] = token.is_any({"[", ".", ")"}) ? suffix_of(last) : at;
-    }
-  }
-
-  /// A type name begins with a word, which no operator but `*` follows.
-  bool may_end_cast(Position at) const {
-    at = partners_[slot(at)];
-    const Token& second = (*this)[at + 2];
-    return (*this)[at + 1].is_identifier() && (second.is_identifier() || second.is_any({"*", "(", ")"}));
-  }
-
-  Position prefix_of(Position at) const {
-    for (--at; (*this)[at].is("(");) --at;
-    return at;
-  }
-
-  /// The first token after the name's subscripts, members and closing parentheses.
-  Position suffix_of(Position at) const { return at + 1 < size() ? suffixes_[slot(at + 1)] : size(); }
-
-  const Tokens& tokens_;
-  std::vector<Position> partners_;
-  std::vector<Position> suffixes_;  // The first token, from each on, that is none of those that `suffix_of` skips.
-};
-
 class Analysis {
  public:
   Analysis(const UserCode& user, std::string_view snippet, const NameSet& operands, std::string_view index)
@@ -133,7 +39,7 @@ class Analysis {
         operands_(operands),
         index_(index),
         lexed_(lex(snippet)),
-        code_(lexed_.code),
+        code_(view_of_tokens(lexed_.code)),
         may_drop_const_(user.survey.may_drop_const || std::ranges::any_of(lexed_.code, is_storing_function)) {
     for (const Parameter& parameter : user.parameters) {
       indices_.emplace(parameter.name, holds_arrays_.size());
@@ -142,10 +48,27 @@ class Analysis {
   }
 
   Effects run() {
+    Effects effects = possible_effects();
+    if (!operands_.contains(index_)) return effects;
+    for (const std::string& name : surely_indexed(user_, lexed_, index_)) {
+      const std::optional<std::size_t> index = array_named({Token::Kind::identifier, name});
+      if (index) effects.arrays[*index] |= {.is_used = true, .surely_at_i = true};
+    }
+    return effects;
+  }
+
+ private:
+  TokenView view_of_tokens(const Tokens& tokens) const {
+    return {tokens,
+            [this](const Token& word) { return word.is("0") || is_macro(word) || user_.may_name_type(word.text); }};
+  }
+
+  Effects possible_effects() {
     Effects effects{.arrays = std::vector<ArrayUse>(user_.parameters.size()),
                     .doubt = find_doubt(),
                     .may_print = user_.survey.identifiers.contains("printf")};
     if (!effects.doubt.empty()) {
+      may_drop_const_ |= std::ranges::any_of(lexed_.code, may_forge_pointer);
       for (std::size_t index = 0; index < user_.parameters.size(); ++index) {
         const Parameter& parameter = user_.parameters[index];
         if (parameter.is_array && !operands_.contains(parameter.name)) effects.arrays[index] = escaped(parameter);
@@ -153,15 +76,17 @@ class Analysis {
       return effects;
     }
     note_overall_shape();
-    for (Code::Position at = 0; at < code_.size(); ++at) {
+    for (TokenView::Position at = 0; at < code_.size(); ++at) {
       const auto index = code_.is_member(at) ? std::nullopt : array_named(code_[at]);
       if (index) note_use(at, *index, effects.arrays[*index]);
     }
-    for (const std::size_t index : moved_) effects.arrays[index].surely_at_i = false;
+    // A writable pointer can be made to point where a `const` one does.
+    const auto is_writable = [&](std::size_t index) { return !user_.parameters[index].is_const; };
+    may_drop_const_ |= std::ranges::any_of(escaped_, is_writable);
+    for (const std::size_t index : escaped_) effects.arrays[index] |= escaped(user_.parameters[index]);
     return effects;
   }
 
- private:
   std::optional<std::size_t> array_named(const Token& token) const {
     const auto found = indices_.find(token.text);
     if (found == indices_.end() || operands_.contains(token.text) || !user_.parameters[found->second].is_array)
@@ -187,8 +112,8 @@ class Analysis {
 
   /// Whether a macro only computes with what it is given: it names no array, assigns nothing and takes no address.
   bool is_harmless_body(const Tokens& tokens) const {
-    const Code body(tokens);
-    for (Code::Position at = 0; at < body.size(); ++at) {
+    const TokenView body = view_of_tokens(tokens);
+    for (TokenView::Position at = 0; at < body.size(); ++at) {
       const Token& token = body[at];
       if (array_named(token) || token.is_any({index_, "##"}) || is_mutation(token) || body.may_take_address(at) ||
           is_storing_function(token) || is_beyond_plain_c(token) || may_be_unseen_macro(token)) {
@@ -206,6 +131,9 @@ class Analysis {
   std::string find_doubt() const {
     if (!lexed_.directives.empty()) return "it has preprocessor lines";
     if (lexed_.has_odd_spellings) return "it has digraphs";
+    if (user_.options.mentions("++")) return "it is C++, which has references";
+    if (operands_.contains(index_) && user_.survey.macros.contains(index_))
+      return fmt::format("'{}' is also a macro", index_);
     for (const Parameter& parameter : user_.parameters) {
       if (user_.survey.macros.contains(parameter.name)) return fmt::format("'{}' is also a macro", parameter.name);
     }
@@ -220,13 +148,12 @@ class Analysis {
   }
 
   void note_overall_shape() {
-    const bool uses_macros = std::ranges::any_of(lexed_.code, [&](const Token& token) { return is_macro(token); });
+    uses_macros_ = std::ranges::any_of(lexed_.code, [&](const Token& token) { return is_macro(token); });
     // A macro can carry its argument to any operator of the snippet, so neighbouring tokens prove nothing.
-    macro_may_modify_ = uses_macros && std::ranges::any_of(lexed_.code, is_mutation);
-    macro_may_take_address_ = uses_macros && std::ranges::count(lexed_.code, "&", &Token::text) != 0;
-    runs_straight_ = !uses_macros && std::ranges::none_of(lexed_.code, is_branch);
+    macro_may_modify_ = uses_macros_ && std::ranges::any_of(lexed_.code, is_mutation);
+    macro_may_take_address_ = uses_macros_ && std::ranges::count(lexed_.code, "&", &Token::text) != 0;
     i_is_the_index_ = operands_.contains(index_) && std::ranges::count(lexed_.code, "enum", &Token::text) == 0;
-    for (Code::Position at = 0; at < code_.size(); ++at) {
+    for (TokenView::Position at = 0; at < code_.size(); ++at) {
       if (!code_[at].is(index_) || code_.is_member(at) || (code_[at - 1].is("[") && code_[at + 1].is("]"))) continue;
       if (code_.is_modified(at) || code_.is_address_taken(at) || code_.may_be_declared(at) || macro_may_modify_ ||
           macro_may_take_address_) {
@@ -240,39 +167,45 @@ class Analysis {
     return {.is_used = true, .may_write = is_writable, .may_stray = true, .seems_to_load = true};
   }
 
-  void note_use(Code::Position at, std::size_t index, ArrayUse& use) {
+  /// Whether the element that the name here subscripts may be, or hold, an array that becomes a pointer.
+  bool may_decay(TokenView::Position at, std::size_t index) const {
+    if (!holds_arrays_[index]) return false;
+    const TokenView::Position after = code_.partner_of(at + 1) + 1;
+    // No array can be assigned to, or be a snippet's value.
+    if (code_[after].is("=") && code_.begins_statement(at) && !uses_macros_) return false;
+    if (at == 0 && after == code_.size()) return false;
+    if (user_.parameters[index].dtype.kind() == Kind::opaque) return true;
+    // An array within a struct can only be reached by a `.`, perhaps outside parentheses or a macro.
+    return uses_macros_ || code_[after].is_any({".", ")"});
+  }
+
+  void note_use(TokenView::Position at, std::size_t index, ArrayUse& use) {
     const Parameter& parameter = user_.parameters[index];
     const bool is_subscripted = code_[at + 1].is("[");
     const bool is_at_i = is_subscripted && i_is_the_index_ && code_[at + 2].is(index_) && code_[at + 3].is("]");
-    if (code_.may_be_declared(at) || (!is_subscripted && (code_.is_modified(at) || code_.is_address_taken(at)))) {
-      moved_.push_back(index);
-    }
-    // An array within an element can only be reached by a `.`, perhaps outside parentheses or a macro.
-    const bool may_decay = holds_arrays_[index] && (!is_at_i || !runs_straight_ || code_[at + 4].is_any({".", ")"}));
-    if (!is_subscripted || may_decay || code_.is_address_taken(at) || code_.may_be_declared(at) ||
+    if (!is_subscripted || may_decay(at, index) || code_.is_address_taken(at) || code_.may_be_declared(at) ||
         macro_may_take_address_) {
-      use |= escaped(parameter);
+      escaped_.insert(index);
     }
     use.is_used = true;
     use.seems_to_load |= !code_.is_only_overwritten(at);
     use.may_write |= !parameter.is_const && (code_.is_modified(at) || macro_may_modify_);
     use.may_stray |= !is_at_i;
     use.seems_at_i |= is_at_i;
-    use.surely_at_i |= is_at_i && runs_straight_;
   }
 
   const UserCode& user_;
   const NameSet& operands_;
   std::string_view index_;
   const LexedText lexed_;
-  const Code code_;
-  const bool may_drop_const_;
+  const TokenView code_;
+  bool may_drop_const_;
   std::map<std::string_view, std::size_t> indices_;  // Of the parameters.
   std::vector<bool> holds_arrays_;
-  std::vector<std::size_t> moved_;  // The arrays whose names may come to mean something else.
+  std::set<std::size_t> escaped_;  // The arrays whose pointers get away.
+  bool uses_macros_ = false;
   bool macro_may_modify_ = false;
   bool macro_may_take_address_ = false;
-  bool runs_straight_ = false;
   bool i_is_the_index_ = false;
 };
 

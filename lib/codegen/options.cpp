@@ -1,5 +1,6 @@
 #include "codegen/options.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <string_view>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "codegen/tokens.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -64,12 +66,21 @@ std::string word_for_driver(const std::string& word) {
 
 }  // namespace
 
+bool BuildOptions::mentions(std::string_view text) const {
+  return std::ranges::any_of(flags, [&](const std::string& flag) { return flag.find(text) != npos; });
+}
+
+bool BuildOptions::may_name_headers() const {
+  return mentions("-include") || mentions("-imacros") || mentions("-isystem") || mentions("-iquote") ||
+         mentions("-idirafter");
+}
+
 BuildOptions parse_options(const std::vector<std::string>& options) {
   std::vector<std::string> words;
   std::size_t length = 0;
   for (const std::string& option : options) {
     if ((length += option.size()) > longest_snippet) refuse("options: they have more than {} bytes", longest_snippet);
-    append_words(option, words);
+    append_words(without_byte_order_marks(option), words);
   }
 
   BuildOptions parsed;
@@ -98,6 +109,12 @@ BuildOptions parse_options(const std::vector<std::string>& options) {
     }
   }
   return parsed;
+}
+
+std::string without_include_dirs(const BuildOptions& options) {
+  std::string line;
+  for (const std::string& flag : options.flags) line += word_for_driver(flag);
+  return line;
 }
 
 }  // namespace clsplice::detail

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clsplice::detail {
@@ -15,10 +16,18 @@ struct BuildOptions {
   std::string for_driver{};
   /// Those of them that are no -I, one by one.
   std::vector<std::string> flags{};
+
+  /// Whether this is part of a flag.
+  bool mentions(std::string_view text) const;
+  /// Whether a flag has the compiler look for headers, as `-include` and `-isystem` do.
+  bool may_name_headers() const;
 };
 
 /// @throws ArgumentError for an open quote, a -D, -U or -I with nothing after it, or a word that would run into the
 /// next in the source or on the driver's command line.
 BuildOptions parse_options(const std::vector<std::string>& options);
+
+/// `for_driver`, for a source that already holds its headers.
+std::string without_include_dirs(const BuildOptions& options);
 
 }  // namespace clsplice::detail

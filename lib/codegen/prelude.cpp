@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "codegen/declarations.hpp"
 #include "codegen/tandem.hpp"
@@ -31,15 +32,55 @@ void require_arithmetic(const UserCode& code, const DeviceFacts& device) {
   for (const DType& record : code.records) require(record, true, "a type in use");
 }
 
-/// Makes the source change when a header does, since neither our cache nor NVIDIA's looks any further.
-void add_header_digests(Source& source, const Survey& survey) {
-  if (!survey.header_digest.empty())
-    source.add(fmt::format("// Includes headers with the digest {}.", survey.header_digest));
-  if (survey.has_computed_include) {
-    std::random_device random;
-    source.add(fmt::format("// A macro names a header, so no build is reused: {:x}{:x}.", random(), random()));
-  }
+/// Neither our cache nor NVIDIA's looks beyond the source, which holds all other headers.
+void prevent_reuse(Source& source) {
+  std::random_device random;
+  source.add(fmt::format("// The compiler chooses a header, so no build is reused: {:x}{:x}.", random(), random()));
 }
+
+/// A user's macro may take a word of the language, as -Ddouble=float does. The generated lines between the user's texts
+/// must mean what the host takes them to, so such macros are set aside there.
+class UsersTexts {
+ public:
+  UsersTexts(Source& source, const UserCode& code) : source_(source), code_(code) {
+    for (const auto& [name, body] : code.survey.macros) {
+      const bool is_ours = is_keyword(name) || std::ranges::count(builtin_types(), name, &DType::name) != 0 ||
+                           name.starts_with("as_") || name.ends_with("_half") || name == "always_inline" ||
+                           name == "aligned";
+      if (is_ours) words_.push_back(name);
+    }
+  }
+
+  /// Appends one of the user's texts with its headers, or else a text of the library's.
+  void add(const NamedText& text) {
+    const bool is_users = text.name == "options" || text.name == "preamble" ||
+                          std::ranges::count(code_.snippets, text.name, &NamedText::name) != 0;
+    if (!is_users) return source_.add_verbatim(text);
+    bring_back();
+    if (const auto spliced = code_.survey.spliced.find(text.name); spliced != code_.survey.spliced.end()) {
+      for (const Passage& passage : spliced->second) source_.add_passage(passage);
+    } else {
+      source_.add_verbatim(text);
+    }
+    set_aside();
+  }
+
+  void set_aside() {
+    if (std::exchange(are_set_aside_, true)) return;
+    for (const std::string& word : words_) source_.add(fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}", word));
+  }
+
+  void bring_back() {
+    if (!std::exchange(are_set_aside_, false)) return;
+    for (const std::string& word : words_) source_.add(fmt::format("#pragma pop_macro(\"{}\")", word));
+  }
+
+ private:
+  Source& source_;
+  const UserCode& code_;
+  std::vector<std::string> words_;
+  bool are_set_aside_ = false;
+};
 
 /// The names whose meaning the user's code may change, and the templates must find as it was.
 NameSet names_to_restore(const Survey& survey, const Recipe& recipe) {
@@ -82,7 +123,7 @@ void add_parameter_lists(Source& source, const UserCode& code, const Recipe& rec
       add(pointer_type(code, index), name, recipe.arrays_are_disjoint);
       add("long", fmt::format("cls_offset{}", index), false);
     } else {
-      add(type == "half" ? "float" : type, name, false);  // The host has no half.
+      add(parameter.dtype.name() == "half" ? "float" : type, name, false);  // The host has no half.
     }
   }
   if (!code.global_names.empty()) {
@@ -94,15 +135,15 @@ void add_parameter_lists(Source& source, const UserCode& code, const Recipe& rec
 }
 
 /// A value of the wrong type is noticed on the line before the snippet, and one that stops short on the line after.
-void add_piece(Source& source, const Hook::Piece& piece) {
+void add_piece(Source& source, UsersTexts& texts, const Hook::Piece& piece) {
   if (!piece.snippet) return source.add(piece.opening);
   const Tokens tokens = lex(piece.snippet->text).code;
   source.add_on_behalf_of(*piece.snippet, tokens.empty() ? 1 : tokens.front().line, piece.opening);
-  source.add_verbatim(*piece.snippet);
+  texts.add(*piece.snippet);
   source.add_on_behalf_of(*piece.snippet, tokens.empty() ? 1 : tokens.back().line, piece.closing);
 }
 
-void add_hook(Source& source, const UserCode& code, const Hook& hook, std::string_view length_name) {
+void add_hook(Source& source, UsersTexts& texts, const UserCode& code, const Hook& hook, std::string_view length_name) {
   std::string operands;
   for (const auto& [type, name] : hook.operands) operands += fmt::format("{} {}, ", type, name);
   source.add(fmt::format("\nCLS_INLINE {} {}({}CLS_PARAMS) {{", hook.result, hook.name, operands));
@@ -124,7 +165,7 @@ void add_hook(Source& source, const UserCode& code, const Hook& hook, std::strin
                             fmt::format("  {} = {};", parameter_declaration(code, index), value));
   }
 
-  for (const Hook::Piece& piece : hook.body) add_piece(source, piece);
+  for (const Hook::Piece& piece : hook.body) add_piece(source, texts, piece);
   source.add("}");
 }
 
@@ -165,7 +206,7 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
     }
   }
   Source source;
-  add_header_digests(source, code.survey);
+  if (code.survey.has_computed_include) prevent_reuse(source);
   add_template(source, "common/base.cl");
   source.add(fmt::format("#define CLS_NAME(stage) {}_##stage", code.name));
   for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
@@ -175,15 +216,19 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
   // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.
   const NameSet restored = names_to_restore(code.survey, recipe);
   for (const std::string& name : restored) source.add(fmt::format("#pragma push_macro(\"{}\")", name));
-  if (!code.options.definitions.empty()) source.add_verbatim({"options", code.options.definitions});
-  if (!code.preamble.empty()) source.add_verbatim({"preamble", code.preamble});
+  UsersTexts texts(source, code);
+  if (!code.options.definitions.empty()) texts.add({"options", code.options.definitions});
+  if (!code.preamble.empty()) texts.add({"preamble", code.preamble});
   declare_types(source, code, /*after_preamble=*/true);
   if (code.dtype.kind() != Kind::none) {
+    if (recipe.is_probe) texts.bring_back();  // It asks what a name means to the user's code.
     source.add_on_behalf_of({"dtype", code.dtype.name()}, 1, fmt::format("typedef {} cls_value;", code.dtype.name()));
+    texts.set_aside();
   }
   add_parameter_lists(source, code, recipe);
-  for (const NamedText& declaration : recipe.declarations) source.add_verbatim(declaration);
-  for (const Hook& hook : recipe.hooks) add_hook(source, code, hook, recipe.length_name);
+  for (const NamedText& declaration : recipe.declarations) texts.add(declaration);
+  for (const Hook& hook : recipe.hooks) add_hook(source, texts, code, hook, recipe.length_name);
+  texts.bring_back();
   for (const std::string& name : restored) {
     if (code.survey.macros.contains(name)) source.add(fmt::format("#undef {}", name));
     source.add(fmt::format("#pragma pop_macro(\"{}\")", name));
@@ -208,8 +253,9 @@ std::string parameter_declaration(const UserCode& code, std::size_t index) {
 std::string parameter_type(const UserCode& code, std::size_t index) {
   const DType& dtype = code.parameters[index].dtype;
   // The user's name for it may be a macro, or be hidden by an argument.
-  return dtype.kind() == Kind::opaque || dtype.kind() == Kind::structure ? fmt::format("cls_type{}", index)
-                                                                         : dtype.name();
+  const bool needs_own_name =
+      dtype.kind() == Kind::opaque || dtype.kind() == Kind::structure || code.survey.macros.contains(dtype.name());
+  return needs_own_name ? fmt::format("cls_type{}", index) : dtype.name();
 }
 
 }  // namespace clsplice::detail

@@ -10,9 +10,13 @@ void Source::add(std::string_view lines) {
 }
 
 void Source::add_verbatim(const NamedText& text) {
+  add_passage({std::make_shared<const NamedText>(text), 1, text.text});
+}
+
+void Source::add_passage(const Passage& passage) {
   stretches_.push_back(
-      {std::make_shared<const NamedText>(text), 1, next_line_, static_cast<int>(split_lines(text.text).size())});
-  add(text.text);
+      {passage.origin, passage.first_line, next_line_, static_cast<int>(split_lines(passage.lines).size())});
+  add(passage.lines);
 }
 
 void Source::add_on_behalf_of(const NamedText& origin, int origin_line, std::string_view line) {

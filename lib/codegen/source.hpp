@@ -27,6 +27,7 @@ class Source {
   void add(std::string_view lines);
   /// Appends a snippet or a template, verbatim, on lines of its own.
   void add_verbatim(const NamedText& text);
+  void add_passage(const Passage& passage);
   /// Appends a generated line whose errors are reported at a line of `origin`.
   void add_on_behalf_of(const NamedText& origin, int origin_line, std::string_view line);
   /// The same, where many lines have one origin.

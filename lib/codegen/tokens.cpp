@@ -3,14 +3,32 @@
 #include <algorithm>
 #include <array>
 
+#include "core/text.hpp"
+
 namespace clsplice::detail {
 namespace {
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool is_word_character(char c) {
   return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
          static_cast<unsigned char>(c) >= 0x80;
+}
+
+/// Of the white space that begins the text. Clang also skips a null character and Unicode's spaces.
+std::size_t space_length(std::string_view rest) {
+  const char c = rest[0];
+  if (static_cast<unsigned char>(c) < 0x80) return c == ' ' || c == '\0' || (c >= '\t' && c <= '\r') ? 1 : 0;
+  if (rest.starts_with("\xc2\x85") || rest.starts_with("\xc2\xa0")) return 2;
+  constexpr auto others = std::to_array<std::string_view>(
+      {"\xe1\x9a\x80", "\xe1\xa0\x8e", "\xe2\x80\xa8", "\xe2\x80\xa9", "\xe2\x80\xaf", "\xe2\x81\x9f", "\xe3\x80\x80"});
+  const std::string_view three = rest.substr(0, 3);
+  return (three >= "\xe2\x80\x80" && three <= "\xe2\x80\x8a") || std::ranges::count(others, three) != 0 ? 3 : 0;
+}
+
+std::size_t word_length(std::string_view rest) {
+  std::size_t length = 1;
+  while (length < rest.size() && is_word_character(rest[length]) && space_length(rest.substr(length)) == 0) ++length;
+  return length;
 }
 
 /// The text with continued lines joined, and the line that each character came from.
@@ -37,7 +55,7 @@ std::size_t number_length(std::string_view rest) {
   for (; length < rest.size(); ++length) {
     const char c = rest[length];
     const bool is_exponent_sign = (c == '+' || c == '-') && std::string_view("eEpP").find(rest[length - 1]) != npos;
-    if (!is_word_character(c) && c != '.' && !is_exponent_sign) break;
+    if ((!is_word_character(c) && c != '.' && !is_exponent_sign) || space_length(rest.substr(length)) != 0) break;
   }
   return length;
 }
@@ -67,15 +85,11 @@ Token first_token(std::string_view rest) {
   }
   if (rest[0] == '"' || rest[0] == '\'') return take(Token::Kind::literal, quoted_length(rest));
   if (!is_word_character(rest[0])) return take(Token::Kind::punctuator, punctuator_length(rest));
-  return take(Token::Kind::identifier,
-              static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word_character) - rest.begin()));
+  return take(Token::Kind::identifier, word_length(rest));
 }
 
-bool has_trigraph(std::string_view text) {
-  for (std::size_t at = text.find("??"); at != npos && at + 2 < text.size(); at = text.find("??", at + 1)) {
-    if (std::string_view("=/'()!<>-").find(text[at + 2]) != npos) return true;
-  }
-  return false;
+bool starts_with_trigraph(std::string_view rest) {
+  return rest.size() > 2 && rest.starts_with("??") && std::string_view("=/'()!<>-").find(rest[2]) != npos;
 }
 
 }  // namespace
@@ -91,20 +105,24 @@ int Token::nesting() const {
 }
 
 LexedText lex(std::string_view text) {
-  const JoinedText joined = join_continued_lines(text);
+  const JoinedText joined = join_continued_lines(without_byte_order_marks(text));
   const std::string_view characters = joined.characters;
-  LexedText lexed{.has_odd_spellings = has_trigraph(text)};
+  // Within a comment or a string, only the trigraphs that hold or make a backslash or a quote can matter.
+  LexedText lexed{.has_odd_spellings = text.find("?\?/") != npos || text.find("?\?'") != npos};
+  int first_line = 1;  // Of the line as the preprocessor counts them.
   bool starts_line = true;
   bool in_directive = false;
   std::size_t previous_end = 0;
   for (std::size_t at = 0; at < characters.size();) {
     const std::string_view rest = characters.substr(at);
-    if (is_space(rest[0])) {
+    if (const std::size_t space = space_length(rest); space != 0) {
       if (rest[0] == '\n') {
+        if (in_directive) lexed.directive_lines.back().last = joined.lines[at];
+        first_line = joined.lines[at] + 1;
         starts_line = true;
         in_directive = false;
       }
-      ++at;
+      at += space;
     } else if (rest.starts_with("//")) {
       at = std::min(characters.find('\n', at), characters.size());
     } else if (rest.starts_with("/*")) {
@@ -116,10 +134,11 @@ LexedText lex(std::string_view text) {
       token.line = joined.lines[at];
       token.follows_space = at != previous_end;
       previous_end = at += token.text.size();
-      lexed.has_odd_spellings |= token.is_any({"<:", ":>", "<%", "%>", "%:", "\\"});
+      lexed.has_odd_spellings |= token.is_any({"<:", ":>", "<%", "%>", "%:", "\\"}) || starts_with_trigraph(rest);
       if (starts_line && token.is("#")) {
         in_directive = true;
         lexed.directives.emplace_back();
+        lexed.directive_lines.push_back({first_line, joined.lines.back()});
       } else {
         (in_directive ? lexed.directives.back() : lexed.code).push_back(std::move(token));
       }
@@ -160,6 +179,12 @@ bool is_keyword(std::string_view word) {
        "local",   "long",     "private", "read_only", "read_write", "register",  "restrict", "return",
        "short",   "signed",   "sizeof",  "static",    "struct",     "switch",    "true",     "typedef",
        "union",   "unsigned", "void",    "volatile",  "while",      "write_only"});
+  return std::ranges::find(keywords, word) != keywords.end();
+}
+
+bool is_statement_keyword(std::string_view word) {
+  constexpr auto keywords = std::to_array<std::string_view>(
+      {"break", "case", "continue", "default", "do", "else", "for", "goto", "if", "return", "switch", "while"});
   return std::ranges::find(keywords, word) != keywords.end();
 }
 

@@ -27,13 +27,20 @@ struct Token {
 
 using Tokens = std::vector<Token>;
 
-struct LexedText {
-  Tokens code{};
-  std::vector<Tokens> directives{};  ///< Each preprocessor line, without its `#`.
-  int open_comment_line = 0;         ///< Where a comment starts that never ends.
-  bool has_odd_spellings = false;    ///< Digraphs or trigraphs, which are not translated.
+struct LineSpan {
+  int first;
+  int last;
 };
 
+struct LexedText {
+  Tokens code{};
+  std::vector<Tokens> directives{};         ///< Each preprocessor line, without its `#`.
+  std::vector<LineSpan> directive_lines{};  ///< Those that each takes up, with its comments.
+  int open_comment_line = 0;                ///< Where a comment starts that never ends.
+  bool has_odd_spellings = false;           ///< Digraphs or trigraphs, which are not translated.
+};
+
+/// Ignores byte-order marks.
 LexedText lex(std::string_view text);
 
 /// The lines of a text as a compiler counts them, without their ends. There is at least one.
@@ -45,6 +52,8 @@ bool continues_on_next_line(std::string_view line);
 bool is_identifier(std::string_view text);
 /// A word of OpenCL C that cannot name a variable.
 bool is_keyword(std::string_view word);
+/// One that begins a statement, or a part of one.
+bool is_statement_keyword(std::string_view word);
 /// `cls_` and `CLS_` begin the names of generated code.
 bool is_generated_name(std::string_view word);
 bool has_balanced_brackets(const Tokens& tokens);

@@ -6,6 +6,7 @@
 #include "codegen/tandem.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -95,7 +96,8 @@ class TypeResolver {
 };
 
 TypeAliases complete_aliases(const TypeAliases& aliases) {
-  if (aliases.size() > most_aliases) refuse("type_aliases: there are more than {}", most_aliases);
+  if (aliases.size() - aliases.count("index_type") > most_aliases)
+    refuse("type_aliases: there are more than {}", most_aliases);
   TypeAliases completed;
   for (auto [name, dtype] : aliases) {
     if (name.size() > longest_name)
@@ -115,7 +117,34 @@ TypeAliases complete_aliases(const TypeAliases& aliases) {
   return completed;
 }
 
+/// The code as far as its texts go: with its survey, but with no types.
+UserCode read_texts(const SpecText& spec) {
+  UserCode code{.name = spec.name,
+                .arguments = without_byte_order_marks(spec.arguments),
+                .preamble = without_pyopencl_header(without_byte_order_marks(spec.preamble)),
+                .options = parse_options(spec.options)};
+  for (const auto& [field, text] : spec.snippets) code.snippets.push_back({field, without_byte_order_marks(text)});
+  std::vector<NamedText> texts{{"options", code.options.definitions}, {"preamble", code.preamble}};
+  texts.insert(texts.end(), code.snippets.begin(), code.snippets.end());
+  code.survey = spec.survey != nullptr ? *spec.survey : survey(texts, code.options.include_dirs);
+  // From OpenCL C 2.0 on, a pointer needs no address space to reach global memory.
+  code.survey.may_drop_const |= code.options.mentions("-cl-std");
+  if (code.options.may_name_headers()) code.survey.leave_headers_to_compiler();
+  if (!code.survey.has_computed_include) code.options.for_driver = without_include_dirs(code.options);
+  return code;
+}
+
 }  // namespace
+
+bool UserCode::may_name_type(const std::string& word) const {
+  if (is_keyword(word)) return word != "sizeof" && word != "true" && word != "false" && !is_statement_keyword(word);
+  const bool may_be_the_compilers = word.ends_with("_t") || word.starts_with("_") || word.starts_with("cl_") ||
+                                    word.starts_with("memory_") || word == "typeof";
+  return may_be_the_compilers || survey.typedef_words.contains(word) || type_aliases.contains(word) ||
+         std::ranges::count(builtin_types(), word, &DType::name) != 0 ||
+         std::ranges::count(records, word, &DType::name) != 0 ||
+         (survey.has_typedef_in_macro && !parameter_index(word));
+}
 
 bool UserCode::has_loops() const {
   return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none;
@@ -135,6 +164,11 @@ void pin_struct(TypeAliases& aliases, const DType& dtype) {
   if (dtype.kind() == Kind::structure) aliases.emplace(dtype.name(), dtype);
 }
 
+std::optional<std::string> current_header_digest(const SpecText& spec) {
+  const Survey found = read_texts(spec).survey;
+  return found.has_computed_include ? std::nullopt : std::optional(found.header_digest);
+}
+
 UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   if (!is_identifier(spec.name)) refuse("name: '{}' is not a C identifier", spec.name);
   if (spec.name.size() > longest_name) refuse("name: it has more than {} bytes", longest_name);
@@ -145,23 +179,12 @@ UserCode read_spec(const SpecText& spec, const TypeProbe& probe) {
   if (spec.dtype && spec.dtype->kind() == Kind::none) refuse("{}: dtype is missing", spec.name);
   for (const auto& [field, text] : spec.snippets) {
     if (text.size() > longest_snippet) refuse("{}: {} has more than {} bytes", spec.name, field, longest_snippet);
-    if (text.find_first_not_of(" \t\r\n") == std::string::npos) refuse("{}: {} is missing", spec.name, field);
+    if (trimmed(without_byte_order_marks(text)).empty()) refuse("{}: {} is missing", spec.name, field);
   }
   std::vector<Parameter> parameters = parse_parameters(spec.arguments);
 
-  UserCode code{.name = spec.name,
-                .arguments = spec.arguments,
-                .preamble = without_pyopencl_header(spec.preamble),
-                .options = parse_options(spec.options),
-                .type_aliases = complete_aliases(spec.type_aliases),
-                .snippets = spec.snippets};
-  std::vector<NamedText> texts{{"options", code.options.definitions}, {"preamble", code.preamble}};
-  texts.insert(texts.end(), spec.snippets.begin(), spec.snippets.end());
-  code.survey = survey(texts, code.options.include_dirs);
-  // From OpenCL C 2.0 on, a pointer needs no address space to reach global memory.
-  code.survey.may_drop_const |=
-      std::ranges::any_of(code.options.flags, [](const std::string& flag) { return flag.find("-cl-std") != npos; });
-
+  UserCode code = read_texts(spec);
+  code.type_aliases = complete_aliases(spec.type_aliases);
   for (const auto& [name, dtype] : code.type_aliases) add_record(code.records, dtype);
   if (spec.dtype) add_record(code.records, *spec.dtype);
   for (const NamedType& other : spec.other_types) {

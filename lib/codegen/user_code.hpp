@@ -40,6 +40,7 @@ struct SpecText {
   std::vector<NamedText> snippets{};     ///< None may be empty.
   std::vector<NamedType> other_types{};  ///< Resolved as `dtype` is.
   TandemPart tandem = TandemPart::none;  ///< What the templates need.
+  const Survey* survey = nullptr;        ///< An earlier one of the same texts, if the headers are not to be read again.
 };
 
 template <class Spec>
@@ -67,12 +68,17 @@ struct UserCode {
 
   /// Whether the snippets may be long enough that many copies of them would be slow to build.
   bool has_loops() const;
+  /// Whether a type's name may begin with this word.
+  bool may_name_type(const std::string& word) const;
   const NamedText& snippet(std::string_view field) const;
   std::optional<std::size_t> parameter_index(std::string_view parameter) const;
 };
 
 /// For a spec made from arrays: makes a struct's name mean this struct, even if the program has another of that name.
 void pin_struct(TypeAliases& aliases, const DType& dtype);
+
+/// Of the headers as they are now. Nothing if only the compiler can tell which they are.
+std::optional<std::string> current_header_digest(const SpecText& spec);
 
 /// Asks a compiler what a name from the preamble or the options stands for. The code has no parameters yet.
 using TypeProbe = std::function<DType(const UserCode& code, const std::string& type_name)>;

@@ -7,6 +7,8 @@
 namespace clsplice::detail {
 namespace {
 
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// Levenshtein's.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -36,7 +38,16 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
+std::string without_byte_order_marks(std::string_view text) {
+  std::string kept;
+  for (std::size_t at = text.find(byte_order_mark); at != std::string_view::npos; at = text.find(byte_order_mark)) {
+    kept += text.substr(0, at);
+    text.remove_prefix(at + byte_order_mark.size());
+  }
+  return kept += text;
 }
 
 std::string_view nearest(std::string_view word, const std::vector<std::string_view>& candidates) {

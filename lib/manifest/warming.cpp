@@ -35,7 +35,9 @@ std::optional<std::string> warmed_binary(const DiskCache& cache, const ProgramRe
 /// PoCL's binary holds what has been compiled when it is first asked for, so the launches come before that. Loading it
 /// and launching again fills the driver's own cache with what an application will ask for.
 Program warm_program(const DiskCache& cache, const ProgramRequest& request, std::size_t& builds) {
-  if (!request.is_repeatable()) refuse("{}: a macro names a header, so its builds cannot be cached", request.code.name);
+  if (!request.is_repeatable())
+    refuse("{}: only the compiler can tell which headers it includes, so its builds cannot be cached",
+           request.code.name);
   const std::optional<std::string> known = warmed_binary(cache, request);
   std::optional<Program> program = known ? request.build_from(*known) : std::nullopt;
   if (!program) {

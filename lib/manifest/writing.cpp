@@ -46,7 +46,7 @@ class FieldWriter {
   /// Those that a type field holds, and those that any text or header names.
   std::map<std::string, std::string> structs() {
     const BuildOptions options = parse_options(options_);
-    texts_.push_back({"options", options.definitions});
+    texts_.insert(texts_.begin(), {"options", options.definitions});
     for (const std::string& word : survey(texts_, options.include_dirs).identifiers) {
       try {
         if (const std::vector<DType> named = registered_structs(word); named.size() == 1) note(named.front());

@@ -75,19 +75,23 @@ TEST_CASE("[i] is the index only while i is") {
 }
 
 TEST_CASE("macros that only compute are seen through, and all others are doubted") {
-  CHECK(use_of_x("x[i] * SCALE", "#define SCALE (2 * ONE)\n#define ONE 1") == "read");
-  CHECK(use_of_x("LARGER(x[i], 0)", "#define LARGER(x, y) ((x) > (y) ? (x) : (y))") == "read");
-  CHECK(use_of_x("FIRST(x[i], 0) = 1", "#define FIRST(p, q) p") == "write");
+  CHECK(use_of_x("x[i] * SCALE", "#define SCALE (2 * ONE)\n#define ONE 1") == "read sure");
+  CHECK(use_of_x("LARGER(x[i], 0)", "#define LARGER(x, y) ((x) > (y) ? (x) : (y))") == "read sure");
+  CHECK(use_of_x("FIRST(x[i], 0) = 1", "#define FIRST(p, q) p") == "write sure");
   CHECK(use_of_x("SAME(i)++; x[i] = 1", "#define SAME(p) p") == "write stray");
-  CHECK(use_of_x("f(&SAME(x[i]))", "#define SAME(p) p") == "write stray");
+  CHECK(use_of_x("f(&SAME(x[i]))", "#define SAME(p) p") == "write stray sure");
   CHECK(use_of_x("NEXT", "#define NEXT INNER\n#define INNER x[i + 1]") == "write stray");
-  CHECK(use_of_x("BUMP(x[i])", "#define BUMP(p) ++p") == "write stray");
-  CHECK(use_of_x("f(AT(x[i]))", "#define AT(p) &p") == "write stray");
+  CHECK(use_of_x("BUMP(x[i])", "#define BUMP(p) ++p") == "write stray sure");
+  CHECK(use_of_x("f(AT(x[i]))", "#define AT(p) &p") == "write stray sure");
   CHECK(use_of_x("JOIN(x, )[0]", "#define JOIN(p, q) p##q") == "write stray");
   CHECK(use_of_x("z[0]", "#define x z") == "write stray");
   CHECK(use_of_x("mystery", "#include \"absent.h\"") == "write stray");
   CHECK(use_of_x("cls_arg0[0]") == "write stray");
   CHECK(use_of_x("y[0]<:0:>") == "write stray");
+}
+
+TEST_CASE("an address that a branch may leave unused asks for no length") {
+  CHECK(use_of_x("global int* p = &x[i]; if (i < k) *p = 1") == "write stray");
 }
 
 TEST_SUITE_END();

@@ -89,8 +89,8 @@ TEST_CASE_FIXTURE(CacheFixture, "a header counts however it is reached, and a co
   const TemporaryFolder other;
   other.write("inner.h", "2");
   CHECK(digest("#include <inner.h>", {other.path}) == digest("#include <inner.h>"));
-  other.write("inner.h", "3");
-  CHECK(digest("#include <inner.h>", {other.path}) != digest("#include <inner.h>"));
+  other.write("inner.h", "3");  // The first folder's hides it.
+  CHECK(digest("#include <inner.h>", {other.path}) == digest("#include <inner.h>"));
 }
 
 TEST_CASE("a key changes with the driver and the code, but not with the code's layout") {

@@ -16,14 +16,15 @@ namespace {
 /// The variants are the methods, then this.
 constexpr int sizes_variant = static_cast<int>(TopKMethod::digits) + 1;
 
-SpecText top_k_text(BatchedTopKSpec spec) {
+SpecText top_k_text(BatchedTopKSpec spec, const Survey* survey) {
   if (spec.key_expr.empty() && spec.arguments.empty()) {
     if (spec.key_dtype.kind() == Kind::none) refuse("{}: key_dtype is missing", std::string_view(spec.name));
     spec.arguments = fmt::format("const {}* keys", spec.key_dtype.name());
     spec.key_expr = "keys[i]";
   }
-  return with_index_type(with_key_type(spec_text(spec, std::nullopt, {{"key_expr", spec.key_expr}}), spec.key_dtype),
-                         spec.index_dtype);
+  SpecText text = spec_text(spec, std::nullopt, {{"key_expr", spec.key_expr}});
+  text.survey = survey;
+  return with_index_type(with_key_type(std::move(text), spec.key_dtype), spec.index_dtype);
 }
 
 std::optional<std::size_t> global_keys(const UserCode& code, const KeyFormat& key) {
@@ -105,13 +106,14 @@ BatchedTopKSpec final_round(const TopK& users) {
 }  // namespace
 
 TopKRounds::TopKRounds(const TopK& users)
-    : local(users.kernels().state(), local_round(users.spec())), final(users.kernels().state(), final_round(users)) {}
+    : local(users.kernels().state(), local_round(users.spec()), &users.kernels().code().survey),
+      final(users.kernels().state(), final_round(users)) {}
 
 const TopKRounds& TopK::rounds() const { return rounds_.get(*this); }
 
-TopK::TopK(ContextState& state, const BatchedTopKSpec& spec)
+TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey)
     : spec_(spec),
-      kernels_(state, top_k_text(spec), spec.devices),
+      kernels_(state, top_k_text(spec, survey), spec.devices),
       key_(key_format_of(kernels_.code())),
       key_array_(global_keys(kernels_.code(), key_)),
       rules_(kernels_.code(), spec, key_.dtype()),
@@ -119,6 +121,7 @@ TopK::TopK(ContextState& state, const BatchedTopKSpec& spec)
   if (key_array_) rules_.by_index = {*key_array_};
   if (spec.segment_size) require_indexable(kernels_.code(), *rules_.max_segment_size);
   for (const Target& target : kernels_.targets()) build_near(target, INT32_MAX, 1);
+  if (kernels_.code().survey.has_computed_include) build_other_variants();  // Later, the headers may differ.
 }
 
 /// A method's kernels may have had to shrink, and then it serves less.

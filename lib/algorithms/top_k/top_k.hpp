@@ -14,7 +14,8 @@ struct TopKRounds;
 
 class TopK {
  public:
-  TopK(ContextState& state, const BatchedTopKSpec& spec);
+  /// With `survey`, the headers are as an earlier object of the same texts found them.
+  TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey = nullptr);
 
   TopKeys enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
   std::size_t scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const;
