@@ -4,6 +4,7 @@
 
 #include "algorithms/tiles.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 #include "runtime/bytes.hpp"
 
@@ -34,6 +35,7 @@ Reduction::Reduction(ContextState& state, const ReductionSpec& spec)
       runs_(kernels_.code(), kernels_.code().snippet("map_expr"), map_effects_),
       streamed_size_(streamed_size(kernels_.code())),
       may_write_(std::ranges::any_of(all_effects(kernels_.code()).arrays, &ArrayUse::may_write)) {
+  require_small(code().name, "a reduction's values", code().dtype.size(), largest_held);
   for (const Target& target : kernels_.targets()) program(target);
 }
 
@@ -58,6 +60,7 @@ const FittedProgram& Reduction::program(const Target& wanted) const {
                                             code().snippet("reduce_expr"))}};
     recipe.scratch = {{"long", "cls_runs_fit"}};
     define_shape(recipe, tuned);
+    recipe.define("CLS_ROUNDS", may_round(code().dtype) ? 1 : 0);
     if (goes_by_runs(target)) {
       runs_.add_to(recipe, recipe.hooks[1]);
     } else {

@@ -40,6 +40,14 @@ Shape shape_for(const Target& target, Tunable kernel, std::size_t element_size) 
   return shape;
 }
 
+/// A CPU keeps the private values of a whole group on one stack, with many copies of each.
+Shape within_stack(Shape shape, const DeviceFacts& device, std::size_t element_size) {
+  constexpr std::size_t most_bytes = std::size_t{128} << 10;
+  while (device.is_cpu && shape.group_size > 1 && shape.group_size * element_size > most_bytes)
+    shape.group_size = std::bit_floor(shape.group_size - 1);
+  return shape;
+}
+
 constexpr std::size_t kept_for_driver = 256;  // Bytes of local memory.
 
 /// Gives up items, then work-items, until `local_bytes(shape)` fits the device.
@@ -100,14 +108,16 @@ Shape reduce_shape(const Target& target, const DType& dtype, std::size_t element
     shape.unroll = std::bit_floor(scaled(table_for(target).accumulators, sizeof(cl_int), dtype.size()));
     return shape;
   }
-  return within_local_memory(shape, target.device, dtype.size(),
+  return within_local_memory(within_stack(shape, target.device, dtype.size()), target.device, dtype.size(),
                              [&](const Shape& tried) { return tried.group_size * dtype.size(); });
 }
 
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
   Shape shape = shape_for(target, is_segmented ? Tunable::segmented_scan : Tunable::scan, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
-  if (is_segmented) require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
+  if (is_segmented)
+    require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
+  shape = within_stack(shape, target.device, dtype.size());
   shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
     // What cls_tile and cls_window hold: the values, a partial and two words for each work-item, and the window.
     const std::size_t partial = values_per_partial(is_segmented) * dtype.size();
@@ -125,6 +135,7 @@ Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
 Shape select_shape(const Target& target, const DType& dtype) {
   Shape shape = shape_for(target, Tunable::select, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
+  shape = within_stack(shape, target.device, dtype.size());
   shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
     // Besides the elements: for each work-item its bits twice, a word with its count, a partial, and one in the window.
     return tried.tile_size() * dtype.size() + tried.group_size * 4 * sizeof(cl_ulong);

@@ -33,6 +33,13 @@ inline constexpr std::size_t most_members = 4096;
 inline constexpr std::size_t deepest_structs = 64;
 inline constexpr std::size_t most_dimensions = 32;  ///< Of a member.
 
+// Values that kernels hold copies of. On a CPU those lie on the stack of a driver's thread, which is commonly 8 MiB.
+
+inline constexpr std::size_t largest_scanned = std::size_t{512} << 10;
+/// A reduction's value, an element that `unique` compares, an entry of a list under `debug`, or all of a scan's
+/// fetches.
+inline constexpr std::size_t largest_held = std::size_t{2} << 20;
+
 // Files.
 
 inline constexpr std::size_t largest_manifest = std::size_t{16} << 20;

@@ -151,6 +151,15 @@ std::uint64_t largest_value(const DType& dtype) {
   return ~std::uint64_t{0} >> (64 - 8 * lane_size(dtype) + (dtype.kind() == Kind::signed_integer ? 1 : 0));
 }
 
+bool may_round(const DType& dtype) {
+  return dtype.kind() == Kind::floating || dtype.kind() == Kind::complex || dtype.kind() == Kind::opaque ||
+         std::ranges::any_of(dtype.members(), may_round, &StructMember::dtype);
+}
+
+void require_small(std::string_view who, std::string_view what, std::size_t bytes, std::size_t limit) {
+  if (bytes > limit) refuse("{}: {} may have at most {} bytes, and these are too large: {}", who, what, limit, bytes);
+}
+
 bool holds_floats_of(const DType& dtype, std::size_t bytes) {
   if (dtype.kind() == Kind::floating) return lane_size(dtype) == bytes;
   if (dtype.kind() == Kind::complex) return dtype.size() == 2 * bytes;

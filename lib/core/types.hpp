@@ -73,6 +73,13 @@ std::uint64_t largest_value(const DType& dtype);
 /// Whether the type is, or is made of, floating-point numbers of that many bytes.
 bool holds_floats_of(const DType& dtype, std::size_t bytes);
 
+/// Whether the type may hold floats of any size.
+bool may_round(const DType& dtype);
+
+/// For what a kernel holds copies of. `what` is in the plural: "a scan's values".
+/// @throws ArgumentError that names the limit.
+void require_small(std::string_view who, std::string_view what, std::size_t bytes, std::size_t limit);
+
 /// The name, with the size too where the name alone may mislead.
 std::string describe(const DType& dtype);
 

@@ -1,6 +1,7 @@
 // The partial results of a scan, of the user's values or of the library's own counts.
-// Needs cls_value and these two functions; CLS_SEGMENTED, with CLS_FLAG, and CLS_ACROSS may be left undefined.
-// The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b` along.
+// Needs cls_value and these two functions; CLS_SEGMENTED, with CLS_FLAG, CLS_ACROSS and CLS_ROUNDS may be left
+// undefined. The neutral is only ever a left operand of a result that is used, so an operator may carry a field of `b`
+// along.
 cls_value cls_neutral(CLS_PARAMS);
 cls_value cls_combine(cls_value a, cls_value b, bool b_has_start, CLS_PARAMS);
 
@@ -38,6 +39,32 @@ CLS_INLINE cls_value cls_extend(cls_value item, cls_partial stretch, CLS_PARAMS)
 
 CLS_INLINE cls_partial cls_join(cls_partial earlier, cls_partial later, CLS_PARAMS) {
   return cls_make_partial(cls_extend(earlier.value, later, CLS_ARGS), cls_has_start(earlier) | cls_has_start(later));
+}
+
+// Whether to combine with a value that is only the neutral unless something precedes. With floats (CLS_ROUNDS) a
+// neutral is seldom exact: 0 + -0 is 0, and fmax(-INFINITY, NAN) is no NaN. Other types are spared the test.
+CLS_INLINE bool cls_counts(bool is_preceded) {
+#if CLS_ROUNDS
+  return is_preceded;
+#else
+  return true;
+#endif
+}
+
+CLS_INLINE cls_value cls_extend_if(bool is_preceded, cls_value item, cls_partial stretch, CLS_PARAMS) {
+  return cls_counts(is_preceded) ? cls_extend(item, stretch, CLS_ARGS) : stretch.value;
+}
+
+CLS_INLINE cls_partial cls_join_if(bool is_preceded, cls_partial earlier, cls_partial later, CLS_PARAMS) {
+  return cls_counts(is_preceded) ? cls_join(earlier, later, CLS_ARGS) : later;
+}
+
+// Whether any element, on any rank, comes before this index, block or tile.
+CLS_INLINE bool cls_is_preceded(long position, CLS_PARAMS) {
+#if CLS_ACROSS
+  if (cls_part > 0) return true;
+#endif
+  return position > 0;
 }
 
 // In a scan across ranks, cls_rank_totals has the result up to the end of each of cls_parts parts, of which this is

@@ -1,6 +1,6 @@
 // What all scan kernels share: where elements come from and items go.
-// The prelude supplies the switches CLS_SEGMENTED, CLS_STAGED, CLS_LAST_ITEM and CLS_ACROSS; with the last,
-// CLS_ROUNDS and CLS_USES_LAST_ITEM; and these hooks.
+// The prelude supplies the switches CLS_SEGMENTED, CLS_STAGED, CLS_LAST_ITEM, CLS_ROUNDS and CLS_ACROSS; with the last,
+// CLS_USES_LAST_ITEM; and these hooks.
 cls_value cls_input(long i, bool* starts_segment, CLS_PARAMS);
 void cls_output(long i, cls_value item, cls_value previous, cls_value last, CLS_PARAMS);
 

@@ -2,7 +2,8 @@
 // share for each worker. While worker 0 finishes the lead, the others total all shares but the last; then each worker
 // finishes one share. The blocks are fixed, so the bits depend on neither the workers nor the lead.
 
-#define CLS_RUN 8  // The flags of a run fill a ulong.
+#define CLS_RUN 8                                // The flags of a run fill a ulong.
+#define CLS_BATCHES (sizeof(cls_value) <= 4096)  // Those of wider values would fill the stack.
 
 // Where the scan of a block stands. The total is not a cls_partial, which Clang would keep packed in one register.
 typedef struct {
@@ -12,12 +13,13 @@ typedef struct {
   cls_value last;
   bool has_start;
   bool emits;
+  bool has_carry;
 } cls_progress;
 
 // A run is scanned apart from what precedes it, so the serial chain has one operation a run, not one an element.
-// `starts` is null if no segment starts in it.
+// `starts` is null if no segment starts in it. With CLS_ROUNDS, a run that `opens` its block has one element.
 CLS_INLINE void cls_scan_run(cls_progress* at, long first, int length, const cls_value* values, const uchar* starts,
-                             CLS_PARAMS) {
+                             bool opens, CLS_PARAMS) {
   const cls_value before = at->item;
   cls_value run = values[0];
   bool has_start = false;
@@ -28,14 +30,15 @@ CLS_INLINE void cls_scan_run(cls_progress* at, long first, int length, const cls
     has_start |= starts_here;
     if (k > 0) run = cls_combine(run, values[k], starts_here, CLS_ARGS);
     if (is_last) {
-      at->total = cls_combine(at->total, run, has_start, CLS_ARGS);
+      at->total = cls_counts(!opens) ? cls_combine(at->total, run, has_start, CLS_ARGS) : run;
       at->has_start |= has_start;
     }
     if (!at->emits) continue;
     const cls_value previous = at->item;
     // The run's last item comes from the total, so that a block's last item is exactly the next block's carry.
-    at->item = is_last ? cls_combine(at->carry, at->total, at->has_start, CLS_ARGS)
-                       : cls_combine(before, run, has_start, CLS_ARGS);
+    at->item = !is_last                    ? cls_combine(before, run, has_start, CLS_ARGS)
+               : cls_counts(at->has_carry) ? cls_combine(at->carry, at->total, at->has_start, CLS_ARGS)
+                                           : at->total;
     cls_emit(first + k, at->item, previous, starts_here, at->last, CLS_ARGS);
   }
 }
@@ -63,32 +66,32 @@ CLS_INLINE void cls_scan_batch(cls_progress* at, long first, cls_visit visit, CL
 #pragma unroll 1
   for (int k = 0; k < CLS_UNROLL; k += CLS_RUN) {
     if (CLS_SEGMENTED && starts.in_run[k / CLS_RUN] != 0) {
-      cls_scan_run(at, first + k, CLS_RUN, values + k, starts.at + k, CLS_ARGS);
+      cls_scan_run(at, first + k, CLS_RUN, values + k, starts.at + k, false, CLS_ARGS);
     } else {
-      cls_scan_run(at, first + k, CLS_RUN, values + k, 0, CLS_ARGS);
+      cls_scan_run(at, first + k, CLS_RUN, values + k, 0, false, CLS_ARGS);
     }
   }
 }
 
 // Returns the block's total. Index 0 is kept out of the batches, since a snippet's `i == 0 ||` would stop them from
-// vectorising.
+// vectorising. With CLS_ROUNDS so is each block's first, which has no total to join.
 CLS_INLINE cls_partial cls_visit_block(long block, cls_value carry, cls_visit visit, cls_value last, CLS_PARAMS) {
-  cls_progress at = {carry, cls_neutral(CLS_ARGS), carry, last, false, visit != CLS_FIRST_VISIT};
-  const long end = min((block + 1) * CLS_ITEMS, cls_n);
+  cls_progress at = {
+      carry, cls_neutral(CLS_ARGS), carry, last, false, visit != CLS_FIRST_VISIT, cls_is_preceded(block, CLS_ARGS)};
+  const long begin = block * CLS_ITEMS, end = min(begin + CLS_ITEMS, cls_n);
   if (CLS_IS_INTEGER && !CLS_SEGMENTED && !at.emits) {  // Any grouping gives the same bits, and this one vectorises.
-    for (long i = block * CLS_ITEMS; i < end; ++i)
-      at.total = cls_extend(at.total, cls_element(i, visit, CLS_ARGS), CLS_ARGS);
+    for (long i = begin; i < end; ++i) at.total = cls_extend(at.total, cls_element(i, visit, CLS_ARGS), CLS_ARGS);
     return cls_make_partial(at.total, false);
   }
-  for (long first = block * CLS_ITEMS; first < end; first += CLS_UNROLL) {
-    if (first > 0 && first + CLS_UNROLL <= end) {
+  for (long first = begin; first < end; first += CLS_UNROLL) {
+    if (CLS_BATCHES && first > (CLS_ROUNDS ? begin : 0) && first + CLS_UNROLL <= end) {
       cls_scan_batch(&at, first, visit, CLS_ARGS);
       continue;
     }
     for (long i = first; i < min(first + CLS_UNROLL, end); ++i) {
       const cls_partial element = cls_element(i, visit, CLS_ARGS);
       const uchar starts = cls_has_start(element);
-      cls_scan_run(&at, i, 1, &element.value, &starts, CLS_ARGS);
+      cls_scan_run(&at, i, 1, &element.value, &starts, i == begin, CLS_ARGS);
     }
   }
   return cls_make_partial(at.total, at.has_start);
@@ -109,7 +112,7 @@ CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KER
     for (long block = 0; block < lead; ++block) {
       const cls_partial total = cls_visit_block(block, carry, CLS_ONLY_VISIT, neutral, CLS_ARGS);
       if (lead * CLS_ITEMS < cls_n) totals[block] = total;
-      carry = cls_extend(carry, total, CLS_ARGS);
+      carry = cls_extend_if(cls_is_preceded(block, CLS_ARGS), carry, total, CLS_ARGS);
     }
     return;
   }
@@ -122,7 +125,8 @@ CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KER
 
 CLS_INLINE cls_value cls_item_before(long block, global const cls_partial* totals, CLS_PARAMS) {
   cls_value item = cls_initial(CLS_ARGS);
-  for (long earlier = 0; earlier < block; ++earlier) item = cls_extend(item, totals[earlier], CLS_ARGS);
+  for (long earlier = 0; earlier < block; ++earlier)
+    item = cls_extend_if(cls_is_preceded(earlier, CLS_ARGS), item, totals[earlier], CLS_ARGS);
   return item;
 }
 
@@ -138,6 +142,6 @@ CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, C
   for (long block = begin; block < end; ++block) {
     const cls_partial total =
         cls_visit_block(block, carry, was_totalled ? CLS_SECOND_VISIT : CLS_ONLY_VISIT, last, CLS_ARGS);
-    carry = cls_extend(carry, total, CLS_ARGS);
+    carry = cls_extend_if(cls_is_preceded(block, CLS_ARGS), carry, total, CLS_ARGS);
   }
 }

@@ -13,9 +13,9 @@ CLS_INLINE long cls_group_share_begin(long count, long group) {
 CLS_INLINE cls_partial cls_before_lane(local const cls_partial* partials, int lane, CLS_PARAMS) {
   cls_partial before = cls_empty(CLS_ARGS);
   for (int team_end = CLS_TEAM - 1; team_end < lane; team_end += CLS_TEAM) {
-    before = cls_join(before, partials[team_end], CLS_ARGS);
+    before = cls_join_if(team_end >= CLS_TEAM, before, partials[team_end], CLS_ARGS);
   }
-  return lane % CLS_TEAM != 0 ? cls_join(before, partials[lane - 1], CLS_ARGS) : before;
+  return lane % CLS_TEAM != 0 ? cls_join_if(lane >= CLS_TEAM, before, partials[lane - 1], CLS_ARGS) : before;
 }
 
 // Scans one value from each work-item, and returns the result of those before this one's.

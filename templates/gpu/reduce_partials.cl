@@ -4,7 +4,7 @@ CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   local cls_value totals[CLS_GROUP_SIZE];
   CLS_ENTER();
-  const cls_value total = cls_fold_group(cls_reduce_share(cls_groups(), start, stride, CLS_ARGS), totals, CLS_ARGS);
+  const cls_value total = cls_fold_share(cls_reduce_share(cls_groups(), start, stride, CLS_ARGS), totals, CLS_ARGS);
   if (get_local_id(0) == 0) out[out_offset + cls_group()] = total;
   CLS_RECONVERGE();
   CLS_LEAVE();
@@ -17,8 +17,10 @@ void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls
   CLS_ENTER();
   cls_value total = cls_neutral(CLS_ARGS);
 #pragma unroll 16
-  for (int k = get_local_id(0); k < (int)count; k += CLS_GROUP_SIZE) total = cls_combine(total, partials[k], CLS_ARGS);
-  total = cls_fold_group(total, totals, CLS_ARGS);
+  for (int k = get_local_id(0); k < (int)count; k += CLS_GROUP_SIZE) {
+    total = cls_accumulate(k >= CLS_GROUP_SIZE, total, partials[k], CLS_ARGS);
+  }
+  total = cls_fold_group(total, cls_live_lanes(count), totals, CLS_ARGS);
   if (get_local_id(0) == 0) out[out_offset] = total;
   CLS_RECONVERGE();
   CLS_LEAVE();

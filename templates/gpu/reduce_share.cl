@@ -7,15 +7,27 @@ cls_value cls_combine(cls_value a, cls_value b, CLS_PARAMS);
 
 #define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS * CLS_RUN)
 
-// Work-item 0 gets the total of all work-items'. Each round folds eight values into one.
-CLS_INLINE cls_value cls_fold_group(cls_value total, local cls_value* totals, CLS_PARAMS) {
+// A total that `is_begun` is more than the neutral. A float's neutral is seldom exact, as 0 + -0 is 0, so with
+// CLS_ROUNDS it is never an operand. Other types are spared the test.
+CLS_INLINE cls_value cls_accumulate(bool is_begun, cls_value total, cls_value value, CLS_PARAMS) {
+  return !CLS_ROUNDS || is_begun ? cls_combine(total, value, CLS_ARGS) : value;
+}
+
+// How many of a group's work-items get one of `count` values. They are the first ones.
+CLS_INLINE int cls_live_lanes(long count) { return min(count, (long)CLS_GROUP_SIZE); }
+
+// Work-item 0 gets the total of the first `live` work-items'. Each round folds eight values into one.
+CLS_INLINE cls_value cls_fold_group(cls_value total, int live, local cls_value* totals, CLS_PARAMS) {
   const int lane = get_local_id(0);
   for (int count = CLS_GROUP_SIZE; count > 1; count /= 8) {
     const int folders = max(count / 8, 1);
     if (lane < count && lane >= folders) totals[lane] = total;
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lane < folders) {
-      for (int k = 1; k < count / folders; ++k) total = cls_combine(total, totals[lane + k * folders], CLS_ARGS);
+      for (int k = 1; k < count / folders; ++k) {
+        const cls_value other = totals[lane + k * folders];
+        if (!CLS_ROUNDS || lane + k * folders < live) total = cls_combine(total, other, CLS_ARGS);
+      }
     }
   }
   return total;
@@ -55,19 +67,28 @@ CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_
   const long lane = get_local_id(0), sweep = shares * CLS_TILE;
   const bool are_held = cls_runs_fit && cls_is_aligned(start, CLS_ARGS);
   cls_value total = cls_neutral(CLS_ARGS);
+  bool is_begun = false;
   long base = (long)cls_group() * CLS_TILE;
   for (; stride == 1 && base + CLS_TILE <= cls_n; base += sweep) {
     const long first = start + base + lane * CLS_RUN;
     const cls_value column =
         are_held ? cls_reduce_column(first, true, CLS_ARGS) : cls_reduce_column(first, false, CLS_ARGS);
-    total = cls_combine(total, column, CLS_ARGS);
+    total = cls_accumulate(is_begun, total, column, CLS_ARGS);
+    is_begun = true;
   }
   for (; base < cls_n; base += sweep) {
     const int rows = ((int)min(cls_n - base, (long)CLS_TILE) + CLS_GROUP_SIZE - 1 - (int)lane) / CLS_GROUP_SIZE;
 #pragma unroll 4
     for (int row = 0; row < rows; ++row) {
-      total = cls_combine(total, cls_map(start + (base + lane + row * CLS_GROUP_SIZE) * stride, CLS_ARGS), CLS_ARGS);
+      const cls_value value = cls_map(start + (base + lane + row * CLS_GROUP_SIZE) * stride, CLS_ARGS);
+      total = cls_accumulate(is_begun, total, value, CLS_ARGS);
+      is_begun = true;
     }
   }
   return total;
+}
+
+// Work-item 0 gets the total of its group's share.
+CLS_INLINE cls_value cls_fold_share(cls_value total, local cls_value* totals, CLS_PARAMS) {
+  return cls_fold_group(total, cls_live_lanes(cls_n - (long)cls_group() * CLS_TILE), totals, CLS_ARGS);
 }

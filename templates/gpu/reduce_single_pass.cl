@@ -11,7 +11,7 @@ void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words
   int drawn = 0;  // Not needed until the share is done, so no load waits for it.
   if (lane == 0 && group < last) drawn = cls_count_start(slate);
   cls_value total = group < shares ? cls_reduce_share(shares, start, stride, CLS_ARGS) : cls_neutral(CLS_ARGS);
-  total = cls_fold_group(total, totals, CLS_ARGS);
+  total = cls_fold_share(total, totals, CLS_ARGS);
   if (lane == 0) {
     if (last == 0) {
       out[out_offset] = total;
@@ -30,9 +30,9 @@ void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words
   for (int share = lane; share < awaited; share += CLS_GROUP_SIZE) {
     cls_value partial;
     cls_await_state(slate, share, &partial);
-    total = cls_combine(total, partial, CLS_ARGS);
+    total = cls_accumulate(share >= CLS_GROUP_SIZE, total, partial, CLS_ARGS);
   }
-  total = cls_fold_group(total, totals, CLS_ARGS);
+  total = cls_fold_group(total, cls_live_lanes(awaited), totals, CLS_ARGS);
   if (lane == 0 && awaited > 0) {
     cls_clear_starts(slate);
     out[out_offset] = total;

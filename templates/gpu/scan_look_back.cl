@@ -17,8 +17,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global ulong* words, long stamp,
 
   const int nearest = cls_find_last_item(&window, slate, index, CLS_ARGS);
   if (is_leader) {
-    const cls_value before = cls_item_before(&window, nearest, CLS_ARGS);
-    const cls_value after = cls_extend(before, cls_up_to(&tile, cls_filled(base, cls_n) - 1), CLS_ARGS);
+    // The window may reach back to the neutral before tile 0. That tile's total is then its last item.
+    const bool skips_neutral = !cls_counts(cls_is_preceded(0, CLS_ARGS)) && index > 0 && nearest == index;
+    const cls_value before = cls_item_before(&window, skips_neutral ? nearest - 1 : nearest, CLS_ARGS);
+    const cls_value after = cls_extend_if(cls_is_preceded(index, CLS_ARGS), before,
+                                          cls_up_to(&tile, cls_filled(base, cls_n) - 1), CLS_ARGS);
     if (has_successor) cls_post_state(slate, index, CLS_LAST, after);
     carries = (cls_carries){before, after, after};
   }

@@ -81,7 +81,8 @@ CLS_INLINE cls_partial cls_scan_tile(local cls_tile* tile, CLS_PARAMS) {
 
 #pragma unroll
   for (int k = 0; k < CLS_ITEMS; ++k) {
-    tile->values[first + k] = results[k] = cls_combine(before.value, results[k], k >= before_start, CLS_ARGS);
+    if (cls_counts(lane > 0)) results[k] = cls_combine(before.value, results[k], k >= before_start, CLS_ARGS);
+    tile->values[first + k] = results[k];
   }
 #if CLS_SEGMENTED
   if (cls_has_start(run) && !cls_has_start(before)) tile->first_start = first + before_start;
@@ -106,27 +107,29 @@ typedef struct {
 } cls_carries;
 
 CLS_INLINE void cls_emit_slot(local const cls_tile* tile, long i, int slot, bool is_first, bool is_last,
-                              cls_carries carries, CLS_PARAMS) {
-  const cls_value item = is_last ? carries.after : cls_extend(carries.before, cls_up_to(tile, slot), CLS_ARGS);
+                              bool is_preceded, cls_carries carries, CLS_PARAMS) {
+  const cls_value item =
+      is_last ? carries.after : cls_extend_if(is_preceded, carries.before, cls_up_to(tile, slot), CLS_ARGS);
   const cls_value previous =
-      is_first ? carries.before : cls_extend(carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
+      is_first ? carries.before : cls_extend_if(is_preceded, carries.before, cls_up_to(tile, slot - 1), CLS_ARGS);
   cls_emit(i, item, previous, cls_starts_from(tile, slot) & 1, carries.last, CLS_ARGS);
 }
 
 CLS_INLINE void cls_emit_tile(local const cls_tile* tile, long base, cls_carries carries, CLS_PARAMS) {
   const int lane = get_local_id(0), filled = cls_filled(base, cls_n);
+  const bool is_preceded = cls_is_preceded(base, CLS_ARGS);
   if (base + lane == 0) cls_stage_neutral(CLS_ARGS);
   if (filled == CLS_TILE) {
 #pragma unroll
     for (int row = 0; row < CLS_ITEMS; ++row) {
       const bool is_first = row == 0 && lane == 0, is_last = row == CLS_ITEMS - 1 && lane == CLS_GROUP_SIZE - 1;
       const int ahead = row * CLS_GROUP_SIZE;
-      cls_emit_slot(tile, base + lane + ahead, lane + ahead, is_first, is_last, carries, CLS_ARGS);
+      cls_emit_slot(tile, base + lane + ahead, lane + ahead, is_first, is_last, is_preceded, carries, CLS_ARGS);
     }
   } else {
 #pragma unroll 1
     for (int slot = lane; slot < filled; slot += CLS_GROUP_SIZE) {
-      cls_emit_slot(tile, base + slot, slot, slot == 0, slot == filled - 1, carries, CLS_ARGS);
+      cls_emit_slot(tile, base + slot, slot, slot == 0, slot == filled - 1, is_preceded, carries, CLS_ARGS);
     }
   }
 }

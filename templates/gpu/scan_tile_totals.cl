@@ -17,8 +17,9 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(tiles)(global const cls_partial* totals
   cls_load_tile(&tile, base, count > 1 ? CLS_SECOND_VISIT : CLS_ONLY_VISIT, CLS_ARGS);
   cls_scan_tile(&tile, CLS_ARGS);
   barrier(CLK_LOCAL_MEM_FENCE);
-  carries.after = count > 1 ? cls_item_after(totals, index, CLS_ARGS)
-                            : cls_extend(carries.before, cls_up_to(&tile, cls_n - 1), CLS_ARGS);
+  carries.after =
+      count > 1 ? cls_item_after(totals, index, CLS_ARGS)
+                : cls_extend_if(cls_is_preceded(0, CLS_ARGS), carries.before, cls_up_to(&tile, cls_n - 1), CLS_ARGS);
   carries.last = count > 1 ? cls_item_after(totals, count - 1, CLS_ARGS) : carries.after;
   cls_emit_tile(&tile, base, carries, CLS_ARGS);
   CLS_RECONVERGE();

@@ -30,9 +30,9 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
     cls_scan_tile(&tile, CLS_ARGS);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int slot = lane; slot < filled; slot += CLS_GROUP_SIZE) {
-      totals[base + slot] = cls_join(carry, cls_up_to(&tile, slot), CLS_ARGS);
+      totals[base + slot] = cls_join_if(base > 0, carry, cls_up_to(&tile, slot), CLS_ARGS);
     }
-    carry = cls_join(carry, cls_up_to(&tile, filled - 1), CLS_ARGS);
+    carry = cls_join_if(base > 0, carry, cls_up_to(&tile, filled - 1), CLS_ARGS);
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   CLS_LEAVE();

@@ -46,6 +46,25 @@ TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, 
                   mpi::reduce(comm, rank == last ? digits : weighted, ints({1})));
 }
 
+TEST_CASE_FIXTURE(RanksFixture, "sums of negative zeros are negative across ranks, empty ones too") {
+  const ReductionKernel total(context, {.dtype = "float", .reduce_expr = "a + b", .neutral = "0"});
+  const GenericScanKernel scan(context, {.arguments = "float* x",
+                                         .dtype = "float",
+                                         .input_expr = "x[i]",
+                                         .scan_expr = "a + b",
+                                         .neutral = "0",
+                                         .output_statement = "x[i] = item"});
+  for (const std::size_t size : {1UL, whole_size}) {
+    const std::vector<float> zeros(size, -0.0F);
+    for (const Cuts& cuts : divisions(size)) {
+      const Array x = to_device(queue, part_of(zeros, cuts));
+      CHECK_SAME(mpi::reduce(comm, total, x).value, std::vector{-0.0F});
+      mpi::scan(comm, scan, x);
+      CHECK_SAME(x, part_of(zeros, cuts));
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(RanksFixture,
                   "a scan keeps operand order across ranks, with prev_item and last_item, direct and staged") {
   const GenericScanKernel scan(

@@ -10,6 +10,7 @@
 #include "algorithms/map_stage.hpp"
 #include "algorithms/reduction.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice {
@@ -53,6 +54,8 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
       is_complex_(spec.complex_kernel),
       positions_(state, kernels_.code(), spec.devices, std::ranges::any_of(lists_, &ListForm::drops_empty_lists)) {
   if (spec.debug) {
+    for (const ListForm& list : lists_)
+      require_small(kernels_.code().name, "under debug, entries", list.dtype.size(), largest_held);
     find_difference_.emplace(state, ReductionSpec{.arguments = "const ulong* differences",
                                                   .dtype = "long",
                                                   .map_expr = "differences[i] != 0 ? i : LONG_MAX",

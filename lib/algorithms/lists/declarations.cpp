@@ -22,19 +22,20 @@ void check_signature(const UserCode& code) {
 }
 
 /// Padding may differ between two runs of `generate`, and so may any byte of a type whose members are not known.
-std::string digest_statements(const DType& dtype, std::size_t offset = 0) {
+std::string digest_statements(const DType& dtype, const std::string& offset = "0", int depth = 0) {
   if (dtype.kind() == Kind::opaque) return {};
   if (dtype.kind() != Kind::structure) {
-    return fmt::format("CLS_DIGEST_BYTES({}, {}) ", offset,
-                       offset + (dtype.lanes() == 3 ? dtype.size() / 4 * 3 : dtype.size()));
+    return fmt::format("CLS_DIGEST_BYTES({0}, {0} + {1}) ", offset,
+                       dtype.lanes() == 3 ? dtype.size() / 4 * 3 : dtype.size());
   }
   std::string statements;
   for (const StructMember& member : dtype.members()) {
     const std::size_t count =
         std::reduce(member.extents.begin(), member.extents.end(), std::size_t{1}, std::multiplies<>());
-    for (std::size_t k = 0; k < count; ++k) {
-      statements += digest_statements(member.dtype, offset + member.offset + k * member.dtype.size());
-    }
+    const std::string element =
+        fmt::format("{} + {} + cls_k{} * {}", offset, member.offset, depth, member.dtype.size());
+    statements += fmt::format("for (int cls_k{0} = 0; cls_k{0} < {1}; ++cls_k{0}) {{ {2}}} ", depth, count,
+                              digest_statements(member.dtype, element, depth + 1));
   }
   return statements;
 }

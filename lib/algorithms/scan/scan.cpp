@@ -7,14 +7,19 @@
 #include "algorithms/map_stage.hpp"
 #include "algorithms/scan/hazards.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
 namespace {
 
-bool may_round(const DType& dtype) {
-  return dtype.kind() == Kind::floating || dtype.kind() == Kind::complex || dtype.kind() == Kind::opaque ||
-         std::ranges::any_of(dtype.members(), may_round, &StructMember::dtype);
+void require_small_fetches(const UserCode& code, const ScanSnippets& snippets, const Target& target) {
+  std::size_t bytes = 0;
+  for (const ScanSnippets::Fetch& fetch : snippets.fetches) bytes += code.parameters[fetch.parameter].dtype.size();
+  // A CPU keeps those of a whole group on one stack.
+  const std::size_t sharers =
+      target.device.is_cpu ? scan_shape(target, code.dtype, snippets.is_segmented).group_size : 1;
+  require_small(code.name, "the fetches of an index", bytes, largest_held / sharers);
 }
 
 }  // namespace
@@ -26,8 +31,14 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
       streams_(kernels_.code(), snippets_.reading),
       mode_(mode),
       standing_hazard_(mode == Mode::sequential ? "it is the debug scan" : hazard_in_spec(kernels_.code(), snippets_)) {
+  require_small(code().name, "a scan's values", code().dtype.size(), largest_scanned);
   for (const Target& target : kernels_.targets()) {
+    require_small_fetches(code(), snippets_, target);
     program(target, standing_hazard_.empty() ? direct_variant(/*arrays_are_disjoint=*/true) : Variant::staged);
+  }
+  if (code().survey.has_computed_include) {  // A later build would read the headers again.
+    build_other_variants();
+    build_across_ranks();
   }
 }
 
@@ -75,6 +86,7 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
     recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
     recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);
+    recipe.define("CLS_ROUNDS", may_round(kernels_.code().dtype) ? 1 : 0);
     recipe.define("CLS_IS_INTEGER", is_integer_scalar(kernels_.code().dtype) ? 1 : 0);
     streams_.add_to(recipe);
     method(target, variant).add_to(recipe, target, shape);
@@ -89,7 +101,6 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
                                                    {"global const uchar*", "cls_rank_totals"},
                                                    {"long", "cls_part"},
                                                    {"long", "cls_parts"}});
-      recipe.define("CLS_ROUNDS", may_round(kernels_.code().dtype) ? 1 : 0);
       recipe.define("CLS_USES_LAST_ITEM", snippets_.uses_last_item ? 1 : 0);
       recipe.add_templates({"common/scan_across.cl"});
       recipe.add_stages({"accumulate"}, 1);
