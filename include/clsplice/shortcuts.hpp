@@ -1,4 +1,5 @@
 // Everyday operations that need no snippet. Each builds its kernel once per context and element type.
+// Halves are computed with as floats, on every device, and results are rounded to `half` at the end.
 #pragma once
 
 #include "clsplice/array.hpp"

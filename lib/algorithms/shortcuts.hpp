@@ -20,4 +20,8 @@ ReductionSpec maximum_spec(const ShortcutTypes& types);
 ScanSpec cumsum_spec(const ShortcutTypes& types);
 ElementwiseSpec arange_spec(const ShortcutTypes& types);
 
+/// Then a reduction leaves floats, and the map of `to_half_spec` rounds them.
+bool gives_halves(const ShortcutTypes& types);
+ElementwiseSpec to_half_spec(const ShortcutTypes& types);
+
 }  // namespace clsplice::detail

@@ -92,7 +92,7 @@ void build(ContextState& state, const ReductionSpec& spec) { const Reduction bui
 void build(ContextState& state, const ScanSpec& spec) { Scan(state, spec).build_other_variants(); }
 void build(ContextState& state, const SortSpec& spec) { const Sort built(state, spec); }
 void build(ContextState& state, SelectSpec spec) {
-  if (spec.selection == Selection::unique && spec.test.empty()) spec.test = equality_of(spec.dtype);
+  if (spec.selection == Selection::unique && spec.test.empty()) spec = with_default_comparison(spec);
   const Selector built(state, spec);
 }
 
@@ -108,6 +108,13 @@ void build_across(ContextState& state, const BatchedTopKSpec& spec) {
 template <class Translate = std::identity>
 auto building(Translate translate = {}) {
   return [translate](ContextState& state, const auto& spec) { build(state, translate(spec)); };
+}
+
+auto reducing(ReductionSpec (*translate)(const ShortcutTypes&)) {
+  return [translate](ContextState& state, const ShortcutTypes& types) {
+    build(state, translate(types));
+    if (gives_halves(types)) const Elementwise built(state, to_half_spec(types));
+  };
 }
 
 template <class Spec, class Build>
@@ -168,10 +175,10 @@ const std::vector<SpecKind>& spec_kinds() {
                                  debug_scan_kind(),
                                  spanning("inclusive_scan", array_scan_fields, inclusive_spec),
                                  spanning("exclusive_scan", array_scan_fields, exclusive_spec),
-                                 kind("sum", shortcut_fields, building(sum_spec)),
-                                 kind("dot", dot_fields, building(dot_spec)),
-                                 kind("minimum", shortcut_fields, building(minimum_spec)),
-                                 kind("maximum", shortcut_fields, building(maximum_spec)),
+                                 kind("sum", shortcut_fields, reducing(sum_spec)),
+                                 kind("dot", dot_fields, reducing(dot_spec)),
+                                 kind("minimum", shortcut_fields, reducing(minimum_spec)),
+                                 kind("maximum", shortcut_fields, reducing(maximum_spec)),
                                  kind("cumsum", shortcut_fields, building(cumsum_spec)),
                                  kind("arange", arange_fields, building(arange_spec)),
                                  select_kind(Selection::copy_if),

@@ -139,7 +139,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "half arrays work without half arithmetic") {
   CHECK_SAME(halves, std::vector<std::uint16_t>{0, 0x3c00, 0x4000});
   CHECK(sum(halves, {.dtype = "float"}).value.item<float>() == 3);
   if (target.device.has_half) return;
-  CHECK_REFUSED("has no half arithmetic", sum(halves));
+  CHECK_REFUSED("has no half arithmetic",
+                ReductionKernel(context, {.dtype = "half", .reduce_expr = "a + b", .neutral = "0"}));
   CHECK_FAILS(BuildError, "has no half arithmetic",
               ElementwiseKernel(context, {.arguments = "half* x", .operation = "x[i] = x[i] * x[i]"}));
 }

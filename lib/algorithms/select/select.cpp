@@ -5,10 +5,20 @@
 #include "algorithms/carrier.hpp"
 #include "algorithms/index_type.hpp"
 #include "core/check.hpp"
+#include "core/limits.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
 namespace {
+
+Effects test_effects(const UserCode& code, Selection selection) {
+  Effects effects = effects_of(code, code.snippets.front().text,
+                               selection == Selection::unique ? NameSet{"i", "a", "b"} : NameSet{"i"});
+  effects.arrays.front().seems_at_i = true;  // The elements are read, whatever the test does.
+  return effects;
+}
+
+}  // namespace
 
 SpecText select_text(const SelectSpec& spec) {
   const char* field = spec.selection == Selection::unique ? "is_equal_expr" : "predicate";
@@ -29,15 +39,6 @@ SpecText select_text(const SelectSpec& spec) {
   return with_index_type(std::move(text), spec.index_dtype);
 }
 
-Effects test_effects(const UserCode& code, Selection selection) {
-  Effects effects = effects_of(code, code.snippets.front().text,
-                               selection == Selection::unique ? NameSet{"i", "a", "b"} : NameSet{"i"});
-  effects.arrays.front().seems_at_i = true;  // The elements are read, whatever the test does.
-  return effects;
-}
-
-}  // namespace
-
 std::string_view to_string(Selection selection) {
   constexpr std::array names{"copy_if", "remove_if", "partition", "unique"};
   return names.at(static_cast<std::size_t>(selection));
@@ -48,6 +49,8 @@ Selector::Selector(ContextState& state, const SelectSpec& spec)
       kernels_(state, select_text(spec), spec.devices),
       effects_(test_effects(kernels_.code(), selection_)),
       streams_(kernels_.code(), effects_) {
+  if (selection_ == Selection::unique)
+    require_small(code().name, "elements to compare", element_type().size(), largest_held);
   for (const Target& target : kernels_.targets()) program(target);
 }
 

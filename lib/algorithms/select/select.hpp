@@ -23,8 +23,10 @@ struct SelectSpec {
   Options options{};
 };
 
-/// The `is_equal_expr` of a call that gives none.
-std::string equality_of(const DType& dtype);
+/// For a `unique` that is given no `is_equal_expr`.
+SelectSpec with_default_comparison(SelectSpec spec);
+
+SpecText select_text(const SelectSpec& spec);
 
 class Selector {
  public:
@@ -32,6 +34,7 @@ class Selector {
 
   /// `out_false` is null unless this is a partition.
   Partitioned enqueue(const SelectCall& call, std::span<const Argument> args) const;
+  const UserCode& code() const { return kernels_.code(); }
 
  private:
   const DType& element_type() const { return kernels_.code().parameters.front().dtype; }
