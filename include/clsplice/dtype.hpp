@@ -41,7 +41,8 @@ class DType {
   DType() = default;
   /// From a C name: "float", "unsigned long", "int2", "cfloat_t", a struct, an alias or a preamble's typedef.
   DType(std::string_view name);
-  DType(const char* name) : DType(std::string_view(name)) {}
+  DType(const char* name) : DType(std::string_view(name != nullptr ? name : "")) {}
+  DType(std::nullptr_t) = delete;
   DType(const std::string& name) : DType(std::string_view(name)) {}
   explicit DType(detail::TypeInfo info);
 

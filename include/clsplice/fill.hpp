@@ -19,6 +19,13 @@ struct RngRef {
 
 /// Any bits for integers and `bool`, and [0, 1) for floats. Complex numbers and vectors are filled part by part.
 cl::Event fill(const Array& array, RngRef rng, const Call& call = {});
+/// Only explains why `fill(x, 0)` does not compile.
+template <detail::Number T>
+cl::Event fill(const Array& /*array*/, const T& /*value*/, const Call& /*call*/ = {}) {
+  static_assert(!detail::Number<T>,
+                "fill draws random numbers, and takes an Rng. For a constant, use zeros or an ElementwiseKernel.");
+  return {};
+}
 /// The bits of uniform `half`s, in an array of `ushort` or `half`.
 cl::Event fill_f16_bits(const Array& array, RngRef rng, const Call& call = {});
 /// Integers of 32 or 64 bits in [0, range), with no bias. A range of 0 gives zeros.

@@ -60,4 +60,10 @@ Selected unique(const Array& ary, const Snippet& is_equal_expr, const SelectCall
 /// Compares with `==`: vectors lane by lane, complex numbers and structs member by member.
 Selected unique(const Array& ary, const SelectCall& call = {});
 
+namespace detail {
+enum class EmptyBraces {};
+}
+/// `unique(ary, {})`, in which the braces could be a snippet or settings.
+inline Selected unique(const Array& ary, detail::EmptyBraces /*settings*/) { return unique(ary); }
+
 }  // namespace clsplice

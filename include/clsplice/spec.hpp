@@ -1,6 +1,7 @@
 // The kinds of field that every spec has.
 #pragma once
 
+#include <cstddef>
 #include <initializer_list>
 #include <map>
 #include <string>
@@ -15,7 +16,8 @@ namespace clsplice {
 /// Text in a spec: a `std::string` that a `std::string_view` also converts to.
 struct Snippet : std::string {
   Snippet() = default;
-  Snippet(const char* text) : std::string(text) {}
+  Snippet(const char* text) : std::string(text != nullptr ? text : "") {}
+  Snippet(std::nullptr_t) = delete;  // Write "0", not 0: a snippet is text.
   Snippet(std::string text) : std::string(std::move(text)) {}
   Snippet(std::string_view text) : std::string(text) {}
 };
@@ -23,7 +25,8 @@ struct Snippet : std::string {
 /// Options for the OpenCL compiler, as one string or a list. Double quotes keep spaces within an option.
 struct Options : std::vector<std::string> {
   Options() = default;
-  Options(const char* options) : vector{std::string(options)} {}
+  Options(const char* options) : vector{Snippet(options)} {}
+  Options(std::nullptr_t) = delete;
   Options(std::string options) : vector{std::move(options)} {}
   Options(std::string_view options) : vector{std::string(options)} {}
   Options(std::initializer_list<Snippet> options) : vector(options.begin(), options.end()) {}

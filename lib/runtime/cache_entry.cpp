@@ -126,7 +126,8 @@ void store_entry(const DiskCache& cache, const std::string& key, const StoredPro
     if (evicted.path.stem() != key) unlink(evicted.path.c_str());
   }
 } catch (const std::system_error& error) {
-  throw Error(fmt::format("cannot write to {}: {}", cache.directory().string(), error.code().message()));
+  throw Error(fmt::format("cannot write to {}: {}; CLSPLICE_CACHE_DIR can name another folder",
+                          cache.directory().string(), error.code().message()));
 }
 
 std::vector<CacheEntry> list_entries(const DiskCache& cache, bool sweeps_up) {

@@ -54,14 +54,16 @@ ElementwiseSpec starts_spec(const SortTypes& types) {
           .type_aliases = {{"key_type", types.key_dtype}, {"start_type", types.index_dtype}}};
 }
 
-/// Runs the sort of that spec, which is built on first use.
-SortedArrays run_sort(const SortSpec& spec, const RadixSortCall& call, std::initializer_list<Argument> arrays) {
+/// Runs the sort of that spec, which is built on first use. It is recorded first, so that a failure leaves no work.
+SortedArrays run_sort(std::string_view kind, const SortTypes& types, const SortSpec& spec, const RadixSortCall& call,
+                      std::initializer_list<Argument> arrays) {
   std::string key = fmt::format("sort {} {} {}", spec.returns_order, spec.descending, spec.index_dtype.name());
   for (const auto& [name, dtype] : spec.type_aliases) key += ' ' + fingerprint(dtype);
   const ArrayView& keys = view_of(std::get<Array>(arrays.begin()->value()));
-  return keys.storage->state()
-      .shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; })
-      .enqueue(call, arrays);
+  ContextState& state = keys.storage->state();
+  const auto& sort = state.shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; });
+  state.record(kind, types);
+  return sort.enqueue(call, arrays);
 }
 
 }  // namespace
@@ -98,17 +100,17 @@ SortedArrays RadixSort::enqueue(const RadixSortCall& call, std::span<const Argum
 }
 
 Sorted sort(const Array& keys, const SortCall& call) {
-  const auto [sorted, event] = run_sort(sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending),
-                                        {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
-  view_of(keys).storage->state().record("sort", SortTypes{keys.dtype()});
+  const auto [sorted, event] =
+      run_sort("sort", {keys.dtype()}, sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending),
+               {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
   return {sorted.front(), event};
 }
 
 SortOrder argsort(const Array& keys, const SortCall& call) {
   const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.size());
-  const auto [sorted, event] = run_sort(argsort_spec(keys.dtype(), index_dtype, call.descending),
+  const auto [sorted, event] = run_sort("argsort", {keys.dtype(), {}, call.index_dtype},
+                                        argsort_spec(keys.dtype(), index_dtype, call.descending),
                                         {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
-  view_of(keys).storage->state().record("argsort", SortTypes{keys.dtype(), {}, call.index_dtype});
   return {sorted.front(), event};
 }
 
@@ -125,12 +127,11 @@ Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size 
   if (keys.size() > largest_value(call.starts_dtype)) {
     refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", keys.size(), call.starts_dtype.name());
   }
-  state.record("key_value_sort", types);
 
   const Array starts = allocate(state, queue, call.starts_dtype, nkeys + 1, call.allocator);
   const auto [sorted, event] =
-      run_sort(key_value_spec(types, index_type_for(keys.size())), {call.queue, call.wait_for, call.allocator},
-               {keys, retyped(values, types.value_dtype)});
+      run_sort("key_value_sort", types, key_value_spec(types, index_type_for(keys.size())),
+               {call.queue, call.wait_for, call.allocator}, {keys, retyped(values, types.value_dtype)});
   const std::array<Argument, 3> args{starts, sorted[0], keys.size()};
   return {starts, retyped(sorted[1], values.dtype()), find_starts.enqueue({}, args)};
 }
