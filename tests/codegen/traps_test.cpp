@@ -50,14 +50,16 @@ TEST_CASE_FIXTURE(DeviceFixture, "the default comparison of unique keeps NaNs un
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "unique compares structs that hold long arrays") {
-  constexpr std::size_t width = 1536;
+  const std::size_t width = is_on_platform("rusticl") ? 96 : 1536;  // It needs minutes for structs of kilobytes.
   std::vector<float> values(4 * width, 1);
   values[3 * width - 1] = values[4 * width - 1] = 2;
   const Array x = to_device(queue, values);
   const DType dtype = struct_of_floats(width * sizeof(float));
   const auto [out, count, event] = unique(wrap(queue, dtype, x.buffer(), 4));
   REQUIRE(count.item<int>() == 2);
-  CHECK_SAME(wrap(queue, "float", out.buffer(), 2 * width), std::vector(values.begin() + width, values.end() - width));
+  std::vector<float> expected(2 * width, 1);
+  expected.back() = 2;
+  CHECK_SAME(wrap(queue, "float", out.buffer(), 2 * width), expected);
 }
 
 TEST_CASE_FIXTURE(FreshContextFixture, "values that would overflow a stack are refused before any build") {

@@ -35,7 +35,7 @@ class ListBuilder {
     std::vector<Array> other_results{};  ///< What the returned event must cover too.
   };
 
-  const FittedProgram& program(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
   cl::Event run_generate(const Work& work, bool is_counting) const;
   std::size_t checked_total(const ListForm& list, const Array& positions) const;
   void allocate_lists(Work& work, const std::vector<bool>& is_built, ListMap& result) const;
