@@ -65,7 +65,14 @@ struct FreshContextFixture {
 
   FreshContextFixture() { runtime.set_disk_cache({}); }
 
-  cl::CommandQueue out_of_order_queue() const { return {context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE}; }
+  bool has_out_of_order_queues() const {
+    return (device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+  }
+  /// On a device that has none, another in-order queue.
+  cl::CommandQueue out_of_order_queue() const {
+    if (!has_out_of_order_queues()) return {context, device};
+    return {context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE};
+  }
 };
 
 class TemporaryFolder {
