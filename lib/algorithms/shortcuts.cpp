@@ -97,12 +97,12 @@ const DType& named_result(const ShortcutTypes& types) {
 
 /// The algorithm for these types, built on first use.
 template <class Algorithm, class Spec>
-const Algorithm& shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types,
+std::shared_ptr<const Algorithm> shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types,
                         const Array& x, const cl::CommandQueue& queue, bool is_recorded = true) {
   ContextState& state = view_of(x).storage->state();
   const std::string key =
       fmt::format("{} {},{},{}", kind, types.x_dtype.name(), types.y_dtype.name(), types.dtype.name());
-  const auto& algorithm =
+  auto algorithm =
       state.shared_algorithm<Algorithm>(key, choose_queue(queue, view_of(x))->device, [&] { return make_spec(types); });
   if (is_recorded) state.record(kind, types);
   return algorithm;
@@ -119,22 +119,22 @@ void require_halves(const char* kind, const Array& out, const DType& dtype, cons
 Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&), const ShortcutCall& call,
                const Array& x, const Array& y = {}) {
   const ShortcutTypes types{x.dtype(), y ? y.dtype() : DType(), call.dtype};
-  const auto& reduction = shared<Reduction>(kind, make_spec, types, x, call.queue);
+  const auto reduction = shared<Reduction>(kind, make_spec, types, x, call.queue);
   const std::array<Argument, 2> both{as_stored(x), as_stored(y)};
   const std::span<const Argument> args = std::span(both).first(y ? 2 : 1);
   ReductionCall settings{.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator};
   if (!gives_halves(types)) {
     settings.out = call.out;
-    return reduction.enqueue(settings, args);
+    return reduction->enqueue(settings, args);
   }
   const DType& dtype = named_result(types);
-  const auto& rounding = shared<Elementwise>("to_half", to_half_spec, {dtype}, x, call.queue, /*is_recorded=*/false);
+  const auto rounding = shared<Elementwise>("to_half", to_half_spec, {dtype}, x, call.queue, /*is_recorded=*/false);
   const Array out =
       call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, 1, call.allocator);
   require_halves(kind, out, dtype, x);
   if (out.size() != 1) refuse("{}: out: expected one element, got {}", kind, out.size());
-  const std::array<Argument, 2> last{reduction.enqueue(settings, args).value, as_stored(out)};
-  return {out, rounding.enqueue({.queue = call.queue}, last)};
+  const std::array<Argument, 2> last{reduction->enqueue(settings, args).value, as_stored(out)};
+  return {out, rounding->enqueue({.queue = call.queue}, last)};
 }
 
 }  // namespace
@@ -210,13 +210,13 @@ Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minim
 Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maximum", maximum_spec, call, x); }
 
 Scanned cumsum(const Array& x, const ShortcutCall& call) {
-  const Scan& scan = shared<Scan>("cumsum", cumsum_spec, {x.dtype(), {}, call.dtype}, x, call.queue);
+  const auto scan = shared<Scan>("cumsum", cumsum_spec, {x.dtype(), {}, call.dtype}, x, call.queue);
   const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
   const Array out =
       call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, x.size(), call.allocator);
   if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
   const std::array<Argument, 2> args{as_stored(x), as_stored(out)};
-  return {out, scan.enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, args)};
+  return {out, scan->enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, args)};
 }
 
 Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
@@ -224,7 +224,7 @@ Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const
     refuse("arange: {} does not fit {}", size - 1, dtype.name());
   }
   Array out = empty(queue, dtype, size, allocator);
-  shared<Elementwise>("arange", arange_spec, {.dtype = dtype}, out, queue).enqueue({}, std::array<Argument, 1>{out});
+  shared<Elementwise>("arange", arange_spec, {.dtype = dtype}, out, queue)->enqueue({}, std::array<Argument, 1>{out});
   return out;
 }
 

@@ -27,7 +27,7 @@ Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueu
     CommandPtr command = inspect_event(event, queue_->context());
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
-  pinned_ = staging_.take(std::min(slots_.size() * piece_bytes, view_.size_bytes()));
+  pinned_ = staging_->take(std::min(slots_.size() * piece_bytes, view_.size_bytes()));
   loan_.emplace(view_);
 }
 
@@ -52,7 +52,7 @@ bool Pipeline::has_ended(const cl::Event& event) {
 void Pipeline::open(std::size_t piece) {
   Slot& slot = slot_of(piece) = {.memory = pinned_->data() + piece % slots_.size() * piece_bytes};
   if (status_ != CL_SUCCESS) return;
-  cl_command_queue queue = staging_.queue()();
+  cl_command_queue queue = staging_->queue()();
   const std::size_t at = view_.offset_bytes() + piece * piece_bytes;
   if (maps_) {
     cl_int status = CL_SUCCESS;
@@ -71,7 +71,7 @@ void Pipeline::open(std::size_t piece) {
 void Pipeline::close(std::size_t piece) {
   Slot& slot = slot_of(piece);
   slot.event = cl::Event();
-  cl_command_queue queue = staging_.queue()();
+  cl_command_queue queue = staging_->queue()();
   if (slot.is_mapped) {
     note(clEnqueueUnmapMemObject(queue, view_.buffer(), slot.memory, 0, nullptr, &slot.event()));
   } else if (!is_root_ && status_ == CL_SUCCESS) {

@@ -47,7 +47,7 @@ class Pipeline : public Transfer {
   bool is_root_;
   ArrayView view_;
   QueuePtr queue_;
-  const Staging& staging_;
+  std::shared_ptr<const Staging> staging_;
   bool maps_;  // The array is in host memory anyway.
   std::vector<CommandPtr> earlier_;
   std::optional<Loan> loan_;

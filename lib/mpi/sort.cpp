@@ -123,8 +123,8 @@ Array exchange(const Ranks& ranks, const Array& column, const Counts& sent, cons
     ranks.agree([&] {
       if (round == 0) {  // It is the largest.
         arrived = allocate(state, from.queue, from.dtype, received.back(), allocator);
-        outgoing = Staging::of(state, *from.queue).take(out.bytes());
-        incoming = Staging::of(state, *from.queue).take(in.bytes());
+        outgoing = Staging::of(state, *from.queue)->take(out.bytes());
+        incoming = Staging::of(state, *from.queue)->take(in.bytes());
       }
       write_arrivals();
       out.move(CLSPLICE_NAMED(clEnqueueReadBuffer), from, Access::read, *outgoing);

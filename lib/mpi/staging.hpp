@@ -18,7 +18,7 @@ class Staging {
   };
   Staging(ContextState& state, const Spec& spec) : queue_(make_queue(state.context(), spec.devices.front()())) {}
 
-  static const Staging& of(ContextState& state, const Queue& queue) {
+  static std::shared_ptr<const Staging> of(ContextState& state, const Queue& queue) {
     return state.shared_algorithm<Staging>("staging", queue.device, [] { return Spec(); });
   }
 

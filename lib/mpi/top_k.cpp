@@ -145,8 +145,8 @@ TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKC
     return Offer{fmt::format("rows of {} in the shape {{{}}}", keys.dtype().name(), fmt::join(rows->shape, ", ")),
                  keys.shape().back()};
   });
-  const TopK* best = nullptr;
-  ranks.agree([&] { best = &rows->kernel(*parts.placement_of(0).total); });
+  std::shared_ptr<const TopK> best;
+  ranks.agree([&] { best = rows->kernel(*parts.placement_of(0).total); });
   return rows->shaped(top_k_across(ranks, *best, rows->call, std::array<Argument, 1>{keys}));
 }
 

@@ -59,7 +59,7 @@ FillForm form_of(const FillSpec& spec, std::uint64_t range) {
   }
 }
 
-const FillKernel& kernel_for(ContextState& state, cl_device_id device, const FillForm& form) {
+std::shared_ptr<const FillKernel> kernel_for(ContextState& state, cl_device_id device, const FillForm& form) {
   const std::string name = fmt::format("fill {} {} {}", form.name, form.width, form.output.name());
   return state.shared_algorithm<FillKernel>(name, device, [&] { return form; });
 }
@@ -110,7 +110,7 @@ cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, con
       job.table = table->array(array.queue());
       submission.use(view_of(job.table), Access::read);
     }
-    kernel_for(state, queue->device, form).launch(submission, job);
+    submission.keep(kernel_for(state, queue->device, form)).launch(submission, job);
   }
   cl::Event event = submission.finish();
   RngAccess::state_of(rng).position = end;

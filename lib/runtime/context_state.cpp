@@ -80,4 +80,16 @@ QueuePtr ContextState::fallback_queue(cl_device_id device) {
   return queue;
 }
 
+std::shared_ptr<const void> ContextState::find_algorithm(const AlgorithmKey& key) {
+  const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<const void>* known = algorithms_.find(key);
+  return known != nullptr ? *known : nullptr;
+}
+
+void ContextState::keep_algorithm(AlgorithmKey key, std::shared_ptr<const void> algorithm) {
+  std::unique_lock lock(mutex_);
+  const auto dropped = algorithms_.insert(std::move(key), std::move(algorithm));
+  lock.unlock();
+}
+
 }  // namespace clsplice::detail

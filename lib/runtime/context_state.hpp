@@ -7,7 +7,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,6 +17,7 @@
 #include "runtime/mailbox.hpp"
 #include "runtime/memory_pool.hpp"
 #include "runtime/program_cache.hpp"
+#include "runtime/recently_used.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/tunings.hpp"
 #include "runtime/user_buffers.hpp"
@@ -31,6 +31,8 @@ void record_spec(ContextState& state, std::string_view kind, std::any spec);
 
 class ContextState : public std::enable_shared_from_this<ContextState> {
  public:
+  static constexpr std::size_t most_shared_algorithms = 128;
+
   /// The context's one state, made anew if nothing holds it.
   static std::shared_ptr<ContextState> of(cl_context context);
 
@@ -47,21 +49,18 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   /// The queue of a call that has no array and names none.
   QueuePtr fallback_queue(cl_device_id device);
 
-  /// An algorithm that the library's own functions share between calls, made on first use.
+  /// An algorithm that the library's own functions share between calls, made on first use. Hold it until the
+  /// submission that it launches into has finished.
   template <class Algorithm, class MakeSpec>
-  const Algorithm& shared_algorithm(const std::string& name, cl_device_id device, MakeSpec make_spec) {
+  std::shared_ptr<const Algorithm> shared_algorithm(const std::string& name, cl_device_id device, MakeSpec make_spec) {
     AlgorithmKey key{name, device, settings.forced_strategy(), tunings.generation()};
-    std::unique_lock lock(mutex_);
-    auto found = algorithms_.find(key);
-    if (found == algorithms_.end()) {
-      lock.unlock();
-      auto spec = make_spec();
-      spec.devices = {cl::Device(device, /*retainObject=*/true)};
-      auto algorithm = std::make_shared<const Algorithm>(*this, spec);
-      lock.lock();
-      found = algorithms_.emplace(std::move(key), std::move(algorithm)).first;
-    }
-    return *static_cast<const Algorithm*>(found->second.get());
+    if (std::shared_ptr<const void> known = find_algorithm(key))
+      return std::static_pointer_cast<const Algorithm>(std::move(known));
+    auto spec = make_spec();
+    spec.devices = {cl::Device(device, /*retainObject=*/true)};
+    auto algorithm = std::make_shared<const Algorithm>(*this, spec);
+    keep_algorithm(std::move(key), algorithm);
+    return algorithm;
   }
 
   /// Notes that the user has used a spec of one of the kinds in `manifest/kinds.cpp`.
@@ -86,15 +85,19 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
   /// Held while a spec is recorded.
   std::mutex recording;
-  std::set<std::string> recorded;
+  /// Only spares reading the manifest again.
+  RecentlyUsed<std::string> recorded{1024};
 
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>, std::uint64_t>;
 
+  std::shared_ptr<const void> find_algorithm(const AlgorithmKey& key);
+  void keep_algorithm(AlgorithmKey key, std::shared_ptr<const void> algorithm);
+
   std::vector<cl::Device> held_devices_;  // Sub-devices are counted too.
   std::mutex mutex_;
   std::map<cl_device_id, QueuePtr> fallback_queues_;
-  std::map<AlgorithmKey, std::shared_ptr<const void>> algorithms_;
+  RecentlyUsed<AlgorithmKey, std::shared_ptr<const void>> algorithms_{most_shared_algorithms};
 };
 
 /// An algorithm for a kernel object of the user's. Unlike a shared one, it keeps the context's state alive.

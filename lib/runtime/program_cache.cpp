@@ -1,5 +1,6 @@
 #include "runtime/program_cache.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <fstream>
 
@@ -14,34 +15,39 @@ std::shared_ptr<const Program> ProgramCache::get(const UserCode& code, const Rec
   const Recipe recipe = with_entry_code(algorithms_half, device);
   const Source source = generate(code, recipe, device);
   dump(code, source);
-  Entry& entry = entry_for({device.id, code.options.for_driver, source.text()});
-  std::unique_lock lock(entry.building);
-  if (entry.program) {
+  const std::shared_ptr<Entry> entry = entry_for({device.id, code.options.for_driver, source.text()});
+  std::unique_lock lock(entry->building);
+  if (entry->program) {
     lock.unlock();
     ++memory_hits_;
     settings_.log("{}: found in memory for {}", code.name, device.name);
-    return entry.program;
+    return entry->program;
   }
   const auto start = std::chrono::steady_clock::now();
   const ProgramRequest request{context_, code, recipe, source, device};
   std::string story;
-  entry.program = std::make_shared<const Program>(supplier ? supplier(request) : load_or_build(request, story));
+  auto program = std::make_shared<const Program>(supplier ? supplier(request) : load_or_build(request, story));
+  {
+    const std::scoped_lock all(mutex_);
+    entry->program = std::move(program);
+  }
   lock.unlock();
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
   if (!story.empty()) settings_.log("{}: {} in {:.0f} ms", code.name, story, took.count());
-  return entry.program;
+  return entry->program;
 }
 
 void ProgramCache::offer(const std::string& key, std::string binary) {
   const std::scoped_lock lock(mutex_);
-  offers_.insert_or_assign(key, std::move(binary));
+  const std::size_t bytes = key.size() + binary.size();
+  offers_.insert(key, std::move(binary), bytes);
   has_offers_ = true;
 }
 
 std::optional<std::string> ProgramCache::offered(const std::string& key) {
   const std::scoped_lock lock(mutex_);
-  const auto found = offers_.find(key);
-  return found != offers_.end() ? std::optional(found->second) : std::nullopt;
+  const std::string* found = offers_.find(key);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
 Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& story) {
@@ -78,9 +84,30 @@ Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& 
   return program;
 }
 
-ProgramCache::Entry& ProgramCache::entry_for(Key key) {
+std::shared_ptr<ProgramCache::Entry> ProgramCache::entry_for(Key key) {
+  std::vector<std::shared_ptr<Entry>> dropped;  // Outlives the lock, since a driver is slow to release a program.
   const std::scoped_lock lock(mutex_);
-  return entries_[std::move(key)];
+  auto found = entries_.find(key);
+  if (found == entries_.end()) {
+    dropped = make_room();
+    found = entries_.emplace(std::move(key), std::make_shared<Entry>()).first;
+  }
+  found->second->used_at = ++clock_;
+  return found->second;
+}
+
+std::vector<std::shared_ptr<ProgramCache::Entry>> ProgramCache::make_room() {
+  // What failed to build.
+  std::erase_if(entries_, [](const auto& each) { return each.second.use_count() == 1 && !each.second->program; });
+  std::vector<decltype(entries_)::iterator> spare;
+  for (auto each = entries_.begin(); each != entries_.end(); ++each) {
+    if (each->second.use_count() == 1 && each->second->program.use_count() == 1) spare.push_back(each);
+  }
+  std::ranges::sort(spare, std::greater(), [](auto each) { return each->second->used_at; });
+  std::vector<std::shared_ptr<Entry>> dropped;
+  for (; spare.size() >= most_spare_programs; spare.pop_back())
+    dropped.push_back(std::move(entries_.extract(spare.back()).mapped()));
+  return dropped;
 }
 
 void ProgramCache::dump(const UserCode& code, const Source& source) const {

@@ -1,4 +1,4 @@
-// Gets each program once per context and device: from the disk cache, or else by building it.
+// Gets a program from memory, from the disk cache, or else by building it.
 #pragma once
 
 #include <atomic>
@@ -14,12 +14,17 @@
 #include <vector>
 
 #include "runtime/program.hpp"
+#include "runtime/recently_used.hpp"
 #include "runtime/settings.hpp"
 
 namespace clsplice::detail {
 
 class ProgramCache {
  public:
+  /// Besides those that an algorithm holds.
+  static constexpr std::size_t most_spare_programs = 128;
+  static constexpr std::size_t most_offered_bytes = std::size_t{256} << 20;
+
   ProgramCache(cl_context context, const Settings& settings) : context_(context), settings_(settings) {}
 
   /// Threads that ask for the same program wait for one build.
@@ -41,10 +46,13 @@ class ProgramCache {
   using Key = std::tuple<cl_device_id, std::string, std::string>;  // The options, then the source.
   struct Entry {
     std::mutex building;
-    std::shared_ptr<const Program> program;
+    std::shared_ptr<const Program> program;  // Set under both mutexes.
+    std::uint64_t used_at = 0;
   };
 
-  Entry& entry_for(Key key);
+  std::shared_ptr<Entry> entry_for(Key key);
+  /// Returns what it has removed.
+  std::vector<std::shared_ptr<Entry>> make_room();
   /// Appends what it did to `story`.
   Program load_or_build(const ProgramRequest& request, std::string& story);
   void dump(const UserCode& code, const Source& source) const;
@@ -52,8 +60,9 @@ class ProgramCache {
   cl_context context_;
   const Settings& settings_;
   std::mutex mutex_;
-  std::map<Key, Entry> entries_;
-  std::map<std::string, std::string> offers_;
+  std::map<Key, std::shared_ptr<Entry>> entries_;
+  std::uint64_t clock_ = 0;
+  RecentlyUsed<std::string, std::string> offers_{most_offered_bytes};
   std::atomic<bool> has_offers_ = false;
   std::atomic<std::uint64_t> shared_hits_ = 0;
   std::atomic<std::uint64_t> source_builds_ = 0;

@@ -49,6 +49,14 @@ class Submission {
   /// Of at least that many `ulong`s. A submission has at most one.
   Slate slate(std::size_t words);
 
+  /// Holds a shared algorithm, since its last launch is sent only by `finish`. A submission has at most one.
+  template <class Algorithm>
+  const Algorithm& keep(std::shared_ptr<const Algorithm> algorithm) {
+    const Algorithm& kept = *algorithm;
+    algorithm_ = std::move(algorithm);
+    return kept;
+  }
+
   /// Each argument is a plain value, or RawArguments.
   template <class... Args>
   void launch(const Kernel& kernel, std::size_t groups, const Args&... args) {
@@ -121,6 +129,7 @@ class Submission {
   std::vector<Use> uses_;
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
+  std::shared_ptr<const void> algorithm_;
   HeldLaunch held_;
   std::optional<LoopGuard> guard_;
   Block slate_block_;

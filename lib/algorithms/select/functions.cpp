@@ -45,19 +45,19 @@ Partitioned run(Selection selection, const Array& ary, const Snippet* test, cons
     return select.enqueue(call, args);
   };
   bool is_new = false;
-  const auto shared = [&](const std::string& headers) -> decltype(auto) {
+  const auto shared = [&](const std::string& headers) {
     return state.shared_algorithm<detail::Selector>(headers + key_of(spec), device, [&] {
       is_new = true;
       return spec;
     });
   };
-  const detail::Selector& first = shared("");
-  if (is_new || !first.code().survey.names_headers()) return enqueue(first);
+  const auto first = shared("");
+  if (is_new || !first->code().survey.names_headers()) return enqueue(*first);
 
   // Each call means what its headers say now.
   if (const std::optional<std::string> headers = current_header_digest(select_text(spec))) {
-    const detail::Selector& select = first.code().survey.header_digest == *headers ? first : shared(*headers);
-    if (select.code().survey.header_digest == *headers) return enqueue(select);  // Unless one changed just then.
+    const auto select = first->code().survey.header_digest == *headers ? first : shared(*headers);
+    if (select->code().survey.header_digest == *headers) return enqueue(*select);  // Unless one changed just then.
   }
   spec.devices = {cl::Device(device, /*retainObject=*/true)};
   return enqueue(detail::Selector(state, spec));

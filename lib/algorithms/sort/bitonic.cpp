@@ -149,7 +149,7 @@ Sorted BitonicSort::operator()(const Array& keys, const BitonicCall& call) const
   if (call.idx) submission.use(view_of(call.idx), Access::write);
   if (view.size > 0 && view.shape[call.axis] > 1) {
     const std::string key = fmt::format("bitonic {} {}", view.dtype.name(), spec.payload_size);
-    state.shared_algorithm<Bitonic>(key, queue->device, [&] { return spec; })
+    submission.keep(state.shared_algorithm<Bitonic>(key, queue->device, [&] { return spec; }))
         .launch(submission, view, call.idx, call.axis);
   }
   return {keys, submission.finish()};

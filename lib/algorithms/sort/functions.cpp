@@ -61,9 +61,9 @@ SortedArrays run_sort(std::string_view kind, const SortTypes& types, const SortS
   for (const auto& [name, dtype] : spec.type_aliases) key += ' ' + fingerprint(dtype);
   const ArrayView& keys = view_of(std::get<Array>(arrays.begin()->value()));
   ContextState& state = keys.storage->state();
-  const auto& sort = state.shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; });
+  const auto sort = state.shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; });
   state.record(kind, types);
-  return sort.enqueue(call, arrays);
+  return sort->enqueue(call, arrays);
 }
 
 }  // namespace
@@ -121,7 +121,7 @@ Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size 
     refuse("KeyValueSorter: there are {} keys and {} values", keys.size(), values.size());
   const SortTypes types{keys.dtype(), nameable(values.dtype()), call.starts_dtype};
   const QueuePtr queue = choose_queue(call.queue, view_of(keys));
-  const auto& find_starts = state.shared_algorithm<Elementwise>(
+  const auto find_starts = state.shared_algorithm<Elementwise>(
       fmt::format("list_starts {} {}", keys.dtype().name(), call.starts_dtype.name()), queue->device,
       [&] { return starts_spec(types); });
   if (keys.size() > largest_value(call.starts_dtype)) {
@@ -133,7 +133,7 @@ Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size 
       run_sort("key_value_sort", types, key_value_spec(types, index_type_for(keys.size())),
                {call.queue, call.wait_for, call.allocator}, {keys, retyped(values, types.value_dtype)});
   const std::array<Argument, 3> args{starts, sorted[0], keys.size()};
-  return {starts, retyped(sorted[1], values.dtype()), find_starts.enqueue({}, args)};
+  return {starts, retyped(sorted[1], values.dtype()), find_starts->enqueue({}, args)};
 }
 
 }  // namespace clsplice

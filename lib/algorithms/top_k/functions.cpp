@@ -25,7 +25,7 @@ std::size_t BatchedTopK::scratch_bytes(const BatchedTopKCall& call, std::span<co
 
 TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) {
   const detail::TopKRows rows(keys, k, call);
-  return rows.shaped(rows.kernel(keys.shape().back()).enqueue(rows.call, std::array<Argument, 1>{keys}));
+  return rows.shaped(rows.kernel(keys.shape().back())->enqueue(rows.call, std::array<Argument, 1>{keys}));
 }
 
 namespace detail {
@@ -48,14 +48,14 @@ TopKRows::TopKRows(const Array& given, const Count& k, const TopKCall& settings)
   }
 }
 
-const TopK& TopKRows::kernel(std::size_t size) const {
+std::shared_ptr<const TopK> TopKRows::kernel(std::size_t size) const {
   const ArrayView& view = view_of(keys);
   ContextState& state = view.storage->state();
   const KeyFormat key(view.dtype, "top_k");
   BatchedTopKSpec spec{.key_dtype = key.dtype(), .select = select, .index_dtype = index_type_for(size)};
   const std::string name =
       fmt::format("top_k {} {} {}", view.dtype.name(), select == Select::largest, spec.index_dtype.name());
-  const auto& best = state.shared_algorithm<TopK>(name, choose_queue(call.queue, view)->device, [&] { return spec; });
+  auto best = state.shared_algorithm<TopK>(name, choose_queue(call.queue, view)->device, [&] { return spec; });
   state.record("top_k", spec);
   return best;
 }

@@ -12,7 +12,7 @@ struct TopKRows {
   TopKRows(const Array& given, const Count& k, const TopKCall& settings);
 
   /// With indices for rows of that size.
-  const TopK& kernel(std::size_t size) const;
+  std::shared_ptr<const TopK> kernel(std::size_t size) const;
   TopKeys shaped(TopKeys top) const;
 
   Array keys;

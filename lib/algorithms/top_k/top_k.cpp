@@ -251,7 +251,7 @@ std::size_t TopK::scratch_bytes(const BatchedTopKCall& call, std::span<const Arg
 Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr& queue) const {
   ContextState& state = kernels_.state();
   const Target& target = kernels_.target_for(*queue);
-  const Scan& scan = state.shared_algorithm<Scan>("segment starts", queue->device, starts_scan);
+  const auto scan = state.shared_algorithm<Scan>("segment starts", queue->device, starts_scan);
   const FittedProgram& widen = sizes_program(target);
   RawArguments values = segment_values(binding, batch, {});
   values.erase(values.begin());  // The map brings the length.
@@ -262,7 +262,7 @@ Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr
   launch_map_stage(submission, widen, map_shape(widen.target), {.count = batch.segments}, values,
                    buffer_argument(starts));
   submission.finish();
-  scan.enqueue({.allocator = batch.call.allocator}, std::array<Argument, 1>{starts});
+  scan->enqueue({.allocator = batch.call.allocator}, std::array<Argument, 1>{starts});
   return starts;
 }
 
