@@ -73,10 +73,12 @@ class Runtime {
   /// Overrides CLSPLICE_RECORD for the specs used afterwards. An empty path turns recording off.
   void set_record_path(const std::filesystem::path& manifest) const;
 
-  /// The most bytes that wait in the pool; by default a quarter of the device's memory.
+  /// The most bytes that wait in the pool; by default a quarter of the device's memory. Whatever the limit, the pool
+  /// holds at most three times what has been needed at once.
   std::size_t pool_limit() const;
+  /// Overrides CLSPLICE_POOL_LIMIT.
   void set_pool_limit(std::size_t bytes) const;
-  /// Releases every buffer that waits in the pool.
+  /// Releases every buffer that waits in the pool, and forgets how much has been needed.
   void trim() const;
 
   Statistics statistics() const;

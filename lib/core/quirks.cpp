@@ -14,6 +14,8 @@ struct Driver {
 // Not by the vendor's name, which PoCL and Rusticl also give for NVIDIA's cards.
 constexpr Driver nvidia{&DriverMarks::extensions, "cl_nv_compiler_options"};
 constexpr Driver pocl{&DriverMarks::platform, "Portable Computing Language"};
+constexpr Driver pocl_before_4{&DriverMarks::device, "pthread-"};
+constexpr Driver intel_cpu{&DriverMarks::extensions, "cl_intel_vec_len_hint"};
 constexpr Driver rusticl{&DriverMarks::platform, "rusticl"};
 constexpr Driver llvmpipe{&DriverMarks::device, "llvmpipe"};
 constexpr Driver oclgrind{&DriverMarks::platform, "Oclgrind"};
@@ -34,19 +36,28 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {nvidia, understates_group_limits, "NVIDIA fits a kernel's registers to its group, and reports 256 whatever fits"},
     {nvidia, understates_argument_limits, "NVIDIA takes more than it reports, and gives an error where it cannot"},
     {nvidia, reads_pageable_memory_late, "NVIDIA ends a read into ordinary memory on a thread that wakes 0.1 ms late"},
+    {nvidia, has_dear_events, "on NVIDIA an event, or a query of one, costs microseconds"},
 
     {pocl, starts_work_unflushed, "PoCL starts a command when it is enqueued"},
     {pocl, understates_argument_limits, "PoCL reports OpenCL's least limits, and enforces none"},
     {pocl, fails_racing_builds, "PoCL may fail a build, with no error in its log, while another process does the same"},
     {pocl, miscompiles_long_flag_runs, "PoCL 3.1 miscompiles a segmented scan of over 16 items a work-item"},
+    {pocl, compiles_at_launch, "PoCL submits a launch once nothing is in its way, then compiles it on its own thread"},
+    {pocl, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
+    {pocl_before_4, miscounts_kernel_users, "PoCL 3.1 aborts if a kernel's widest launch yet overlaps another"},
+
+    {intel_cpu, loses_compiler_at_exit, "Intel's compiler is destroyed before static objects that are older than it"},
 
     {rusticl, needs_all_binaries_built, "Rusticl 22 aborts if asked for the binaries of a partly built program"},
     {llvmpipe, understates_group_limits, "llvmpipe has no registers to run out of, and reports its vector width"},
+    {llvmpipe, compiles_at_launch, "llvmpipe makes a kernel's machine code on the queue's thread"},
+    {llvmpipe, loses_kernels_at_exit, "llvmpipe's launches use LLVM, which is destroyed before older static objects"},
     {llvmpipe, cuts_long_loops, "llvmpipe ends a work-item's loops after 65535 turns in all"},
     {llvmpipe, loses_values_after_loops, "llvmpipe 22 loses what a loop has loaded, if a neighbour goes on looping"},
     {llvmpipe, miscopies_narrow_structs, "llvmpipe 22 copies a struct wrongly unless it is aligned to 4 bytes"},
 
     {oclgrind, starts_work_unflushed, "Oclgrind works within a flush or a wait, so one behind an unset event hangs"},
+    {oclgrind, works_only_when_awaited, "Oclgrind has no threads of its own, so polling a command never ends"},
 });
 
 }  // namespace

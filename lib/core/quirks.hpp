@@ -23,6 +23,12 @@ enum class Quirk {
   loses_values_after_loops,
   miscopies_narrow_structs,
   needs_all_binaries_built,
+  has_dear_events,
+  compiles_at_launch,
+  miscounts_kernel_users,
+  loses_compiler_at_exit,
+  loses_kernels_at_exit,
+  works_only_when_awaited,
 };
 
 class Quirks {

@@ -47,7 +47,7 @@ const ArrayView& detail::view_of(const Array& array) {
   return *array.view_;
 }
 
-Array::Array(ArrayView view) : view_(std::make_shared<const ArrayView>(std::move(view))) {}
+Array::Array(ArrayView view) : view_(detail::make_shared_in_process<const ArrayView>(std::move(view))) {}
 
 const DType& Array::dtype() const { return view_of(*this).dtype; }
 const std::vector<std::size_t>& Array::shape() const { return view_of(*this).shape; }
@@ -117,7 +117,7 @@ cl::Buffer Array::buffer() const {
 std::vector<cl::Event> Array::dependencies(Access access) const {
   view_of(*this).require_available();
   detail::Storage& storage = *view_of(*this).storage;
-  const std::scoped_lock lock(storage.state().ordering);
+  const std::scoped_lock lock(storage.state().order->mutex);
   std::vector<detail::CommandPtr> commands;
   storage.history().collect(access, commands);
   std::vector<cl::Event> events;
@@ -132,7 +132,7 @@ void Array::record(const cl::Event& event, Access access) const {
   detail::Storage& storage = *view_of(*this).storage;
   if (event() == nullptr) return;
   const detail::CommandPtr command = detail::inspect_event(event, storage.state().context());
-  const std::scoped_lock lock(storage.state().ordering);
+  const std::scoped_lock lock(storage.state().order->mutex);
   storage.history().note(command, access);
 }
 

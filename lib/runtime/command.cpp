@@ -13,11 +13,25 @@ namespace {
                     fmt::format("{} has failed: {}", role, reason_for(Quirk::cuts_long_loops)));
 }
 
+cl_int status_of(const cl::Event& event) {
+  cl_int status = CL_QUEUED;
+  const cl_int asked = clGetEventInfo(event(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  return asked == CL_SUCCESS ? status : asked;
+}
+
 }  // namespace
 
 cl_int Command::status() const {
   if (const cl_int known = status_; known <= CL_COMPLETE) return known;
   return status_ = query<cl_int>(CLSPLICE_NAMED(clGetEventInfo), event_(), cl_uint{CL_EVENT_COMMAND_EXECUTION_STATUS});
+}
+
+cl_int Command::status_or_error() const try { return status(); } catch (const DeviceError& error) {
+  return error.code();
+}
+
+cl_int Command::status_of_first_step() const {
+  return first_step_() == nullptr || is_known_to_have_ended() ? status_or_error() : status_of(first_step_);
 }
 
 bool Command::is_pending(const char* role) const {

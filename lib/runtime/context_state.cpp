@@ -34,16 +34,24 @@ std::shared_ptr<ContextState> ContextState::of(cl_context context) {
   const std::scoped_lock lock(registry.mutex);
   if (std::shared_ptr<ContextState> state = registry.states[context].lock()) return state;
   std::erase_if(registry.states, [](const auto& entry) { return entry.second.expired(); });
-  auto state = std::make_shared<ContextState>(context);
+  auto state = make(context, /*is_aside=*/false);
   registry.states[context] = state;
   return state;
 }
 
-ContextState::ContextState(cl_context handle)
+std::shared_ptr<ContextState> ContextState::make(cl_context handle, bool is_aside) {
+  return {new ContextState(handle, is_aside), [forks = fork_count()](const ContextState* state) {
+            if (forks == fork_count()) delete state;
+          }};
+}
+
+ContextState::ContextState(cl_context handle, bool is_aside)
     : context(handle, /*retainObject=*/true),
       devices(devices_of(handle)),
+      order(Order::of(handle, devices.front().quirks, /*is_shared=*/!is_aside)),
       programs(handle, settings),
-      pool(handle, least(devices, &DeviceFacts::max_allocation), least(devices, &DeviceFacts::global_memory) / 4) {
+      pool(handle, order->backlog, least(devices, &DeviceFacts::max_allocation),
+           least(devices, &DeviceFacts::global_memory) / 4) {
   for (const DeviceFacts& device : devices) held_devices_.emplace_back(device.id, /*retainObject=*/true);
 }
 
@@ -63,7 +71,7 @@ Target ContextState::target_for(cl_device_id device) const {
 }
 
 std::shared_ptr<ContextState> ContextState::aside() const {
-  auto other = std::make_shared<ContextState>(context());
+  auto other = make(context(), /*is_aside=*/true);
   other->settings.force_strategy(settings.forced_strategy());
   other->settings.set_dump_dir(settings.dump_dir());
   other->settings.set_record_path({});

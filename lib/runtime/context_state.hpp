@@ -13,14 +13,14 @@
 #include <vector>
 
 #include "core/device_facts.hpp"
-#include "runtime/gates.hpp"
 #include "runtime/mailbox.hpp"
 #include "runtime/memory_pool.hpp"
+#include "runtime/order.hpp"
+#include "runtime/process.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/recently_used.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/tunings.hpp"
-#include "runtime/user_buffers.hpp"
 
 namespace clsplice::detail {
 
@@ -35,8 +35,6 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
   /// The context's one state, made anew if nothing holds it.
   static std::shared_ptr<ContextState> of(cl_context context);
-
-  explicit ContextState(cl_context handle);
 
   /// A state apart, with this one's strategy, tunings and dump folder, that records nothing and has no disk cache.
   std::shared_ptr<ContextState> aside() const;
@@ -71,17 +69,13 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
   const cl::Context context;
   std::vector<DeviceFacts> devices;  ///< Only tests change them.
+  const std::shared_ptr<Order> order;
   Settings settings;
   Tunings tunings{settings};
   ProgramCache programs;
   MemoryPool pool;
-  UserBuffers user_buffers;
   Mailbox mailbox;
   std::atomic<std::uint64_t> launches = 0;
-
-  /// Held from reading the arrays' histories, through the enqueues, to recording the event.
-  std::mutex ordering;
-  Gates gates;
 
   /// Held while a spec is recorded.
   std::mutex recording;
@@ -90,6 +84,9 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
 
  private:
   using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>, std::uint64_t>;
+
+  static std::shared_ptr<ContextState> make(cl_context handle, bool is_aside);
+  ContextState(cl_context handle, bool is_aside);
 
   std::shared_ptr<const void> find_algorithm(const AlgorithmKey& key);
   void keep_algorithm(AlgorithmKey key, std::shared_ptr<const void> algorithm);
@@ -110,7 +107,7 @@ std::shared_ptr<const Algorithm> make_algorithm(const cl::Context& context, std:
     std::shared_ptr<ContextState> state;
     Algorithm algorithm;
   };
-  const auto owner = std::make_shared<const Owner>(ContextState::of(context()), spec, args...);
+  const auto owner = make_shared_in_process<const Owner>(ContextState::of(context()), spec, args...);
   owner->state->record(kind, spec);
   return {owner, &owner->algorithm};
 }

@@ -5,6 +5,7 @@
 #include "clsplice/runtime.hpp"
 #include "core/check.hpp"
 #include "core/device_facts.hpp"
+#include "runtime/process.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -20,19 +21,6 @@ Default& the_default() {
   static auto& instance = *new Default;  // Outlives users' static objects.
   return instance;
 }
-
-struct FinishAtExit {
-  ~FinishAtExit() {
-    if (const QueuePtr queue = default_queue_if_made()) clFinish(queue->handle());
-  }
-};
-
-// PoCL compiles on its own threads at launch, and crashes if the compiler's static objects are destroyed meanwhile.
-// The main thread's thread_local objects are destroyed before any of those.
-[[maybe_unused]] const bool main_thread_finishes = [] {
-  thread_local const FinishAtExit finish;
-  return true;
-}();
 
 }  // namespace
 
@@ -51,7 +39,7 @@ cl::CommandQueue default_queue() {
     const cl::Context context(
         detail::create(CLSPLICE_NAMED(clCreateContext), nullptr, cl_uint{1}, &device(), nullptr, nullptr));
     queue = detail::inspect_queue(detail::make_queue(context(), device())());
-    static const detail::FinishAtExit finish;  // For an exit from another thread.
+    detail::watch_process();
   }
   return queue->handle;
 }

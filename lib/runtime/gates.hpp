@@ -17,6 +17,8 @@ class Gates {
     kept_.forget_ended();
     return false;
   }
+  /// Returns whether nothing is left.
+  bool forget_ended() { return unset_.forget_ended() && kept_.forget_ended(); }
 
  private:
   History unset_;

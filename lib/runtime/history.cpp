@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 namespace clsplice::detail {
 namespace {
@@ -45,6 +46,11 @@ void History::note(const CommandPtr& command, Access access) {
   // Only before growing, so that a long backlog is not swept every time.
   if (commands.size() == commands.capacity()) sweep(commands, access == Access::write ? has_completed : has_ended);
   commands.push_back(command);
+}
+
+void History::append_to(std::vector<CommandPtr>& commands) const {
+  for (const std::vector<CommandPtr>* own : {&writes_, &reads_})
+    std::ranges::copy_if(*own, std::back_inserter(commands), std::not_fn(&Command::is_known_to_have_ended));
 }
 
 bool History::forget_ended() {

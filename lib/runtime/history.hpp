@@ -22,6 +22,8 @@ class History {
   /// Notes a command of the user's, which may have waited for nothing.
   void note(const CommandPtr& command, Access access);
 
+  /// All that are not known to have ended. Asks the driver nothing.
+  void append_to(std::vector<CommandPtr>& commands) const;
   /// Forgets failures too. Returns whether nothing is left.
   bool forget_ended();
 

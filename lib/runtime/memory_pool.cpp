@@ -4,15 +4,29 @@
 #include <bit>
 
 #include "core/check.hpp"
+#include "core/device_facts.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
 namespace {
 
+constexpr std::size_t smallest_block = 256;
+constexpr std::size_t peaks_held = 3;
+/// Released blocks that commands may still use are waited for once they exceed both this and the peak.
+constexpr std::size_t released_bytes_allowed = std::size_t{64} << 20;
+
 /// Sixteen sizes to each power of two: nearby requests share blocks, and at most a sixteenth goes to waste.
 std::size_t size_class(std::size_t bytes) {
-  constexpr std::size_t smallest = 256;
-  return round_up(std::max(bytes, smallest), std::max(std::bit_floor(bytes) / 16, smallest));
+  return round_up(bytes, std::max(std::bit_floor(bytes) / 16, smallest_block));
+}
+
+std::size_t excess(std::size_t bytes, std::size_t over) { return bytes - std::min(bytes, over); }
+
+std::size_t pool_limit_or(std::size_t default_limit) try {
+  const std::string size = environment("CLSPLICE_POOL_LIMIT");
+  return size.empty() ? default_limit : DiskCache::parse_size(size);
+} catch (const ArgumentError& error) {
+  refuse("CLSPLICE_POOL_LIMIT: {}", error.what());
 }
 
 }  // namespace
@@ -21,17 +35,45 @@ bool is_out_of_memory(cl_int status) {
   return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY;
 }
 
+MemoryPool::MemoryPool(cl_context context, Backlog& backlog, std::size_t max_allocation, std::size_t default_limit)
+    : context_(context), backlog_(backlog), max_allocation_(max_allocation), limit_(pool_limit_or(default_limit)) {}
+
 Block MemoryPool::take(std::size_t bytes, const Queue& queue, bool for_slate) {
-  const std::size_t capacity = bytes >= max_allocation_ ? bytes : std::min(size_class(bytes), max_allocation_);
-  const std::scoped_lock lock(mutex_);
-  if (std::optional<Block> block = reuse({capacity, for_slate}, queue)) return std::move(*block);
-  return {create_buffer(capacity), capacity};
+  const std::size_t needed = std::max(bytes, smallest_block);
+  const std::size_t capacity = needed >= max_allocation_ ? needed : std::min(size_class(needed), max_allocation_);
+  const Request request{needed, {for_slate, capacity}, queue};
+  std::unique_lock lock(mutex_);
+  std::optional<Block> block = reuse(request);
+  // Another thread may take the block that this one has waited for.
+  for (int turn = 0; !block && turn < 4; ++turn) {
+    std::vector<CommandPtr> awaited = worth_waiting_for(request);
+    if (awaited.empty()) break;
+    lock.unlock();
+    backlog_.wait_for(std::move(awaited));
+    lock.lock();
+    block = reuse(request);
+  }
+  return lend(block ? std::move(*block) : create(request), request);
 }
 
-std::optional<Block> MemoryPool::reuse(Shelf shelf, const Queue& queue) {
-  for (auto [idle, end] = idle_.equal_range(shelf); idle != end; ++idle) {
+/// If a new block served the request.
+std::size_t MemoryPool::room_for_idle(const Request& request) const {
+  return excess(peaks_held * std::max(peak_, needed_bytes_ + request.needed), lent_bytes_ + request.shelf.second);
+}
+
+/// Where there is no room for a block of each size, larger ones serve too. Else a loop over many sizes would evict each
+/// just before it is needed again.
+MemoryPool::Shelves::iterator MemoryPool::end_of_fitting(const Request& request) {
+  const auto [is_slate, capacity] = request.shelf;
+  if (!has_overflowed_ && idle_bytes_ <= room_for_idle(request)) return idle_.upper_bound(request.shelf);
+  const std::size_t may_waste = excess(std::min(peak_, limit_ / 4), lent_bytes_ - needed_bytes_);
+  return idle_.upper_bound({is_slate, std::max(capacity, request.needed + may_waste)});
+}
+
+std::optional<Block> MemoryPool::reuse(const Request& request) {
+  for (auto idle = idle_.lower_bound(request.shelf), end = end_of_fitting(request); idle != end; ++idle) {
     Block& kept = idle->second.block;
-    if (!kept.history.is_out_of_the_way(queue)) continue;
+    if (!kept.history.is_out_of_the_way(request.queue)) continue;
     if (kept.stamp == 1 && kept.history.has_failed_write()) kept.stamp = 0;  // That was to clear the slate.
     kept.history.hand_over();
     Block block = std::move(kept);
@@ -42,7 +84,32 @@ std::optional<Block> MemoryPool::reuse(Shelf shelf, const Queue& queue) {
   return std::nullopt;
 }
 
-cl::Buffer MemoryPool::create_buffer(std::size_t capacity) {
+/// Rather than create a buffer.
+std::vector<CommandPtr> MemoryPool::worth_waiting_for(const Request& request) {
+  if (released_bytes_ > std::max(peak_, released_bytes_allowed)) {
+    released_bytes_ = 0;
+    return std::exchange(on_released_, {});
+  }
+  std::vector<CommandPtr> commands;
+  const auto first = idle_.lower_bound(request.shelf);
+  const auto end = end_of_fitting(request);
+  if (first == end || idle_bytes_ <= room_for_idle(request)) return commands;
+  const auto oldest = std::ranges::min_element(first, end, {}, [](const auto& idle) { return idle.second.since; });
+  oldest->second.block.history.append_to(commands);
+  if (std::ranges::any_of(commands, [&](const CommandPtr& command) { return command->is_on(request.queue); }))
+    return commands;
+  // Other queues' work is waited for only if it has run ahead.
+  std::size_t busy_bytes = 0;
+  for (const auto& [shelf, idle] : idle_) {
+    if (!idle.block.history.is_out_of_the_way(request.queue)) busy_bytes += idle.block.capacity;
+  }
+  if (busy_bytes <= peak_) commands.clear();
+  return commands;
+}
+
+Block MemoryPool::create(const Request& request) {
+  const auto [is_slate, capacity] = request.shelf;
+  shrink_to(room_for_idle(request), &request.queue);
   cl_int status = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, capacity, nullptr, &status);
   if (is_out_of_memory(status)) {
@@ -55,34 +122,69 @@ cl::Buffer MemoryPool::create_buffer(std::size_t capacity) {
   }
   ++buffers_created_;
   bytes_created_ += capacity;
-  return cl::Buffer(buffer);
+  return {.buffer = cl::Buffer(buffer), .capacity = capacity, .is_slate = is_slate};
+}
+
+Block MemoryPool::lend(Block block, const Request& request) {
+  block.needed = request.needed;
+  lent_bytes_ += block.capacity;
+  needed_bytes_ += block.needed;
+  peak_ = std::max(peak_, needed_bytes_);
+  return block;
+}
+
+void MemoryPool::take_back(const Block& block) {
+  lent_bytes_ -= block.capacity;
+  needed_bytes_ -= block.needed;
 }
 
 void MemoryPool::give_back(Block block) {
   const std::scoped_lock lock(mutex_);
+  take_back(block);
   const std::size_t capacity = block.capacity;
-  if (capacity > limit_) return;
-  shrink_to(limit_ - capacity);
-  const Shelf shelf{capacity, block.stamp != 0};
+  const std::size_t room = std::min(limit_, excess(peaks_held * peak_, lent_bytes_));
+  if (capacity > room) return let_go(block);
+  shrink_to(room - capacity);
+  const Shelf shelf{block.is_slate, capacity};
   idle_.emplace(shelf, Idle{std::move(block), ++clock_});
   idle_bytes_ += capacity;
 }
 
-void MemoryPool::shrink_to(std::size_t bytes) {
-  if (bytes == 0) {
-    idle_.clear();
-    idle_bytes_ = 0;
+void MemoryPool::write_off(const Block& block) {
+  const std::scoped_lock lock(mutex_);
+  take_back(block);
+  let_go(block);
+}
+
+void MemoryPool::let_go(const Block& block) {
+  const std::size_t before = on_released_.size();
+  block.history.append_to(on_released_);
+  // A command takes memory too.
+  if (on_released_.size() > before) released_bytes_ += std::max(block.capacity, released_bytes_allowed / 1024);
+}
+
+void MemoryPool::shrink_to(std::size_t bytes, const Queue* queue) {
+  if (idle_bytes_ <= bytes) return;
+  has_overflowed_ = true;
+  std::vector<std::tuple<bool, std::uint64_t, Shelves::iterator>> in_turn;
+  for (auto idle = idle_.begin(); idle != idle_.end(); ++idle) {
+    const bool is_busy = queue != nullptr && !idle->second.block.history.is_out_of_the_way(*queue);
+    in_turn.emplace_back(is_busy, idle->second.since, idle);
   }
-  while (idle_bytes_ > bytes) {
-    const auto oldest = std::ranges::min_element(idle_, {}, [](const auto& idle) { return idle.second.since; });
-    idle_bytes_ -= oldest->second.block.capacity;
-    idle_.erase(oldest);
+  std::ranges::sort(in_turn, {}, [](const auto& each) { return std::pair(std::get<0>(each), std::get<1>(each)); });
+  for (const auto& [is_busy, since, idle] : in_turn) {
+    if (idle_bytes_ <= bytes) break;
+    let_go(idle->second.block);
+    idle_bytes_ -= idle->second.block.capacity;
+    idle_.erase(idle);
   }
 }
 
 void MemoryPool::trim() {
   const std::scoped_lock lock(mutex_);
   shrink_to(0);
+  peak_ = needed_bytes_;
+  has_overflowed_ = false;
 }
 
 std::size_t MemoryPool::limit() const {

@@ -7,6 +7,7 @@
 #include "codegen/digest.hpp"
 #include "core/check.hpp"
 #include "runtime/cache_entry.hpp"
+#include "runtime/process.hpp"
 
 namespace clsplice::detail {
 
@@ -26,8 +27,9 @@ std::shared_ptr<const Program> ProgramCache::get(const UserCode& code, const Rec
   const auto start = std::chrono::steady_clock::now();
   const ProgramRequest request{context_, code, recipe, source, device};
   std::string story;
-  auto program = std::make_shared<const Program>(supplier ? supplier(request) : load_or_build(request, story));
   {
+    const Building building;
+    auto program = std::make_shared<const Program>(supplier ? supplier(request) : load_or_build(request, story));
     const std::scoped_lock all(mutex_);
     entry->program = std::move(program);
   }
@@ -69,7 +71,9 @@ Program ProgramCache::load_or_build(const ProgramRequest& request, std::string& 
     }
     damage = "the driver refuses it";
   }
+  require_not_lost(request.device, Quirk::loses_compiler_at_exit);
   Program program = request.build();
+  note_compiler_used();
   ++source_builds_;
   story = "built for " + request.device.name;
   if (!damage.empty()) story += fmt::format(" (its entry on disk is no use: {})", damage);

@@ -18,7 +18,8 @@ T buffer_info(cl_mem buffer, cl_mem_info what) {
 
 Storage::~Storage() {
   if (is_exposed_) {
-    state_->user_buffers.retire(block_.buffer(), std::move(block_.history));
+    if (block_.capacity != 0) state_->pool.write_off(block_);
+    state_->order->user_buffers.retire(block_.buffer(), std::move(block_.history));
   } else {
     state_->pool.give_back(std::move(block_));
   }
@@ -26,7 +27,7 @@ Storage::~Storage() {
 
 void Storage::expose() {
   if (is_exposed_) return;
-  state_->user_buffers.add(block_.buffer(), weak_from_this());
+  state_->order->user_buffers.add(block_.buffer(), weak_from_this());
   is_exposed_ = true;
 }
 
@@ -38,20 +39,20 @@ bool ArrayView::overlaps(const ArrayView& other) const {
 
 void ArrayView::require_available() const {
   if (!storage->has_loans_) return;
-  const std::scoped_lock lock(storage->state().ordering);
+  const std::scoped_lock lock(storage->state().order->mutex);
   if (std::ranges::any_of(storage->loans_, [&](const ArrayView* lent) { return overlaps(*lent); }))
     refuse("the array is being broadcast; wait for that request first");
 }
 
 Loan::Loan(const ArrayView& view) : view_(view) {
-  const std::scoped_lock lock(view.storage->state().ordering);
+  const std::scoped_lock lock(view.storage->state().order->mutex);
   view.storage->loans_.push_back(&view);
   view.storage->has_loans_ = true;
 }
 
 Loan::~Loan() {
   Storage& storage = *view_.storage;
-  const std::scoped_lock lock(storage.state().ordering);
+  const std::scoped_lock lock(storage.state().order->mutex);
   std::erase(storage.loans_, &view_);
   storage.has_loans_ = !storage.loans_.empty();
 }
@@ -97,7 +98,7 @@ Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, cons
   if (count > bytes / dtype.size())
     refuse("a buffer of {} bytes is too small for {} elements of {}", bytes, count, describe(dtype));
   auto* const parent = buffer_info<cl_mem>(buffer(), CL_MEM_ASSOCIATED_MEMOBJECT);
-  return Array({.storage = state.user_buffers.storage_of(state, parent != nullptr ? parent : buffer()),
+  return Array({.storage = state.order->user_buffers.storage_of(state, parent != nullptr ? parent : buffer()),
                 .buffer = buffer,
                 .origin = buffer_info<std::size_t>(buffer(), CL_MEM_OFFSET),
                 .size = count,

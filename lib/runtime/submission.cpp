@@ -63,15 +63,24 @@ void Submission::begin() {
     CommandPtr command = inspect_event(event, queue_->context(), queue_->handle());
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
   }
-  lock_ = std::unique_lock(state_.ordering);
+  lock_ = std::unique_lock(state_.order->mutex);
+  if (is_exiting()) {  // Asked under the lock, so that the exit either sees this call or stops it.
+    lock_.unlock();
+    give_way_to_exit();
+    lock_.lock();
+  }
   for (const auto& [history, access, owner] : uses_) history->collect(access, earlier_, queue_.get());
+  for (const CommandPtr& command : earlier_) {
+    if (!command->is_user_event()) continue;
+    state_.order->gates.add(command);
+    state_.order->backlog.add_gate(command);
+  }
+  is_gated_ = state_.order->gates.is_any_unset();
   for (const CommandPtr& command : earlier_) {
     if (!chains_by_events() && command->is_on(*queue_)) continue;
     if (!command->is_on(*queue_)) command->flush();
-    if (command->is_user_event()) state_.gates.add(command);
     waits_.push_back(command->event()());
   }
-  is_gated_ = state_.gates.is_any_unset();
   is_plain_ = waits_.empty() && !is_gated_ && !device_.has(Quirk::cuts_long_loops);
   std::ranges::sort(waits_);
   waits_.erase(std::unique(waits_.begin(), waits_.end()), waits_.end());
@@ -79,13 +88,20 @@ void Submission::begin() {
 
 void Submission::make_way() {
   if (!lock_) begin();
-  send_held(/*needs_event=*/chains_by_events() || is_gated_ || Profiler::is_running());
+  // Where an exit must wait for a call that has begun, the first launch has to show that.
+  const bool shows_start = !has_sent_ && device_.has(Quirk::loses_compiler_at_exit);
+  send_held(/*needs_event=*/chains_by_events() || shows_start || Profiler::is_running());
 }
 
 void Submission::send_held(bool needs_event) {
   const auto [kernel, groups] = std::exchange(held_, {});
   if (kernel == nullptr) return;
+  if (device_.has(Quirk::loses_kernels_at_exit)) require_not_lost(device_, Quirk::loses_kernels_at_exit);
   const std::size_t& group_size = kernel->stage().group_size;
+  if (device_.has(Quirk::miscounts_kernel_users)) {
+    if (!widths_) widths_.emplace(state_.order->backlog, *queue_, earlier_);
+    widths_->make_way(*kernel, groups * group_size, waits_);
+  }
   if (groups > device_.max_grid / group_size) {
     send_in_pieces(*kernel, groups, needs_event);
   } else {
@@ -115,14 +131,18 @@ void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool n
 void Submission::advance(cl_int status, const char* call, cl_event event) {
   check(status, call);
   has_sent_ = true;
+  if (first_() == nullptr) first_ = std::move(last_);
   last_ = cl::Event(event);
-  if (is_gated_) state_.gates.keep(std::make_shared<const Command>(last_, queue_));
+  if (is_gated_) state_.order->gates.keep(std::make_shared<const Command>(last_, queue_));
   waits_.clear();
   if (chains_by_events()) waits_.push_back(event);
 }
 
-void Submission::record() {
-  const auto command = std::make_shared<const Command>(last_, queue_, is_plain_);
+CommandPtr Submission::record() {
+  auto command = std::make_shared<const Command>(last_, queue_, is_plain_, std::move(first_));
+  must_keep_up_ = state_.order->backlog.add(command);
+  if (widths_) widths_->record(command);
+  widths_.reset();
   const auto failed = std::ranges::find_if(earlier_, [&](const CommandPtr& earlier) {
     return earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
   });
@@ -134,6 +154,7 @@ void Submission::record() {
   if (failed != earlier_.end()) (*failed)->is_pending(earlier_write);  // Throws.
   // A clearing that waits for events may never run, and the next launch on the queue could be under way by then.
   if (slate_stamp_ > 1 || is_plain_) slate_block_.stamp = slate_stamp_;
+  return command;
 }
 
 cl::Event Submission::finish() {
@@ -146,8 +167,10 @@ cl::Event Submission::finish() {
     waits_ = {last_(), verdict()};
     send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
   }
-  record();
+  const CommandPtr call = record();
   if (!device_.has(Quirk::starts_work_unflushed)) check(clFlush(queue_->handle()), "clFlush");
+  if (device_.has(Quirk::compiles_at_launch) && !is_gated_) see_launch_compiled(*call);
+  if (must_keep_up_) state_.order->backlog.keep_up();
   return std::move(last_);
 }
 

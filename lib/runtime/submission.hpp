@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/grid_widths.hpp"
 #include "runtime/loop_guard.hpp"
 #include "runtime/profiler.hpp"
 #include "runtime/storage.hpp"
@@ -111,14 +112,14 @@ class Submission {
     advance(status, call, event);
   }
 
-  /// Whether each command must name those before it. Only that hands a guard's failure on.
-  bool chains_by_events() const { return !queue_->is_in_order || device_.has(Quirk::cuts_long_loops); }
+  /// Whether each command must name those before it. Only that is sure to hand on a gate's or a guard's failure.
+  bool chains_by_events() const { return !queue_->is_in_order || is_gated_ || device_.has(Quirk::cuts_long_loops); }
   void begin();
   void make_way();
   void send_held(bool needs_event);
   void send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event);
   void advance(cl_int status, const char* call, cl_event event);
-  void record();
+  CommandPtr record();
 
   ContextState& state_;
   QueuePtr queue_;
@@ -137,8 +138,11 @@ class Submission {
   bool is_gated_ = false;
   bool is_plain_ = false;
   bool has_sent_ = false;
-  cl::Event last_;  // Of the latest command, if it has one.
+  bool must_keep_up_ = false;
+  cl::Event first_;  // Of the first command, if it has one and is not the latest.
+  cl::Event last_;   // Of the latest command, if it has one.
   std::unique_lock<std::mutex> lock_;
+  std::optional<GridWidths> widths_;
 };
 
 /// The buffer of an array that starts at its start; null for a null array.

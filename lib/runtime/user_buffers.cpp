@@ -33,6 +33,13 @@ void UserBuffers::retire(cl_mem root, History history) {
   if (const auto entry = entries_.find(root); entry != entries_.end()) entry->second = {{}, true, std::move(history)};
 }
 
+bool UserBuffers::forget_ended() {
+  const std::scoped_lock lock(mutex_);
+  next_sweep_ = 0;
+  sweep();
+  return entries_.empty();
+}
+
 void UserBuffers::sweep() {
   if (entries_.size() < next_sweep_) return;
   for (auto entry = entries_.begin(); entry != entries_.end();) {

@@ -21,6 +21,8 @@ class UserBuffers {
   void add(cl_mem root, std::weak_ptr<Storage> storage);
   /// For a storage that is being destroyed.
   void retire(cl_mem root, History history);
+  /// Returns whether nothing is left.
+  bool forget_ended();
 
  private:
   struct Entry {
