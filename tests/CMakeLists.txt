@@ -61,6 +61,15 @@ target_link_libraries(clsplice-exit-in-flight PRIVATE clsplice::clsplice)
 clsplice_enable_warnings(clsplice-exit-in-flight)
 clsplice_add_test(exit-in-flight COMMAND clsplice-exit-in-flight ENVIRONMENT POCL_KERNEL_CACHE=0)
 
+add_executable(clsplice-exit-ways programs/exit_ways.cpp)
+target_link_libraries(clsplice-exit-ways PRIVATE clsplice::clsplice Threads::Threads)
+clsplice_enable_warnings(clsplice-exit-ways)
+foreach(way own-queue thread working-thread busy-thread unset-event unseen-event child static static-read static-call)
+  clsplice_add_test(exit/${way} COMMAND sh -c "test $(\"$0\" ${way} >&2 || echo $?) = 7" $<TARGET_FILE:clsplice-exit-ways>
+    ENVIRONMENT POCL_KERNEL_CACHE=0)
+  set_tests_properties(exit/${way} PROPERTIES TIMEOUT 60)
+endforeach()
+
 # The manual's examples check their own results.
 foreach(example arrays first_program monte_carlo nearest neighbours reduce scan)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)

@@ -146,7 +146,8 @@ std::string message_of(Function function) {
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 inline bool is_on_platform(std::string_view name) {
-  return contains(cl::Platform(device_of(default_queue()).getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(), name);
+  return contains(cl::Platform(device_of(default_queue()).getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+                  name);
 }
 
 inline bool is_complete(const cl::Event& event) {

@@ -195,20 +195,23 @@ TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never 
 
 TEST_CASE_FIXTURE(FreshContextFixture,
                   "an event that fails later fails the whole operation, and the context works on") {
+  if (is_on_platform("Intel")) return;  // Its CPU runtime runs the commands behind a failed event, as OpenCL allows.
   const Array x = to_device(queue, Ints(100'000, 1));
   CHECK(sum(x).value.item<int>() == 100'000);
   cl::UserEvent gate(context);
   const auto [value, event] = sum(x, {.wait_for = gate});
+  const Array derived = value.copy();
   gate.setStatus(CL_OUT_OF_RESOURCES);
   CHECK(event.wait() != CL_SUCCESS);
   const Array& result = value;
   CHECK_FAILS(DeviceError, "has failed", result.item<int>());
+  CHECK_FAILS(DeviceError, "has failed", derived.item<int>());
   CHECK(sum(x, {.queue = cl::CommandQueue(context, device)}).value.item<int>() == 100'000);
 }
 
 TEST_CASE_FIXTURE(OrderingFixture,
                   "a write that fails with its queue is reported, and so is what is computed from it") {
-  if (!detail::query_facts(device()).is_cpu) return;  // That the rest of the queue fails is PoCL's choice.
+  if (!is_on_platform("Portable Computing")) return;  // That the rest of the queue fails is PoCL's choice.
   const Array x = one(1).with_queue(queue);
   const Array y = one(2).with_queue(queue);
   const Array z = one(3).with_queue(queue);

@@ -21,7 +21,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "a profile has every launch and copy by name, i
   CHECK(whole.steps.front().name == "clEnqueueCopyBuffer");
   CHECK(whole.steps.front().start.count() == 0);
   REQUIRE(inner.steps.size() == whole.steps.size() - 1);
-  CHECK(inner.total < whole.total);
+  CHECK(inner.total <= whole.total);  // Rusticl 22 gives all commands the same times.
   for (std::size_t step = 1; step < whole.steps.size(); ++step) {
     CHECK(whole.steps[step].name.starts_with("tally_"));
     CHECK(whole.steps[step].duration.count() > 0);

@@ -60,6 +60,40 @@ TEST_CASE_FIXTURE(FreshContextFixture, "eight threads build and run at once, on 
   CHECK_SAME(shared, Ints(3000, 8 * static_cast<int>(exercises.size())));
 }
 
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "eight threads sort and scan at once, each a length of its own" * doctest::test_suite("threads")) {
+  const RadixSort sorter(context, {.arguments = "const int* x", .key_expr = "x[i]", .sort_arg_names = {"x"}});
+  std::atomic<int> wrong = 0;
+  const auto work = [&](unsigned thread) {
+    const cl::CommandQueue own = out_of_order_queue();
+    for (unsigned round = 0; round < 10; ++round) {
+      Ints values = random_values(9000 + 1500 * thread + 3000 * round, thread, 0, 99);
+      const Array sums = cumsum(sorter(to_device(own, values)).sorted[0]).value;
+      std::ranges::sort(values);
+      std::partial_sum(values.begin(), values.end(), values.begin());
+      if (sums.to_vector<int>() != values) ++wrong;
+    }
+  };
+  std::vector<std::thread> threads;
+  for (unsigned thread = 0; thread < 8; ++thread) threads.emplace_back(work, thread);
+  for (std::thread& thread : threads) thread.join();
+  CHECK(wrong == 0);
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture, "ever new predicates leave the memory flat" * doctest::test_suite("endurance")) {
+  const Array x = to_device(queue, counting(1000));
+  int limit = 0;
+  const auto run_until = [&](int end) {
+    for (; limit < end; ++limit) REQUIRE(copy_if(x, "ary[i] < " + std::to_string(limit)).count.item<int>() == limit);
+    return resident_bytes();
+  };
+  const std::size_t few = run_until(20);
+  const std::size_t full = run_until(300);
+  const std::size_t late = run_until(600);
+  MESSAGE("resident bytes after 20 predicates: ", few, "; after 300: ", full, "; after 600: ", late);
+  CHECK(late < full + (full - std::min(few, full)) / 3 + (8U << 20));
+}
+
 TEST_CASE_FIXTURE(DeviceFixture, "a million calls leave the memory flat" * doctest::test_suite("endurance")) {
   const ElementwiseKernel step(context, {.arguments = "int* x", .operation = "x[i] += 1"});
   const Array x = zeros<int>(queue, 16);
@@ -68,7 +102,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "a million calls leave the memory flat" * docte
       step(x);
       copy_if(sort(cumsum(x).value).sorted, "ary[i] > limit", {.extra_args = {{"limit", round}}});
       const Array total = sum(x).value;
-      if (round % 100 == 0) total.item<int>();  // Else the queue itself would grow.
+      if (round % 100 == 0) total.item<int>();  // Else the backlog would count as growth.
     }
     queue.finish();
     return std::pair{resident_bytes(), runtime.statistics().buffers_created};
