@@ -1,5 +1,6 @@
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
 find_path(CLSPLICE_OPENCL_HPP_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
 find_path(CLSPLICE_XXHASH_DIR xxhash.h REQUIRED)
 find_path(CLSPLICE_TOML_DIR toml++/toml.h REQUIRED)
@@ -59,7 +60,7 @@ target_include_directories(clsplice
 target_include_directories(clsplice SYSTEM
   PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
   PRIVATE ${CLSPLICE_XXHASH_DIR} ${CLSPLICE_TOML_DIR})
-target_link_libraries(clsplice PUBLIC OpenCL::OpenCL)
+target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
 
 if(CLSPLICE_BUILD_MPI AND MPI_CXX_FOUND)
   add_subdirectory(mpi)

@@ -76,7 +76,8 @@ std::vector<cl::Device> find_devices(std::string_view selector) {
     throw DeviceError(
         "clGetPlatformIDs", CL_DEVICE_NOT_FOUND,
         "no OpenCL device: install the GPU's driver, or PoCL for the CPU (Debian: apt-get install pocl-opencl-icd). "
-        "If NVIDIA's is installed but not registered, set OCL_ICD_FILENAMES=libnvidia-opencl.so.1");
+        "If NVIDIA's is installed but not registered, set OCL_ICD_FILENAMES=libnvidia-opencl.so.1. "
+        "PoCL also shows no device if it cannot write to ~/.cache: then set POCL_CACHE_DIR");
   }
   const std::string wanted = lower_case(selector);
   std::vector<Candidate> usable = candidates;

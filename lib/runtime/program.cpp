@@ -74,10 +74,11 @@ std::vector<std::size_t> parameter_sizes(const UserCode& code, const Recipe& rec
 
 /// Not every driver checks these itself.
 void require_room_for_arguments(const ProgramRequest& request) {
-  const auto& [context, code, recipe, source, device] = request;
+  const UserCode& code = request.code;
+  const DeviceFacts& device = request.device;
   constexpr std::size_t most_of_a_kernels_own = 16 * sizeof(cl_long);
   std::size_t bytes = most_of_a_kernels_own;
-  for (const std::size_t size : parameter_sizes(code, recipe))
+  for (const std::size_t size : parameter_sizes(code, request.recipe))
     bytes = round_up(bytes, std::min<std::size_t>(size & (0 - size), sizeof(cl_long16))) + size;
   if (bytes > device.max_parameter_bytes) {
     refuse("{}: arguments: with the library's own they take {} bytes, and {} allows {}", code.name, bytes, device.name,

@@ -165,6 +165,12 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
     const std::size_t done = reports.size();
     TunedKernel& report = reports.emplace_back(TunedKernel{std::string(name_of(key.first)), key.second});
     if (now() >= deadline) continue;
+    try {
+      shape_in_use(target, key);
+    } catch (const ArgumentError& error) {  // The device cannot run that kernel at all.
+      report.rejected.emplace_back(error.what());
+      continue;
+    }
     const auto notify = [&] {
       const double share = static_cast<double>(done + (report.is_finished ? 1 : 0)) / static_cast<double>(keys.size());
       if (settings.on_progress) settings.on_progress(report, std::clamp((now() - start) / settings.budget, share, 1.0));

@@ -17,7 +17,7 @@ CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global c
                                    long lower_span, global const cls_entry* lower_lists, CLS_PARAMS) {
   const uint number = (uint)cls_group() / (uint)shares, which = (uint)cls_group() % (uint)shares;
   cls_share share = {cls_segment_at(number, CLS_ARGS), which * span};
-  const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, span);
+  const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, k > 0 ? span : 0);
   share.length = merges ? cls_listed(keys, lower_span, k) : keys;
   share.k = min(keys, k);
   share.lists = merges ? lower_lists + number * lower_shares * cls_width + share.first / lower_span * k : 0;

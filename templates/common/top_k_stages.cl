@@ -1,11 +1,14 @@
 // The two stages of top_k_shares.cl. Each kind of device has its own pool, and its own way to fill it.
 void cls_select_share(local cls_pool* pool, cls_share share, bool merges, CLS_PARAMS);
 
+// A group goes through the motions for an empty share: PoCL 7's compiler crashes on a branch around these barriers.
+#define CLS_SKIPS(share) (CLS_GROUP_SIZE == 1 && share.k == 0)
+
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long shares, long span, global cls_entry* lists, CLS_KERNEL_PARAMS) {
   local cls_pool pool;
   CLS_ENTER();
   const cls_share share = cls_own_share(false, shares, span, lists, 0, 0, 0, CLS_ARGS);
-  if (share.k == 0) return;
+  if (CLS_SKIPS(share)) return;
   cls_select_share(&pool, share, false, CLS_ARGS);
   CLS_SYNC();
   CLS_LEAVE();
@@ -18,7 +21,7 @@ void CLS_NAME(merge)(long shares, long span, global cls_entry* lists, long lower
   local cls_pool pool;
   CLS_ENTER();
   const cls_share share = cls_own_share(true, shares, span, lists, lower_shares, lower_span, lower_lists, CLS_ARGS);
-  if (share.k == 0) return;
+  if (CLS_SKIPS(share)) return;
   cls_select_share(&pool, share, true, CLS_ARGS);
   CLS_SYNC();
   CLS_LEAVE();

@@ -79,7 +79,7 @@ TANDEM_INLINE float2 tandem_turn(float radius, uint bits) {
   const uint rounded = bits + (1u << 29);  // Its top two bits are the nearest quarter turn.
   const float t = (float)((int)(bits << 2) >> 10) * 0x1p-24f;
   float x = fma(t, -0x1.777a5cp-23f, t * 0x1.921fb6p+2f);
-#ifdef __SPIR__  // Mesa's fma makes -0 of that zero.
+#ifndef TANDEM_DIVIDES_EXACTLY  // Among these drivers is Mesa, whose fma makes -0 of that zero.
   if (t == 0) x = 0;
 #endif
   const float y = x * x;

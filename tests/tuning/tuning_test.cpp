@@ -162,7 +162,7 @@ TEST_CASE_FIXTURE(FreshContextFixture,
   const detail::Target target = state->target_for(device());
   const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 18);
   for (const detail::Tuning::Key& key : {std::pair{Tunable::reduce, 4UL},
-                                         {Tunable::segmented_scan, 2},
+                                         {Tunable::segmented_scan, target.device.has(detail::Quirk::miscopies_narrow_structs) ? 4 : 2},
                                          {Tunable::select, 1},
                                          {Tunable::sort_pairs, 16}}) {
     CHECK(detail::Workload(samples, target, key, {.group_size = 32, .items = 1, .groups_per_unit = 1}).check().empty());

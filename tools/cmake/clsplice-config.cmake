@@ -1,5 +1,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(OpenCL)
+find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/clsplice-targets.cmake)
 
 # Only those who ask for the component mpi need MPI.
