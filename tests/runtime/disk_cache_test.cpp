@@ -9,6 +9,7 @@
 #include "cache_support.hpp"
 #include "core/files.hpp"
 #include "runtime/cache_entry.hpp"
+#include "runtime/program.hpp"
 
 namespace clsplice::test {
 
