@@ -72,6 +72,7 @@ const FittedProgram& Reduction::program(const Target& wanted) const {
       recipe.add_stages({"shares", "partials"}, 1);
     } else if (takes_one_launch(target)) {
       add_single_pass_code(recipe, target, tuned);
+      recipe.define("CLS_STARTS_IN_ORDER", target.device.has(Quirk::starts_groups_in_order) ? 1 : 0);
       recipe.add_templates({"gpu/slate.cl", "gpu/reduce_share.cl", "gpu/reduce_single_pass.cl"});
       recipe.add_stages({"whole"}, tuned.group_size);
     } else {

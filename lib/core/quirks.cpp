@@ -31,12 +31,14 @@ using enum Quirk;
 constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {nvidia, takes_ptx, "NVIDIA has no sub-group functions, but takes inline PTX; its shapes are tuned for that"},
     {nvidia, keeps_groups_running, "on NVIDIA a group that has started goes on, so a later one may wait for it"},
+    {nvidia, starts_groups_in_order, "NVIDIA starts a grid's groups by their numbers, which CUB's scan relies on too"},
     {nvidia, takes_huge_grids, "NVIDIA counts a grid in groups; ROCm, for one, refuses 2^32 work-items"},
     {nvidia, starts_work_unflushed, "NVIDIA starts a command when it is enqueued, so a flush only costs time"},
     {nvidia, understates_group_limits, "NVIDIA fits a kernel's registers to its group, and reports 256 whatever fits"},
     {nvidia, understates_argument_limits, "NVIDIA takes more than it reports, and gives an error where it cannot"},
     {nvidia, reads_pageable_memory_late, "NVIDIA ends a read into ordinary memory on a thread that wakes 0.1 ms late"},
     {nvidia, has_dear_events, "on NVIDIA an event, or a query of one, costs microseconds"},
+    {nvidia, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
 
     {pocl, starts_work_unflushed, "PoCL starts a command when it is enqueued"},
     {pocl, understates_argument_limits, "PoCL reports OpenCL's least limits, and enforces none"},

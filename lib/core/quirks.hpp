@@ -12,6 +12,7 @@ namespace clsplice::detail {
 enum class Quirk {
   takes_ptx,
   keeps_groups_running,
+  starts_groups_in_order,
   takes_huge_grids,
   starts_work_unflushed,
   understates_group_limits,

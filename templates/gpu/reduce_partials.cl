@@ -4,8 +4,10 @@ CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   local cls_value totals[CLS_GROUP_SIZE];
   CLS_ENTER();
-  const cls_value total = cls_fold_share(cls_reduce_share(cls_groups(), start, stride, CLS_ARGS), totals, CLS_ARGS);
-  if (get_local_id(0) == 0) out[out_offset + cls_group()] = total;
+  const long share = cls_group();
+  cls_value total = cls_reduce_share(share, cls_groups(), start, stride, CLS_ARGS);
+  total = cls_fold_group(total, cls_live_lanes(cls_n - share * CLS_TILE), totals, CLS_ARGS);
+  if (get_local_id(0) == 0) out[out_offset + share] = total;
   CLS_RECONVERGE();
   CLS_LEAVE();
 }

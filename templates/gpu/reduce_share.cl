@@ -62,13 +62,13 @@ CLS_INLINE cls_value cls_reduce_column(long first, bool is_held, CLS_PARAMS) {
   return values[0];
 }
 
-// This work-item's part of its group's share, which is one of `shares`.
-CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_PARAMS) {
+// This work-item's part of a share, which is one of `shares`.
+CLS_INLINE cls_value cls_reduce_share(long share, long shares, long start, long stride, CLS_PARAMS) {
   const long lane = get_local_id(0), sweep = shares * CLS_TILE;
   const bool are_held = cls_runs_fit && cls_is_aligned(start, CLS_ARGS);
   cls_value total = cls_neutral(CLS_ARGS);
   bool is_begun = false;
-  long base = (long)cls_group() * CLS_TILE;
+  long base = share * CLS_TILE;
   for (; stride == 1 && base + CLS_TILE <= cls_n; base += sweep) {
     const long first = start + base + lane * CLS_RUN;
     const cls_value column =
@@ -86,9 +86,4 @@ CLS_INLINE cls_value cls_reduce_share(long shares, long start, long stride, CLS_
     }
   }
   return total;
-}
-
-// Work-item 0 gets the total of its group's share.
-CLS_INLINE cls_value cls_fold_share(cls_value total, local cls_value* totals, CLS_PARAMS) {
-  return cls_fold_group(total, cls_live_lanes(cls_n - (long)cls_group() * CLS_TILE), totals, CLS_ARGS);
 }

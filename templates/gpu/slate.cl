@@ -39,14 +39,10 @@ CLS_INLINE uint cls_await_state(cls_slate slate, long index, cls_value* value) {
   return in_all % CLS_STATUSES;
 }
 
-// Each group of the launch calls this once, and gets the number of those that did so before it. The last of them must
-// then clear the counter.
-CLS_INLINE uint cls_count_start(cls_slate slate) { return atomic_inc((volatile global uint*)slate.words); }
-CLS_INLINE void cls_clear_starts(cls_slate slate) { cls_post32((volatile global uint*)slate.words, 0); }
-
-// Both at once.
+// Each group of the launch calls this once, and gets the number of those that did so before it.
 CLS_INLINE uint cls_draw_ticket(cls_slate slate) {
-  const uint ticket = cls_count_start(slate);
-  if (ticket + 1 == cls_groups()) cls_clear_starts(slate);
+  volatile global uint* counter = (volatile global uint*)slate.words;
+  const uint ticket = atomic_inc(counter);
+  if (ticket + 1 == cls_groups()) cls_post32(counter, 0);
   return ticket;
 }

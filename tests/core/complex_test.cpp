@@ -216,6 +216,8 @@ class ComplexCheck {
       const Complex exponent = contains(text, "rpow") ? z : w;
       if (const Real growth = abs(exponent * std::log(base)); std::isfinite(growth)) tolerance *= 1 + growth;
       scale = abs(expected);
+      // This zero has the sign of a NaN on the way, and processors differ in that.
+      if (expected == Complex() && (is_infinite(base) || is_infinite(exponent) || base == Complex())) is_signed = false;
       // Unless the angle is exactly 0, its last bit may decide the sign or the size of the lesser part.
       if (base.imag() != 0 || !(base.real() > 0) || exponent.imag() != 0) {
         if (is_infinite(expected)) return is_infinite(actual);
