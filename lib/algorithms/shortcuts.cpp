@@ -97,8 +97,9 @@ const DType& named_result(const ShortcutTypes& types) {
 
 /// The algorithm for these types, built on first use.
 template <class Algorithm, class Spec>
-std::shared_ptr<const Algorithm> shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types,
-                        const Array& x, const cl::CommandQueue& queue, bool is_recorded = true) {
+std::shared_ptr<const Algorithm> shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&),
+                                        const ShortcutTypes& types, const Array& x, const cl::CommandQueue& queue,
+                                        bool is_recorded = true) {
   ContextState& state = view_of(x).storage->state();
   const std::string key =
       fmt::format("{} {},{},{}", kind, types.x_dtype.name(), types.y_dtype.name(), types.dtype.name());

@@ -26,6 +26,7 @@ void add_group_code(Recipe& recipe, const Target& target, const Shape& shape) {
 
 void add_single_pass_code(Recipe& recipe, const Target& target, const Shape& shape) {
   define_ptx(recipe, target, shape);
+  recipe.define("CLS_NVIDIA_GENERATION", target.device.nvidia_generation);
   recipe.add_templates({"gpu/vendor_memory.cl", "gpu/single_pass.cl"});
   recipe.stages.push_back({"reset", shape.group_size, /*takes_params=*/false});
 }

@@ -115,8 +115,6 @@ Shape reduce_shape(const Target& target, const DType& dtype, std::size_t element
 Shape scan_shape(const Target& target, const DType& dtype, bool is_segmented) {
   Shape shape = shape_for(target, is_segmented ? Tunable::segmented_scan : Tunable::scan, dtype.size());
   if (target.strategy == Strategy::cpu) return shape;
-  if (is_segmented)
-    require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
   shape = within_stack(shape, target.device, dtype.size());
   shape = within_local_memory(shape, target.device, dtype.size(), [&](const Shape& tried) {
     // What cls_tile and cls_window hold: the values, a partial and two words for each work-item, and the window.

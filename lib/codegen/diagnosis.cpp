@@ -185,10 +185,13 @@ BuildError diagnose(const UserCode& code, const Source& source, std::string_view
 
   BuildError::Details details =
       reading.place ? details_at(*reading.place->origin, reading.place->line) : BuildError::Details{};
-  const std::string message = fmt::format(
-      "{}: {}{}{}\nThe log of {}:\n{}", code.name,
-      reading.place ? headline(details, reading.complaint) : "the build failed", hints_for(reading.complaint, device),
-      reading.place ? hint_for_statements(*reading.place->origin) : "", device.name, reading.log);
+  // Not every driver names an option that it refuses.
+  const std::string failure =
+      "the build failed" + (code.options.flags.empty() ? "" : " with" + code.options.for_driver);
+  const std::string message =
+      fmt::format("{}: {}{}{}\nThe log of {}:\n{}", code.name,
+                  reading.place ? headline(details, reading.complaint) : failure, hints_for(reading.complaint, device),
+                  reading.place ? hint_for_statements(*reading.place->origin) : "", device.name, reading.log);
   details.log = std::move(reading.log);
   details.source = source.text();
   return {message, std::move(details)};

@@ -80,6 +80,9 @@ DeviceFacts query_facts(cl_device_id device) {
       .max_allocation = wide(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
       .has_long_addresses = device_info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS) > 32,
       .unfitness = unfitness_of(device, extensions)};
+  constexpr cl_device_info compute_capability_major_nv = 0x4000;
+  if (has("cl_nv_device_attribute_query"))
+    facts.nvidia_generation = device_info<cl_uint>(device, compute_capability_major_nv);
   if (!facts.has(Quirk::takes_huge_grids)) facts.max_grid = UINT32_MAX;
   if (!facts.has(Quirk::understates_argument_limits)) {
     facts.max_parameter_bytes = device_info<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE);

@@ -23,6 +23,7 @@ struct DeviceFacts {
   bool has_half = false;
   bool has_long_atomics = false;
   bool has_exact_division = false;  ///< Of floats, and their roots, if a build asks for it.
+  cl_uint nvidia_generation = 0;    ///< The major compute capability.
   std::size_t compute_units = 1;
   std::size_t max_group_size = 1;
   std::size_t local_memory = 0;

@@ -15,6 +15,7 @@ struct Driver {
 constexpr Driver nvidia{&DriverMarks::extensions, "cl_nv_compiler_options"};
 constexpr Driver pocl{&DriverMarks::platform, "Portable Computing Language"};
 constexpr Driver pocl_before_4{&DriverMarks::device, "pthread-"};
+constexpr Driver pocl_from_4{&DriverMarks::device, "cpu-"};
 constexpr Driver intel_cpu{&DriverMarks::extensions, "cl_intel_vec_len_hint"};
 constexpr Driver rusticl{&DriverMarks::platform, "rusticl"};
 constexpr Driver llvmpipe{&DriverMarks::device, "llvmpipe"};
@@ -46,8 +47,10 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {pocl, miscompiles_long_flag_runs, "PoCL 3.1 miscompiles a segmented scan of over 16 items a work-item"},
     {pocl, compiles_at_launch, "PoCL submits a launch once nothing is in its way, then compiles it on its own thread"},
     {pocl, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
+    {pocl_from_4, miscompiles_small_sweeps, "PoCL 7.1 miscompiles Onesweep if each work-item of a group has a bin"},
     {pocl_before_4, miscounts_kernel_users, "PoCL 3.1 aborts if a kernel's widest launch yet overlaps another"},
 
+    {intel_cpu, loses_wakeups, "Intel's runtime may never wake threads that wait on out-of-order queues at once"},
     {intel_cpu, loses_compiler_at_exit, "Intel's compiler is destroyed before static objects that are older than it"},
 
     {rusticl, needs_all_binaries_built, "Rusticl 22 aborts if asked for the binaries of a partly built program"},

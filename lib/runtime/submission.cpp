@@ -176,7 +176,11 @@ cl::Event Submission::finish() {
 
 void Submission::finish_and_wait() {
   try {
-    await(finish());
+    const Command call(finish(), queue_);
+    if (device_.has(Quirk::loses_wakeups) && !queue_->is_in_order) {
+      for (const WaitClock::time_point start = WaitClock::now(); call.status_or_error() > CL_COMPLETE;) nap(start);
+    }
+    await(call.event());
   } catch (const DeviceError&) {
     if (last_() != nullptr) clWaitForEvents(1, &last_());  // The command may be using the caller's memory.
     throw;

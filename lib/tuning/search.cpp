@@ -165,12 +165,6 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
     const std::size_t done = reports.size();
     TunedKernel& report = reports.emplace_back(TunedKernel{std::string(name_of(key.first)), key.second});
     if (now() >= deadline) continue;
-    try {
-      shape_in_use(target, key);
-    } catch (const ArgumentError& error) {  // The device cannot run that kernel at all.
-      report.rejected.emplace_back(error.what());
-      continue;
-    }
     const auto notify = [&] {
       const double share = static_cast<double>(done + (report.is_finished ? 1 : 0)) / static_cast<double>(keys.size());
       if (settings.on_progress) settings.on_progress(report, std::clamp((now() - start) / settings.budget, share, 1.0));
@@ -178,12 +172,18 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
     notify();
     // Each kernel gets one step, and more while its share of the remaining time lasts.
     const Moment end_of_share = now() + (deadline - now()) / (keys.size() - done);
-    Climb climb(samples, target, key, report, notify);
-    while (climb.step(deadline) && now() < end_of_share) continue;
+    std::optional<Climb> climb;
+    try {
+      climb.emplace(samples, target, key, report, notify);
+    } catch (const ArgumentError& error) {  // The device cannot run that kernel at all.
+      report.rejected.emplace_back(error.what());
+      continue;
+    }
+    while (climb->step(deadline) && now() < end_of_share) continue;
 
     Tuning tuning = stored_tuning(path, target);
-    if (climb.has_moved()) {
-      tuning.shapes[key] = climb.best();
+    if (climb->has_moved()) {
+      tuning.shapes[key] = climb->best();
       save_tuning(path, tuning, target);
     }
     state->tunings.impose(target, {{path, /*is_used=*/true}, std::make_shared<const Tuning>(std::move(tuning))});

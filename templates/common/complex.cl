@@ -15,7 +15,8 @@
 // Where two products cancel, fusing only one of them would leave its rounding error.
 #define CLS_Z_UNFUSED _Pragma("OPENCL FP_CONTRACT OFF")
 
-// Only anonymous structs can give each part both of PyOpenCL's names. They are C11, and all that goes beyond OpenCL C 1.2.
+// Only anonymous structs can give each part both of PyOpenCL's names. They are C11, and all that goes beyond OpenCL
+// C 1.2.
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc11-extensions"
 typedef union {

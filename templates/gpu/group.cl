@@ -12,10 +12,11 @@ CLS_INLINE long cls_group_share_begin(long count, long group) {
 // After cls_scan_teams: the result of all work-items before `lane`, which may be CLS_GROUP_SIZE.
 CLS_INLINE cls_partial cls_before_lane(local const cls_partial* partials, int lane, CLS_PARAMS) {
   cls_partial before = cls_empty(CLS_ARGS);
-  for (int team_end = CLS_TEAM - 1; team_end < lane; team_end += CLS_TEAM) {
-    before = cls_join_if(team_end >= CLS_TEAM, before, partials[team_end], CLS_ARGS);
+  // One loop for the whole teams and this one: PoCL 7 miscompiles a second test of `lane` after it.
+  for (int first = 0; first < lane; first += CLS_TEAM) {
+    before = cls_join_if(first > 0, before, partials[min(first + CLS_TEAM, lane) - 1], CLS_ARGS);
   }
-  return lane % CLS_TEAM != 0 ? cls_join_if(lane >= CLS_TEAM, before, partials[lane - 1], CLS_ARGS) : before;
+  return before;
 }
 
 // Scans one value from each work-item, and returns the result of those before this one's.

@@ -13,8 +13,11 @@ CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = val
 
 CLS_INLINE uint cls_count_in_order(volatile global uint* counter) {
   uint before;
-  // Not atom.acq_rel, which cards before Volta lack.
+#if CLS_NVIDIA_GENERATION >= 7
+  asm volatile("atom.acq_rel.gpu.global.add.u32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+#else  // Cards before Volta have only this, which is slower.
   asm volatile("membar.gl; atom.global.add.u32 %0, [%1], 1; membar.gl;" : "=r"(before) : "l"(counter) : "memory");
+#endif
   return before;
 }
 

@@ -51,7 +51,8 @@ TEST_CASE("kernels that leave registers for small groups only get smaller shapes
 TEST_CASE("so do kernels that take more local memory than their source shows") {
   if (!is_asked_for_limits()) return;
   const Played driver{trait::gpu, trait::scarce_local};
-  if (detail::environment("CLSPLICE_STRATEGY") == "gpu-single-pass") driver.runtime.set_strategy(Strategy::gpu_portable);
+  if (detail::environment("CLSPLICE_STRATEGY") == "gpu-single-pass")
+    driver.runtime.set_strategy(Strategy::gpu_portable);
   // A group's totals take 24 KiB.
   const ReductionKernel total(driver.context, {.arguments = "const int* x",
                                                .dtype = dtype_of<Wide>(),

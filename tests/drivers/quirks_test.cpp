@@ -34,8 +34,8 @@ TEST_CASE_FIXTURE(QuirksFixture, "the library's own loops stay within any driver
 }
 
 TEST_CASE_FIXTURE(QuirksFixture, "a loop that the driver cuts short is an error, for all that is computed from it") {
-  const ElementwiseKernel turn(context, {.arguments = "uint* x, int turns",
-                                         .operation = "for (int k = 0; k < turns; ++k) x[i] = 3 * x[i] + 1"});
+  const ElementwiseKernel turn(
+      context, {.arguments = "uint* x, int turns", .operation = "for (int k = 0; k < turns; ++k) x[i] = 3 * x[i] + 1"});
   const auto check_turns = [&](int turns) {
     cl_uint expected = 0;
     for (int k = 0; k < turns; ++k) expected = 3 * expected + 1;
@@ -49,9 +49,10 @@ TEST_CASE_FIXTURE(QuirksFixture, "a loop that the driver cuts short is an error,
 
 TEST_CASE_FIXTURE(QuirksFixture, "a snippet keeps what its loop has loaded") {
   const Array x = ints(counting(100));
-  for (const std::string loop : {"for (;; ++k) { v = x[k]; if (v >= i) break; }", "while ((v = x[k]) < i) ++k;",
-                                 "do v = x[k++]; while (v < i);",
-"for (int turn = 0; turn < n / 50; ++turn) for (k = 0;; ++k) if ((v = x[k]) >= i) break;", "if (i > 0) for (; x[k] < i;) v = x[++k]; else v = 0;"}) {
+  for (const std::string loop :
+       {"for (;; ++k) { v = x[k]; if (v >= i) break; }", "while ((v = x[k]) < i) ++k;", "do v = x[k++]; while (v < i);",
+        "for (int turn = 0; turn < n / 50; ++turn) for (k = 0;; ++k) if ((v = x[k]) >= i) break;",
+        "if (i > 0) for (; x[k] < i;) v = x[++k]; else v = 0;"}) {
     CAPTURE(loop);
     const Array found = zeros<int>(queue, 100);
     ElementwiseKernel(context, {.arguments = "int* found, const int* x",
@@ -62,13 +63,13 @@ TEST_CASE_FIXTURE(QuirksFixture, "a snippet keeps what its loop has loaded") {
 
 TEST_CASE_FIXTURE(QuirksFixture, "structs that are aligned to one byte are copied whole") {
   std::vector<Rgb> colours;
-  for (cl_uchar k = 0; k < 80; ++k) colours.push_back({k, static_cast<cl_uchar>(k + 80), static_cast<cl_uchar>(k + 160)});
+  for (cl_uchar k = 0; k < 80; ++k)
+    colours.push_back({k, static_cast<cl_uchar>(k + 80), static_cast<cl_uchar>(k + 160)});
   const std::vector<Rgb> reversed(colours.rbegin(), colours.rend());
   Ints falling = counting(colours.size());
   std::ranges::reverse(falling);
-  check_unless(Quirk::miscopies_narrow_structs, [&] {
-    CHECK_SAME(copy_if(to_device(queue, colours), "ary[i].red < 80").out, colours);
-  });
+  check_unless(Quirk::miscopies_narrow_structs,
+               [&] { CHECK_SAME(copy_if(to_device(queue, colours), "ary[i].red < 80").out, colours); });
   check_unless(Quirk::miscopies_narrow_structs, [&] {
     const Array payload = to_device(queue, colours);
     const BitonicSort sort(context);

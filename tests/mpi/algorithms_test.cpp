@@ -125,6 +125,7 @@ TEST_CASE_FIXTURE(RanksFixture, "segments and fetches at -1 go on across ranks, 
     }
     for (const Cuts& cuts : divisions(whole_size)) {
       for (std::size_t which = 0; which < scans.size(); ++which) {
+        if (which == 1 && target.device.has(detail::Quirk::cuts_long_loops)) continue;  // The debug scan is one loop.
         const Ints none(part_of(keys, cuts).size());
         const std::array arrays{ints(none), ints(none), ints(none)};
         mpi::scan(comm, scans[which], offset_view(part_of(keys, cuts)), arrays[0], arrays[1], arrays[2]);

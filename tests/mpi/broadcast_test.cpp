@@ -154,6 +154,7 @@ TEST_SUITE_END();
 
 TEST_CASE_FIXTURE(RanksFixture, "a broadcast may pass 2 GiB" * doctest::test_suite("mpi-once")) {
   constexpr std::size_t size = (1UL << 29) + 3;
+  if (target.device.max_allocation < size * sizeof(int)) return;
   const Array x = empty<int>(queue, size);
   ElementwiseKernel(context, {.arguments = "int* x, int rank", .operation = "x[i] = rank == 0 ? i : -1"})(x, rank);
   mpi::broadcast(comm, x);

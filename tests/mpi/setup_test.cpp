@@ -21,6 +21,7 @@ TEST_CASE_FIXTURE(FreshRanksFixture, "one rank for each kind of device compiles"
   CHECK(builds() == (rank == 0 ? 1 : 0));
   CHECK(fresh.runtime.statistics().shared_hits == 1);
 
+  if (target.device.has(detail::Quirk::cuts_long_loops)) return;  // It has only one strategy.
   // Another strategy makes the last rank another kind.
   if (rank == last)
     fresh.runtime.set_strategy(target.strategy == Strategy::cpu ? Strategy::gpu_portable : Strategy::cpu);

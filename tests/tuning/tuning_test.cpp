@@ -161,10 +161,11 @@ TEST_CASE_FIXTURE(FreshContextFixture,
   const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
   const detail::Target target = state->target_for(device());
   const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 18);
-  for (const detail::Tuning::Key& key : {std::pair{Tunable::reduce, 4UL},
-                                         {Tunable::segmented_scan, target.device.has(detail::Quirk::miscopies_narrow_structs) ? 4 : 2},
-                                         {Tunable::select, 1},
-                                         {Tunable::sort_pairs, 16}}) {
+  for (const detail::Tuning::Key& key :
+       {std::pair{Tunable::reduce, 4UL},
+        {Tunable::segmented_scan, target.device.has(detail::Quirk::miscopies_narrow_structs) ? 4 : 2},
+        {Tunable::select, 1},
+        {Tunable::sort_pairs, 16}}) {
     CHECK(detail::Workload(samples, target, key, {.group_size = 32, .items = 1, .groups_per_unit = 1}).check().empty());
   }
   const detail::Workload sound(samples, target, {Tunable::reduce, 4},

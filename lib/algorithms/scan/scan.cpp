@@ -80,6 +80,8 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
                   .length_name = "N",
                   .arrays_are_disjoint = variant == Variant::direct_disjoint};
     const Shape shape = scan_shape(target, kernels_.code().dtype, snippets_.is_segmented);
+    if (const DType& dtype = kernels_.code().dtype; snippets_.is_segmented)
+      require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
     define_shape(recipe, shape);
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
     recipe.define("CLS_FLAG", carrier_word(kernels_.code().dtype.alignment()));

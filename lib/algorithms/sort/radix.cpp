@@ -76,11 +76,17 @@ void launch_onesweep(const RadixLaunch& radix) {
   }
 }
 
+bool goes_by_shares(const Target& target, const Shape& shape) {
+  const bool all_own_bins = std::size_t{1} << shape.digit_bits == shape.group_size;
+  return target.strategy == Strategy::gpu_portable ||
+         (all_own_bins && target.device.has(Quirk::miscompiles_small_sweeps));
+}
+
 void add_gpu_passes(Recipe& recipe, const Target& target, const Shape& shape, const RadixForm& form) {
   add_group_code(recipe, target, shape);
   recipe.define("CLS_GATHERS", is_gathered(form.payload_size) ? 1 : 0);
   recipe.add_templates({"gpu/radix_tile.cl"});
-  if (target.strategy == Strategy::gpu_portable) {
+  if (goes_by_shares(target, shape)) {
     recipe.add_templates({"gpu/radix_shares.cl"});
     recipe.add_stages({"count", "scan", "move"}, shape.group_size);
   } else {
@@ -185,7 +191,7 @@ void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& j
   if (are_few) return radix.run("few", ceil_div(job.size, few.items));
   if (form_.sequential) return radix.run("sequential", 1);
   if (target.strategy == Strategy::cpu) return launch_buckets(radix);
-  if (target.strategy == Strategy::gpu_portable) return launch_by_shares(radix);
+  if (goes_by_shares(target, tuned)) return launch_by_shares(radix);
   launch_onesweep(radix);
 }
 
