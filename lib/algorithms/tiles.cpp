@@ -21,6 +21,7 @@ void add_counting(Recipe& recipe, const DType& count_type) {
 
 void add_group_code(Recipe& recipe, const Target& target, const Shape& shape) {
   define_ptx(recipe, target, shape);
+  recipe.define("CLS_NEEDS_EVEN_LOOPS", target.device.has(Quirk::miscompiles_uneven_loops) ? 1 : 0);
   recipe.add_templates({"gpu/vendor_teams.cl", "gpu/group.cl"});
 }
 

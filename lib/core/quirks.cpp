@@ -48,6 +48,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {pocl, compiles_at_launch, "PoCL submits a launch once nothing is in its way, then compiles it on its own thread"},
     {pocl, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
     {pocl_from_4, miscompiles_small_sweeps, "PoCL 7.1 miscompiles Onesweep if each work-item of a group has a bin"},
+    {pocl_from_4, miscompiles_uneven_loops, "PoCL 7.1 may give all work-items the same turns of a group scan's loop"},
     {pocl_before_4, miscounts_kernel_users, "PoCL 3.1 aborts if a kernel's widest launch yet overlaps another"},
 
     {intel_cpu, loses_wakeups, "Intel's runtime may never wake threads that wait on out-of-order queues at once"},

@@ -22,6 +22,7 @@ enum class Quirk {
   fails_racing_builds,
   miscompiles_long_flag_runs,
   miscompiles_small_sweeps,
+  miscompiles_uneven_loops,
   cuts_long_loops,
   loses_values_after_loops,
   miscopies_narrow_structs,

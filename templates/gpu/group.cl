@@ -12,9 +12,8 @@ CLS_INLINE long cls_group_share_begin(long count, long group) {
 // After cls_scan_teams: the result of all work-items before `lane`, which may be CLS_GROUP_SIZE.
 CLS_INLINE cls_partial cls_before_lane(local const cls_partial* partials, int lane, CLS_PARAMS) {
   cls_partial before = cls_empty(CLS_ARGS);
-  // One loop for the whole teams and this one: PoCL 7 miscompiles a second test of `lane` after it.
-  for (int first = 0; first < lane; first += CLS_TEAM) {
-    before = cls_join_if(first > 0, before, partials[min(first + CLS_TEAM, lane) - 1], CLS_ARGS);
+  for (int first = 0; first < (CLS_NEEDS_EVEN_LOOPS ? CLS_GROUP_SIZE : lane); first += CLS_TEAM) {
+    if (first < lane) before = cls_join_if(first > 0, before, partials[min(first + CLS_TEAM, lane) - 1], CLS_ARGS);
   }
   return before;
 }
