@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "joining_thread.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -123,7 +124,7 @@ TEST_CASE_FIXTURE(OrderingFixture,
   cl::Event written;
   REQUIRE(unordered.enqueueWriteBuffer(times.buffer(), CL_FALSE, 0, times.size_bytes(), later.data(), &gated,
                                        &written) == CL_SUCCESS);
-  const std::jthread opener([&] { open_gate(); });
+  const JoiningThread opener([&] { open_gate(); });
   const BuiltLists result = builder({.wait_for = written}, 3, times);
   REQUIRE(result.event.wait() == CL_SUCCESS);
   const BuiltList& own = result.lists.at("own");
@@ -243,7 +244,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "eight threads share kernel objects and an ar
   const Array shared = zeros<int>(unordered, 1000);
   std::vector<Ints> results(8);
   {
-    std::vector<std::jthread> threads;
+    std::vector<JoiningThread> threads;
     threads.reserve(8);
     for (std::size_t thread = 0; thread < 8; ++thread) {
       threads.emplace_back([&, thread] {

@@ -58,7 +58,8 @@ TEST_CASE_FIXTURE(FreshContextFixture, "a steady loop allocates nothing, however
       const auto go_round = [&] {
         for (const std::size_t n : sizes) {
           const Array x = empty<int>(queue, n);
-          if (has_scratch) std::array{empty<int>(queue, 1), empty<int>(queue, n / 16), empty<int>(queue, n)};
+          if (has_scratch)
+            static_cast<void>(std::array{empty<int>(queue, 1), empty<int>(queue, n / 16), empty<int>(queue, n)});
         }
         return runtime.statistics().buffers_created;
       };

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "algorithms/sort_support.hpp"
+#include "joining_thread.hpp"
 #include "stress/exercises.hpp"
 
 namespace clsplice::test {
@@ -53,7 +54,7 @@ TEST_CASE_FIXTURE(FreshContextFixture, "eight threads build and run at once, on 
     own.finish();
   };
   {
-    std::vector<std::jthread> threads;
+    std::vector<JoiningThread> threads;
     for (unsigned thread = 0; thread < 8; ++thread) threads.emplace_back(work, thread);
   }
   CHECK(wrong == 0);
@@ -154,10 +155,12 @@ TEST_CASE_FIXTURE(DeviceFixture,
   const auto first = results();
   CHECK_SAME(first[3], stable_order(values));
 
-  const std::jthread rival([&](const std::stop_token& stop) {
+  auto alive = std::make_shared<bool>();
+  const JoiningThread rival([&, test = std::weak_ptr(alive)] {
     const Array other = x.copy().with_queue(cl::CommandQueue(context, device_of(queue)));
-    while (!stop.stop_requested()) cumsum(sort(other).sorted).event.wait();
+    while (!test.expired()) cumsum(sort(other).sorted).event.wait();
   });
+  const auto until_the_end = std::move(alive);  // Goes before the rival is joined, even after an exception.
   cl_long differences = 0;
   for (int repeat = 0; repeat < 1000; ++repeat) {
     const auto again = results();

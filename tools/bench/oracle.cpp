@@ -6,6 +6,7 @@
 #include <clsplice/rng.hpp>
 #include <cmath>
 #include <cstring>
+#include <future>
 #include <thread>
 #include <utility>
 
@@ -72,9 +73,9 @@ constexpr std::size_t shares = 16;
 /// Calls `visit(share, index)` for all indices, each share's in order on a thread of its own.
 template <class Visit>
 void in_shares(std::size_t size, Visit visit) {
-  std::array<std::jthread, shares> threads;
+  std::array<std::future<void>, shares> threads;
   for (std::size_t share = 0; share < shares; ++share) {
-    threads.at(share) = std::jthread([=] {
+    threads.at(share) = std::async(std::launch::async, [=] {
       for (std::size_t i = size * share / shares; i < size * (share + 1) / shares; ++i) visit(share, i);
     });
   }
