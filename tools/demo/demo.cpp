@@ -4,9 +4,10 @@
 #include <cerrno>
 #include <chrono>
 #include <clsplice/clsplice.hpp>
-#include <fstream>
+#include <cstdio>
 #include <iomanip>
 #include <iostream>
+#include <memory>
 #include <string>
 #include <system_error>
 
@@ -16,14 +17,15 @@ using namespace clsplice;
 
 namespace {
 
+/// Not by a stream, for which libc++ takes an error for the file's end.
 std::string read_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   std::string text;
-  for (std::array<char, 65536> piece{}; file;) {
-    file.read(piece.data(), piece.size());
-    text.append(piece.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path);
+  std::array<char, 65536> piece{};
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0)
+    text.append(piece.data(), std::fread(piece.data(), 1, piece.size(), file.get()));
+  if (!file || std::ferror(file.get()) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot read " + path);
   return text;
 }
 
