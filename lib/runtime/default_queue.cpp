@@ -39,7 +39,7 @@ cl::CommandQueue default_queue() {
     const cl::Context context(
         detail::create(CLSPLICE_NAMED(clCreateContext), nullptr, cl_uint{1}, &device(), nullptr, nullptr));
     queue = detail::inspect_queue(detail::make_queue(context(), device())());
-    detail::watch_process();
+    detail::watch_process(detail::query_facts(device()).quirks);
   }
   return queue->handle;
 }

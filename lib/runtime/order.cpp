@@ -99,7 +99,7 @@ class Orders {
 }  // namespace
 
 std::shared_ptr<Order> Order::of(cl_context context, Quirks quirks, bool is_shared) {
-  watch_process();
+  watch_process(quirks);
   return Orders::instance().take(context, quirks, is_shared);
 }
 

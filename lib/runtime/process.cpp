@@ -82,8 +82,9 @@ void get_ahead_of_compiler() {
 
 }  // namespace
 
-void watch_process() {
-  if (process.is_watched.exchange(true)) return;
+void watch_process(Quirks quirks) {
+  // Such a driver does nothing behind the process's back, and a call to Oclgrind during the exit corrupts the heap.
+  if (quirks.has(Quirk::works_only_when_awaited) || process.is_watched.exchange(true)) return;
   pthread_atfork(nullptr, nullptr, [] { ++process.forks; });
   std::atexit(finish_work);
 }

@@ -12,7 +12,7 @@ namespace clsplice::detail {
 
 /// From now on an exit first waits for the work that can finish, and forks are counted. Call it once a driver is
 /// loaded.
-void watch_process();
+void watch_process(Quirks quirks);
 
 bool is_exiting();
 /// Holds up any thread but the exiting one, so that it starts nothing new. Not for ever: a destructor may join it.

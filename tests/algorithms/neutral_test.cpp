@@ -54,7 +54,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "a reduction of floats gives the neutral only f
     CAPTURE(n);
     const Array x = to_device(queue, std::vector<cl_uchar>(n, 1));
     for (const std::size_t step : {1U, 3U}) {
-      const float expected = n > 0 ? static_cast<float>((n + step - 1) / step) : 0.5F;
+      const std::size_t terms = (n + step - 1) / step;
+      const float expected = n > 0 ? static_cast<float>(terms) : 0.5F;
       CHECK_SAME(count({.range = Range{0, n, step}}, x).value, std::vector<cl_float2>{{{expected, expected}}});
     }
   }

@@ -137,7 +137,7 @@ class SnippetGenerator {
   std::string place(const std::string& array, Holder holder, int shift, const std::string& qualifier) {
     if (below(2) == 0) return one_of({"*{0}", "({0})[0]", "STEP({0}, 0)"}, address(array, holder, shift, qualifier));
     const bool shifts_within = holder != Holder::plain && shift != 0 && below(2) == 0;
-    const std::string element =
+    std::string element =
         one_of({"{0}[{1}]", "{0}[{1}]", "({0}[{1}])", "SAME({0}[{1}])"}, array, index(shifts_within ? 0 : shift));
     if (holder == Holder::plain) return element;
     return element + (holder == Holder::cell ? ".v" : "") + (shifts_within ? "[k]" : "[0]");

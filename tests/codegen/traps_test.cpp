@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "a macro that renames a type changes the user's
                                         .options = "-Dlong=int -Dwide=long -Dconst= -Dinline="});
   constexpr cl_long large = cl_long{1} << 40;
   const Array x = to_device(queue, std::vector<cl_long>{large, large});
-  CHECK(total(x, ints({1, 2}), large).value.item<cl_long>() == 4 * large + 3 + 2 * 4);
+  CHECK(total(x, ints({1, 2}), large).value.item<cl_long>() == 4 * large + 3 + 2L * 4);
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "the default comparison of unique keeps NaNs under any options") {

@@ -29,7 +29,7 @@ struct Survivor {
 
 cl::CommandQueue own_queue() {
   static const auto& context = *new cl::Context(device_of(default_queue()));
-  return *new cl::CommandQueue(context, device_of(default_queue()));
+  return *new cl::CommandQueue(context, device_of(default_queue()));  // NOLINT(*NewDeleteLeaks): it must outlive main.
 }
 
 void start_work(const cl::CommandQueue& queue, const WaitList& wait_for = {}) {

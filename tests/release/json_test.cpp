@@ -82,6 +82,7 @@ class JsonComparison {
 
   bool means_the_same(const json& released, const json& today, const std::string& key) const {
     const auto is_one_of = [&](const std::set<std::string>& keys) { return keys.contains(key); };
+    // NOLINTNEXTLINE(readability-container-size-empty): no JSON string is empty().
     if (is_one_of({"message", "damage", "errors", "manifest_errors"})) return (today == "") == (released == "");
     if (is_one_of({"source_builds", "shapes_tried", "before_ms", "after_ms"})) return (today > 0) == (released > 0);
     // PoCL derives these from the memory that is free when a process starts.

@@ -18,6 +18,7 @@ TEST_CASE_FIXTURE(FreshContextFixture, "launches of a kernel on ever wider grids
   std::size_t n = 0;
   const auto run_widening = [&](auto queue_for, cl::UserEvent gate = {}) {
     std::vector<Array> arrays;
+    arrays.reserve(6);
     for (int call = 0; call < 6; ++call) arrays.push_back(to_device(queue_for(call), Ints(n += 2000)));
     for (const Array& x : arrays)
       kernels.at(context_of(x.queue())() == context() ? 0 : 1)({.wait_for = gate}, x, turns);
