@@ -14,25 +14,22 @@ add_custom_command(
   COMMENT "Embedding the kernel templates"
   VERBATIM)
 
-# The templates and the tuning table are compiled apart, so that a change to either rebuilds in seconds.
-add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp algorithms/tuning_table.cpp)
+# The templates are compiled apart, so that a change to one rebuilds in seconds.
+add_library(clsplice ${CMAKE_CURRENT_BINARY_DIR}/templates.cpp)
 
-# Each layer is compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
+# Many files are compiled as one unit: the OpenCL and fmt headers take far longer than any one file of ours.
 # Clang's static analyser looks into the files that a unit includes only if "UnifiedSource" is in its name.
-function(clsplice_add_layer name)
+function(clsplice_add_unit name)
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "/tuning_table\\.cpp$")
   target_sources(clsplice PRIVATE ${sources})
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_${name})
 endfunction()
 
-clsplice_add_layer(codegen core/*.cpp codegen/*.cpp)
-clsplice_add_layer(runtime runtime/*.cpp)
-clsplice_add_layer(algorithms algorithms/*.cpp algorithms/scan/*.cpp)
-clsplice_add_layer(rearranging algorithms/lists/*.cpp algorithms/select/*.cpp algorithms/sort/*.cpp algorithms/top_k/*.cpp)
-clsplice_add_layer(random random/*.cpp)
-# These two share a unit, and so the time that toml++ takes.
-clsplice_add_layer(manifest manifest/*.cpp tuning/*.cpp)
+clsplice_add_unit(algorithms_a_to_r primitives/*.cpp algorithms/*.cpp algorithms/[a-r]*/*.cpp)
+clsplice_add_unit(algorithms_s_to_z algorithms/[s-z]*/*.cpp)
+clsplice_add_unit(codegen core/*.cpp codegen/*.cpp codegen/*/*.cpp)
+clsplice_add_unit(files *.cpp manifest/*.cpp tuning/*.cpp)
+clsplice_add_unit(runtime runtime/*/*.cpp)
 
 add_library(clsplice::clsplice ALIAS clsplice)
 

@@ -6,7 +6,7 @@ add_library(clsplice-tests-main OBJECT main.cpp)
 target_link_libraries(clsplice-tests-main PRIVATE doctest::doctest)
 target_compile_options(clsplice-tests-main PRIVATE -O0)
 
-file(GLOB sources CONFIGURE_DEPENDS algorithms/*.cpp codegen/*.cpp core/*.cpp manifest/*.cpp random/*.cpp runtime/*.cpp
+file(GLOB sources CONFIGURE_DEPENDS algorithms/*/*.cpp codegen/*.cpp core/*.cpp manifest/*.cpp primitives/*.cpp runtime/*.cpp
   tuning/*.cpp)
 add_executable(clsplice-tests $<TARGET_OBJECTS:clsplice-tests-main> ${sources})
 
@@ -37,12 +37,23 @@ function(clsplice_add_test name)
   endif()
 endfunction()
 
-foreach(suite host runtime building types disk-cache manifest tuning)
+set(plain_suites host runtime building types disk-cache manifest tuning)
+foreach(suite IN LISTS plain_suites)
   clsplice_add_test(${suite} COMMAND clsplice-tests --test-suite=${suite})
 endforeach()
 
+# Every other suite that an algorithm's tests begin runs under each strategy.
+foreach(source IN LISTS sources)
+  if(source MATCHES "/tests/algorithms/")
+    file(STRINGS ${source} lines REGEX "^TEST_SUITE_BEGIN")
+    list(TRANSFORM lines REPLACE ".*\"(.*)\".*" "\\1")
+    list(APPEND suites ${lines})
+  endif()
+endforeach()
+list(REMOVE_DUPLICATES suites)
+list(REMOVE_ITEM suites ${plain_suites})
 foreach(strategy cpu gpu-portable gpu-single-pass)
-  foreach(suite elementwise reduction scan scan-segments scan-staging shortcuts select sort bitonic lists top-k random calls)
+  foreach(suite IN LISTS suites)
     clsplice_add_test(${suite}/${strategy} COMMAND clsplice-tests --test-suite=${suite} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
   endforeach()
 endforeach()

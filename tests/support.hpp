@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/tuning.hpp"
 #include "core/device_facts.hpp"
+#include "primitives/tuning.hpp"
 
 namespace clsplice::test {
 

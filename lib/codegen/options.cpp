@@ -5,7 +5,7 @@
 #include <string_view>
 #include <utility>
 
-#include "codegen/tokens.hpp"
+#include "codegen/analysis/tokens.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"

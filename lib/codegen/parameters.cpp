@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "codegen/tokens.hpp"
+#include "codegen/analysis/tokens.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codegen/survey.hpp"
+#include "codegen/analysis/survey.hpp"
 
 namespace clsplice::detail {
 

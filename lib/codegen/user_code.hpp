@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "clsplice/spec.hpp"
+#include "codegen/analysis/survey.hpp"
 #include "codegen/options.hpp"
 #include "codegen/parameters.hpp"
-#include "codegen/survey.hpp"
 
 namespace clsplice::detail {
 

@@ -1,17 +1,17 @@
 // To make an algorithm known to manifests, add its kind here, and have it call ContextState::record with that name.
 #include "manifest/kinds.hpp"
 
-#include "algorithms/elementwise.hpp"
+#include "algorithms/distributed/column_sort.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/lists/builder.hpp"
-#include "algorithms/reduction.hpp"
+#include "algorithms/random/fill.hpp"
+#include "algorithms/reduction/reduction.hpp"
 #include "algorithms/scan/scan.hpp"
 #include "algorithms/select/select.hpp"
-#include "algorithms/shortcuts.hpp"
-#include "algorithms/sort/columns.hpp"
+#include "algorithms/shortcuts/shortcuts.hpp"
 #include "algorithms/sort/functions.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "algorithms/top_k/top_k.hpp"
-#include "random/fill.hpp"
 
 namespace clsplice::detail {
 namespace {

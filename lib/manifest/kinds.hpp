@@ -14,7 +14,7 @@
 #include "clsplice/lists.hpp"
 #include "clsplice/scan.hpp"
 #include "codegen/parameters.hpp"
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::detail {
 

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <set>
 
-#include "codegen/tokens.hpp"
+#include "codegen/analysis/tokens.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"

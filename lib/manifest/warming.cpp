@@ -3,7 +3,7 @@
 #include "core/check.hpp"
 #include "core/types.hpp"
 #include "manifest/sharing.hpp"
-#include "runtime/cache_entry.hpp"
+#include "runtime/programs/cache_entry.hpp"
 
 namespace clsplice {
 namespace detail {

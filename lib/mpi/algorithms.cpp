@@ -1,16 +1,16 @@
 // Map, reduce, scan and the fills: those that send only a few values for each rank.
 #include "clsplice/mpi/algorithms.hpp"
 
-#include "algorithms/elementwise.hpp"
-#include "algorithms/reduction.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
+#include "algorithms/random/choice_table.hpp"
+#include "algorithms/random/fill.hpp"
+#include "algorithms/reduction/reduction.hpp"
 #include "algorithms/scan/part.hpp"
 #include "codegen/digest.hpp"
 #include "core/check.hpp"
 #include "mpi/inner.hpp"
 #include "mpi/ranks.hpp"
-#include "random/choice_table.hpp"
-#include "random/fill.hpp"
-#include "runtime/bytes.hpp"
+#include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
 namespace detail {

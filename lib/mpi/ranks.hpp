@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/binding.hpp"
+#include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "algorithms/sort/columns.hpp"
+#include "algorithms/distributed/column_sort.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "core/types.hpp"
 #include "mpi/inner.hpp"

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
-#include "runtime/context_state.hpp"
-#include "runtime/pinned.hpp"
+#include "runtime/context/context_state.hpp"
+#include "runtime/memory/pinned.hpp"
 
 namespace clsplice::detail {
 

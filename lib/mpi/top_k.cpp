@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "algorithms/index_type.hpp"
 #include "algorithms/top_k/functions.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
 #include "mpi/inner.hpp"
 #include "mpi/ranks.hpp"
-#include "runtime/bytes.hpp"
+#include "primitives/index_type.hpp"
+#include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
 namespace detail {

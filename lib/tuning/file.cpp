@@ -13,7 +13,7 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "manifest/toml.hpp"
-#include "runtime/tunings.hpp"
+#include "runtime/context/tunings.hpp"
 #include "tuning/knobs.hpp"
 
 namespace clsplice::detail {
@@ -81,9 +81,9 @@ class TuningReader {
     reject(row, fmt::format("{} has no shape for elements of '{}' bytes", name_of(kernel), size));
   }
 
-  Shape shape_of(Tuning::Key key, const toml::node& row) const {
+  Policy shape_of(Tuning::Key key, const toml::node& row) const {
     const std::vector<Knob> knobs = knobs_of(key.first, target_.strategy);
-    Shape shape = shape_in_use(target_, key);
+    Policy shape = policy_in_use(target_, key);
     for (const auto& [name, node] : table_of(row)) {
       const auto knob = std::ranges::find(knobs, name.str(), &Knob::name);
       if (knob == knobs.end())

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "algorithms/tuning.hpp"
+#include "primitives/tuning.hpp"
 
 namespace clsplice::detail {
 

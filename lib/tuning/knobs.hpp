@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "algorithms/tuning.hpp"
+#include "primitives/tuning.hpp"
 
 namespace clsplice::detail {
 
@@ -20,7 +20,7 @@ std::vector<Tuning::Key> tunable_keys();
 
 struct Knob {
   std::string_view name;
-  std::size_t Shape::*field;
+  std::size_t Policy::*field;
   std::vector<std::size_t> values;  ///< Ascending.
 };
 
@@ -30,12 +30,12 @@ std::vector<Knob> knobs_of(Tunable kernel, Strategy strategy);
 DType unsigned_type(std::size_t size);
 
 /// The shape that the target gives that kernel, with each knob on one of its values.
-Shape shape_in_use(const Target& target, Tuning::Key key);
+Policy policy_in_use(const Target& target, Tuning::Key key);
 
 /// The shapes that differ by a turn of one knob, or that trade work-items against items; the nearest first.
-std::vector<Shape> neighbours_of(const Shape& shape, const std::vector<Knob>& knobs);
+std::vector<Policy> neighbours_of(const Policy& shape, const std::vector<Knob>& knobs);
 
 /// "{ group_size = 256, items = 31 }".
-std::string to_string(const Shape& shape, const std::vector<Knob>& knobs);
+std::string to_string(const Policy& shape, const std::vector<Knob>& knobs);
 
 }  // namespace clsplice::detail

@@ -30,7 +30,7 @@ class Climb {
         knobs_(knobs_of(key.first, target.strategy)),
         report_(report),
         on_step_(std::move(on_step)),
-        best_(std::make_unique<Workload>(samples, target, key, shape_in_use(target, key))) {
+        best_(std::make_unique<Workload>(samples, target, key, policy_in_use(target, key))) {
     seen_.insert(best_->shape());
     report.shape = to_string(best_->shape(), knobs_);
     if (const std::string fault = best_->check(); !fault.empty())
@@ -40,14 +40,14 @@ class Climb {
     report.shapes_tried = 1;
   }
 
-  const Shape& best() const { return best_->shape(); }
+  const Policy& best() const { return best_->shape(); }
 
-  bool has_moved() const { return best() != shape_in_use(target_, key_); }
+  bool has_moved() const { return best() != policy_in_use(target_, key_); }
 
   /// Tries the best shape's new neighbours. Returns whether one was faster.
   bool step(Moment deadline) {
-    const Shape from = best();
-    for (const Shape& shape : unseen_neighbours()) {
+    const Policy from = best();
+    for (const Policy& shape : unseen_neighbours()) {
       if (now() >= deadline) break;
       consider(shape);
       on_step_();
@@ -57,11 +57,11 @@ class Climb {
 
  private:
   /// Each as the device's limits leave it.
-  std::vector<Shape> unseen_neighbours() {
-    std::vector<Shape> shapes;
-    for (const Shape& shape : neighbours_of(best(), knobs_)) {
+  std::vector<Policy> unseen_neighbours() {
+    std::vector<Policy> shapes;
+    for (const Policy& shape : neighbours_of(best(), knobs_)) {
       const Target tuned{target_.device, target_.strategy, std::make_shared<const Tuning>(Tuning{{{key_, shape}}})};
-      if (const Shape fitted = shape_in_use(tuned, key_); seen_.insert(fitted).second) shapes.push_back(fitted);
+      if (const Policy fitted = policy_in_use(tuned, key_); seen_.insert(fitted).second) shapes.push_back(fitted);
     }
     return shapes;
   }
@@ -72,7 +72,7 @@ class Climb {
     return std::ranges::equal(candidate.results(), expected_, are_same) ? "" : "a wrong result at the full length";
   }
 
-  void consider(const Shape& shape) try {
+  void consider(const Policy& shape) try {
     ++report_.shapes_tried;
     auto candidate = std::make_unique<Workload>(samples_, target_, key_, shape);
     if (const std::string fault = fault_of(*candidate); !fault.empty()) throw Error(fault);
@@ -101,7 +101,7 @@ class Climb {
   std::function<void()> on_step_;
   std::unique_ptr<Workload> best_;
   std::vector<Array> expected_;
-  std::set<Shape> seen_;
+  std::set<Policy> seen_;
 };
 
 std::vector<Tuning::Key> chosen_keys(const TuneSettings& settings) {

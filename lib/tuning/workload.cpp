@@ -9,7 +9,7 @@
 #include "algorithms/select/select.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "core/check.hpp"
-#include "runtime/bytes.hpp"
+#include "runtime/memory/bytes.hpp"
 #include "tuning/knobs.hpp"
 
 namespace clsplice::detail {
@@ -78,7 +78,7 @@ bool Samples::are_same(const Array& left, const Array& right) const {
          differences.enqueue({}, Arguments{as_bytes(left), as_bytes(right)}).value.item<int>() == 0;
 }
 
-Workload::Workload(const Samples& samples, const Target& target, Tuning::Key key, const Shape& shape)
+Workload::Workload(const Samples& samples, const Target& target, Tuning::Key key, const Policy& shape)
     : samples_(samples),
       state_(samples.state->aside()),
       kernel_(key.first),

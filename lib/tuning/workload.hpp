@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "algorithms/elementwise.hpp"
-#include "algorithms/reduction.hpp"
-#include "algorithms/tuning.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
+#include "algorithms/reduction/reduction.hpp"
+#include "primitives/tuning.hpp"
 
 namespace clsplice::detail {
 
@@ -31,9 +31,9 @@ struct Samples {
 class Workload {
  public:
   /// @throws Error if it does not build.
-  Workload(const Samples& samples, const Target& target, Tuning::Key key, const Shape& shape);
+  Workload(const Samples& samples, const Target& target, Tuning::Key key, const Policy& shape);
 
-  const Shape& shape() const { return shape_; }
+  const Policy& shape() const { return shape_; }
 
   /// Compares whole results with plain host loops at a few short lengths. Returns what is wrong, if anything is.
   std::string check() const;
@@ -55,7 +55,7 @@ class Workload {
   Tunable kernel_;
   DType dtype_;
   DType key_dtype_;  // Of a sort.
-  Shape shape_;
+  Policy shape_;
   std::size_t length_;
   Array x_;
   Array y_;

@@ -1,9 +1,9 @@
 // The snippet analysis against generated snippets. CLSPLICE_STRESS asks for many more.
-#include "algorithms/scan_support.hpp"
-#include "codegen/effects.hpp"
+#include "algorithms/scan/scan_support.hpp"
+#include "codegen/analysis/effects.hpp"
 #include "codegen/snippet_generator.hpp"
 #include "core/types.hpp"
-#include "runtime/storage.hpp"
+#include "runtime/memory/storage.hpp"
 
 namespace clsplice::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "codegen/effects.hpp"
+#include "codegen/analysis/effects.hpp"
 
 #include "codegen/reading.hpp"
 #include "support.hpp"

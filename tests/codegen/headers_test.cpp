@@ -1,5 +1,5 @@
 // An object means what its headers said when it was made, however an editor saved them.
-#include "algorithms/scan_support.hpp"
+#include "algorithms/scan/scan_support.hpp"
 #include "cache_support.hpp"
 
 namespace clsplice::test {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "codegen/analysis/effects.hpp"
 #include "codegen/diagnosis.hpp"
-#include "codegen/effects.hpp"
 #include "codegen/reading.hpp"
 #include "manifest/reading.hpp"
-#include "runtime/cache_entry.hpp"
+#include "runtime/programs/cache_entry.hpp"
 #include "support.hpp"
 #include "tuning/file.hpp"
 

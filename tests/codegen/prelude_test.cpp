@@ -85,7 +85,7 @@ TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
       const detail::Target target{
           {.quirks = {detail::Quirk::takes_ptx}, .max_group_size = 100, .local_memory = local_memory},
           Strategy::gpu_single_pass};
-      const detail::Shape shape = scan_shape(target, type, true);
+      const detail::Policy shape = scan_policy(target, type, true);
       CHECK(shape.group_size <= 64);
       CHECK(shape.items % 2 == 1);
       CHECK((shape.tile_size() + 4 * shape.group_size) * DType(type).size() < local_memory);
@@ -93,7 +93,7 @@ TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
   }
   const detail::Target tiny{{.name = "Tiny", .max_group_size = 64, .local_memory = 512}, Strategy::gpu_portable};
   CHECK_REFUSED("an element of 128 bytes is too large for the 512 bytes of local memory of Tiny",
-                scan_shape(tiny, "double16", false));
+                scan_policy(tiny, "double16", false));
 }
 
 TEST_SUITE_END();

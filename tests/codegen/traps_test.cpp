@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "algorithms/scan_support.hpp"
+#include "algorithms/scan/scan_support.hpp"
 #include "cache_support.hpp"
 #include "core/limits.hpp"
 

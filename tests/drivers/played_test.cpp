@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "drivers/impostor.hpp"
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 #include "stress/exercises.hpp"
 
 namespace clsplice::test {
@@ -104,10 +104,10 @@ TEST_CASE("an event may outlive its queue") {
   const Played driver{trait::frees_queues};
   const Array x = zeros<int>(driver.queue, 3);
   cl::UserEvent gate(driver.context);
-  const std::vector<cl::Event> gates{gate};
+  const std::vector<cl::Event> user_events{gate};
   cl::Event orphan;
   cl::CommandQueue users(driver.context, driver.device);
-  users.enqueueMarkerWithWaitList(&gates, &orphan);
+  users.enqueueMarkerWithWaitList(&user_events, &orphan);
   const Array later = cumsum(x, {.wait_for = {orphan}}).value;
   gate.setStatus(CL_COMPLETE);
   users = cl::CommandQueue();

@@ -14,7 +14,7 @@ struct Rgb {
 CLSPLICE_STRUCT(Rgb, red, green, blue);
 
 struct QuirksFixture : DeviceFixture {
-  /// Runs `check`, which a driver with the quirk must end with an error that gives the table's reason.
+  /// VectorLoads `check`, which a driver with the quirk must end with an error that gives the table's reason.
   template <class Check>
   void check_unless(Quirk quirk, Check check) const {
     if (!target.device.has(quirk)) return check();

@@ -1,4 +1,4 @@
-#include "algorithms/sort_support.hpp"
+#include "algorithms/sort/sort_support.hpp"
 #include "mpi/mpi_support.hpp"
 
 namespace clsplice::test {

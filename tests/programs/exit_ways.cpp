@@ -62,8 +62,8 @@ void exit_beside_busy_thread() {
 }
 
 void hold_up_unseen() {
-  const std::vector<cl::Event> gates{unset_event(default_queue())};
-  default_queue().enqueueBarrierWithWaitList(&gates);
+  const std::vector<cl::Event> user_events{unset_event(default_queue())};
+  default_queue().enqueueBarrierWithWaitList(&user_events);
   start_work(default_queue());
 }
 

@@ -10,8 +10,8 @@
 #include "core/types.hpp"
 #include "manifest/reading.hpp"
 #include "manifest/writing.hpp"
-#include "runtime/cache_entry.hpp"
-#include "runtime/tunings.hpp"
+#include "runtime/context/tunings.hpp"
+#include "runtime/programs/cache_entry.hpp"
 #include "support.hpp"
 #include "tuning/file.hpp"
 #include "tuning/knobs.hpp"
@@ -59,16 +59,16 @@ detail::Target tuned_target(detail::Target target, const std::string& strategy) 
 /// What a tuning holds for one field of one row.
 std::size_t tuned_value(const detail::Tuning& tuning, const std::string& kernel, std::size_t size,
                         const std::string& field) {
-  using detail::Shape;
+  using detail::Policy;
   using enum detail::Tunable;
   const std::map<std::string, detail::Tunable> kernels{
       {"map", map},   {"reduce", reduce},        {"scan", scan}, {"segmented_scan", segmented_scan}, {"select", select},
       {"sort", sort}, {"sort_pairs", sort_pairs}};
-  const std::map<std::string, std::size_t Shape::*> fields{{"group_size", &Shape::group_size},
-                                                           {"items", &Shape::items},
-                                                           {"groups_per_unit", &Shape::groups_per_unit},
-                                                           {"window", &Shape::unroll},
-                                                           {"prefetch_per_unit", &Shape::prefetch_per_unit}};
+  const std::map<std::string, std::size_t Policy::*> fields{{"group_size", &Policy::group_size},
+                                                            {"items", &Policy::items},
+                                                            {"groups_per_unit", &Policy::groups_per_unit},
+                                                            {"window", &Policy::unroll},
+                                                            {"prefetch_per_unit", &Policy::prefetch_per_unit}};
   return tuning.shapes.at({kernels.at(kernel), size}).*fields.at(field);
 }
 

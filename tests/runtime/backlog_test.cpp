@@ -1,5 +1,5 @@
 // A host that is faster than its device.
-#include "runtime/backlog.hpp"
+#include "runtime/ordering/backlog.hpp"
 
 #include "support.hpp"
 
@@ -56,8 +56,8 @@ TEST_CASE_FIXTURE(BacklogFixture, "work may pile up behind a user event that the
   WaitList gated;
   SUBCASE("given to the calls") { gated = gate; }
   SUBCASE("that the library never sees") {
-    const std::vector<cl::Event> gates{gate};
-    held_up.enqueueBarrierWithWaitList(&gates);
+    const std::vector<cl::Event> user_events{gate};
+    held_up.enqueueBarrierWithWaitList(&user_events);
   }
   for (int call = 0; call < 40; ++call) x.copy({.queue = held_up, .wait_for = gated});
   const Array last = x.copy({.queue = held_up, .wait_for = gated});

@@ -1,5 +1,5 @@
 // A program that makes ever new snippets.
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {

@@ -8,8 +8,8 @@
 
 #include "cache_support.hpp"
 #include "core/files.hpp"
-#include "runtime/cache_entry.hpp"
-#include "runtime/program.hpp"
+#include "runtime/programs/cache_entry.hpp"
+#include "runtime/programs/program.hpp"
 
 namespace clsplice::test {
 

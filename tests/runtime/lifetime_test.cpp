@@ -44,9 +44,9 @@ TEST_CASE_FIXTURE(BareContextFixture, "so does a buffer that was handed out, wit
   {
     const Array x = to_device(first, Ints(64));
     buffer = x.buffer();
-    const std::vector<cl::Event> gates{gate};
+    const std::vector<cl::Event> user_events{gate};
     cl::Event filled;
-    REQUIRE(first.enqueueFillBuffer(buffer, 1, 0, x.size_bytes(), &gates, &filled) == CL_SUCCESS);
+    REQUIRE(first.enqueueFillBuffer(buffer, 1, 0, x.size_bytes(), &user_events, &filled) == CL_SUCCESS);
     x.record(filled, Access::write);
   }
   const Array copy = wrap<int>(second, buffer).copy();

@@ -216,9 +216,9 @@ TEST_CASE_FIXTURE(OrderingFixture,
   const Array x = one(1).with_queue(queue);
   const Array y = one(2).with_queue(queue);
   const Array z = one(3).with_queue(queue);
-  const std::vector<cl::Event> gates{new_gate()};
+  const std::vector<cl::Event> user_events{new_gate()};
   cl::Event marker;
-  queue.enqueueMarkerWithWaitList(&gates, &marker);
+  queue.enqueueMarkerWithWaitList(&user_events, &marker);
   const cl::Event doomed = shift_in(y, x);
   gate.setStatus(CL_OUT_OF_RESOURCES);
   REQUIRE(doomed.wait() != CL_SUCCESS);

@@ -1,7 +1,7 @@
 #include "stress/exercises.hpp"
 
-#include "algorithms/scan_support.hpp"
-#include "algorithms/sort_support.hpp"
+#include "algorithms/scan/scan_support.hpp"
+#include "algorithms/sort/sort_support.hpp"
 
 namespace clsplice::test {
 namespace {

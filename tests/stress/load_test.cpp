@@ -4,7 +4,7 @@
 #include <atomic>
 #include <thread>
 
-#include "algorithms/sort_support.hpp"
+#include "algorithms/sort/sort_support.hpp"
 #include "joining_thread.hpp"
 #include "stress/exercises.hpp"
 

@@ -1,7 +1,7 @@
 // Seeded random specs and calls. A failure prints all that is needed to repeat it.
 #include <fmt/format.h>
 
-#include "algorithms/sort_support.hpp"
+#include "algorithms/sort/sort_support.hpp"
 #include "stress/exercises.hpp"
 #include "tuning/knobs.hpp"
 #include "tuning/workload.hpp"
@@ -19,7 +19,7 @@ struct RandomFixture : DeviceFixture {
 
   /// As often short as long, and up to several tiles.
   std::size_t any_length() {
-    const std::size_t most = 6 * scan_shape(target, "int", false).tile_size();
+    const std::size_t most = 6 * scan_policy(target, "int", false).tile_size();
     return random() % (random() % 2 == 0 ? most : std::max<std::size_t>(most >> random() % 14, 2));
   }
 };
@@ -244,7 +244,7 @@ TEST_CASE_FIXTURE(RandomFixture, "the fast scan agrees with the debug scan, howe
                        void poke(global int* p, long k, int v) { p[k] = v; })"};
     const std::array<GenericScanKernel, 2> scans{GenericScanKernel(context, spec),
                                                  GenericDebugScanKernel(context, spec)};
-    const std::size_t n = 4 * scan_shape(target, "int", false).tile_size() + random() % 100;
+    const std::size_t n = 4 * scan_policy(target, "int", false).tile_size() + random() % 100;
     const Ints before = random_values(2 * n + 4, 1, -9, 9);
     for (const std::size_t y_at : {std::size_t{1}, std::size_t{0}, std::size_t{2}, n / 2, n + 2}) {
       CAPTURE(y_at);
@@ -266,7 +266,7 @@ TEST_CASE_FIXTURE(FreshContextFixture,
   std::mt19937 random(1);
   for (const detail::Tuning::Key& key : detail::tunable_keys()) {
     const std::vector<detail::Knob> knobs = knobs_of(key.first, target.strategy);
-    detail::Shape shape = shape_in_use(target, key);
+    detail::Policy shape = policy_in_use(target, key);
     for (const detail::Knob& knob : knobs) shape.*knob.field = knob.values[random() % knob.values.size()];
     INFO(std::string(name_of(key.first)), ", ", key.second, " bytes: ", to_string(shape, knobs));
     CHECK(detail::Workload(samples, target, key, shape).check().empty());

@@ -54,20 +54,20 @@ TEST_CASE("a tuning file of version 1 sets the rows that it has, and the device'
 [scan]
 4 = { group_size = 128, items = 9, window = 32, prefetch_per_unit = 0 }
 16 = { group_size = 1024, items = 63 })"));
-  CHECK(map_shape(target).tile_size() == 1024);
-  CHECK(map_shape(target, 8) == map_shape(some_card, 8));
-  CHECK(reduce_shape(target, "long", 8).groups_per_unit == 3);
-  CHECK(reduce_shape(target, "long", 8).items == reduce_shape(some_card, "long", 8).items);
-  CHECK(scan_shape(target, "float", false) == detail::Shape{.group_size = 128, .items = 9, .unroll = 32});
-  CHECK(scan_shape(target, "float", true) == scan_shape(some_card, "float", true));
-  CHECK(scan_shape(target, "float8", false).tile_size() * 32 < some_card.device.local_memory);
+  CHECK(map_policy(target).tile_size() == 1024);
+  CHECK(map_policy(target, 8) == map_policy(some_card, 8));
+  CHECK(reduce_policy(target, "long", 8).groups_per_unit == 3);
+  CHECK(reduce_policy(target, "long", 8).items == reduce_policy(some_card, "long", 8).items);
+  CHECK(scan_policy(target, "float", false) == detail::Policy{.group_size = 128, .items = 9, .unroll = 32});
+  CHECK(scan_policy(target, "float", true) == scan_policy(some_card, "float", true));
+  CHECK(scan_policy(target, "float8", false).tile_size() * 32 < some_card.device.local_memory);
 }
 
 TEST_CASE("every shape reads back as it was saved") {
   const TemporaryFolder folder;
   detail::Tuning tuning;
   for (const detail::Tuning::Key& key : detail::tunable_keys()) {
-    tuning.shapes[key] = neighbours_of(shape_in_use(some_card, key), knobs_of(key.first, some_card.strategy)).back();
+    tuning.shapes[key] = neighbours_of(policy_in_use(some_card, key), knobs_of(key.first, some_card.strategy)).back();
   }
   const std::filesystem::path path = detail::load_tuning(folder.path, some_card).file.path;
   CHECK(path.filename() == "card-9.gpu-single-pass.toml");
@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(CacheFixture, "tune keeps the file's other rows, and what it s
   CHECK(progress == 1);
   CHECK(contains(saved, "[map]\n4 = " + tuned.front().shape) == has_moved);
   const detail::Target target = detail::ContextState::of(process.context())->target_for(process.device());
-  CHECK(to_string(map_shape(target), knobs_of(Tunable::map, target.strategy)) == tuned.front().shape);
+  CHECK(to_string(map_policy(target), knobs_of(Tunable::map, target.strategy)) == tuned.front().shape);
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "tune refuses wrong settings, and a file that it would destroy") {

@@ -4,14 +4,14 @@
 #include <algorithm>
 #include <limits>
 
-#include "algorithms/index_type.hpp"
 #include "algorithms/lists/declarations.hpp"
 #include "algorithms/lists/positions.hpp"
-#include "algorithms/map_stage.hpp"
-#include "algorithms/reduction.hpp"
+#include "algorithms/reduction/reduction.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/map.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -70,7 +70,7 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
 const FittedProgram& ListBuilder::program(const Target& wanted) const {
   return kernels_.program(wanted, 0, [&](const Target& target) {
     Recipe recipe = lists_recipe(kernels_.code(), lists_, find_difference_.has_value());
-    add_map_stage(recipe, target, lists_shape(target, is_complex_));
+    add_map_stage(recipe, target, lists_policy(target, is_complex_));
     return recipe;
   });
 }
@@ -94,7 +94,7 @@ cl::Event ListBuilder::run_generate(const Work& work, bool is_counting) const {
   for (const cl_ulong word : given) own.push_back(RawArgument::of(word));
   pass(work.digests, Access::write);
   for (const Array& result : work.other_results) submission.use(view_of(result), Access::read);
-  launch_map_stage(submission, generate, lists_shape(generate.target, is_complex_), {.count = work.objects + 1},
+  launch_map_stage(submission, generate, lists_policy(generate.target, is_complex_), {.count = work.objects + 1},
                    work.binding.values(), own, cl_long{is_counting ? 1 : 0});
   return submission.finish();
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clsplice/lists.hpp"
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::detail {
 

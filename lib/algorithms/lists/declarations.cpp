@@ -4,10 +4,10 @@
 #include <functional>
 #include <numeric>
 
-#include "algorithms/index_type.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
 namespace {

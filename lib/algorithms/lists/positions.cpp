@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "algorithms/index_type.hpp"
+#include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "algorithms/elementwise.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/scan/scan.hpp"
 
 namespace clsplice::detail {

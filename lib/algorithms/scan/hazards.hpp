@@ -4,7 +4,7 @@
 #include <string>
 
 #include "algorithms/scan/snippets.hpp"
-#include "runtime/binding.hpp"
+#include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 

@@ -1,7 +1,7 @@
 #include "algorithms/scan/methods.hpp"
 
-#include "algorithms/tiles.hpp"
 #include "core/types.hpp"
+#include "primitives/tiles.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -11,21 +11,21 @@ cl_mem allocate_totals(const ScanLaunch& scan) {
   return scan.submission.scratch(scan.dtype, scan.tiles() * values_per_partial(scan.is_segmented));
 }
 
-void add_sequential(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
+void add_sequential(Recipe& recipe, const Target& /*target*/, const Policy& /*shape*/) {
   recipe.templates.emplace_back("common/scan_sequential.cl");
   recipe.stages.push_back({"sequential", 1});
 }
 
 void launch_sequential(const ScanLaunch& scan) { scan.run("sequential", 1); }
 
-void add_sequential_total(Recipe& recipe, const Shape& /*shape*/) { recipe.add_stages({"totals"}, 1); }
+void add_sequential_total(Recipe& recipe, const Policy& /*shape*/) { recipe.add_stages({"totals"}, 1); }
 
 std::size_t launch_sequential_total(const ScanLaunch& scan, cl_mem totals) {
   scan.run("totals", 1, totals);
   return 0;
 }
 
-void add_shares(Recipe& recipe, const Target& /*target*/, const Shape& /*shape*/) {
+void add_shares(Recipe& recipe, const Target& /*target*/, const Policy& /*shape*/) {
   recipe.templates.emplace_back("cpu/scan.cl");
   recipe.add_stages({"lead", "rest"}, 1);
 }
@@ -40,7 +40,7 @@ void launch_shares(const ScanLaunch& scan) {
   if (lead < blocks) scan.run("rest", workers, totals, static_cast<cl_long>(lead));
 }
 
-void add_block_totals(Recipe& recipe, const Shape& /*shape*/) {
+void add_block_totals(Recipe& recipe, const Policy& /*shape*/) {
   recipe.add_templates({"cpu/scan_totals.cl"});
   recipe.add_stages({"totals", "whole"}, 1);
 }
@@ -55,7 +55,7 @@ void launch_blocks(const ScanLaunch& scan, cl_mem totals) {
   scan.run("rest", scan.shape.groups(scan.size, scan.device), totals, cl_long{0});
 }
 
-void add_spine(Recipe& recipe, const Shape& shape) {
+void add_spine(Recipe& recipe, const Policy& shape) {
   recipe.add_templates({"gpu/scan_totals.cl"});
   recipe.add_stages({"totals", "spine"}, shape.group_size);
 }
@@ -68,9 +68,9 @@ std::size_t launch_spine(const ScanLaunch& scan, cl_mem totals) {
 
 void launch_tiles(const ScanLaunch& scan, cl_mem totals) { scan.run("tiles", scan.tiles(), totals); }
 
-void add_nothing(Recipe& /*recipe*/, const Shape& /*shape*/) {}
+void add_nothing(Recipe& /*recipe*/, const Policy& /*shape*/) {}
 
-void add_tile_totals(Recipe& recipe, const Target& target, const Shape& shape) {
+void add_tile_totals(Recipe& recipe, const Target& target, const Policy& shape) {
   add_group_code(recipe, target, shape);
   recipe.add_templates({"gpu/scan_tile.cl", "gpu/scan_tile_totals.cl"});
   recipe.add_stages({"tiles"}, shape.group_size);
@@ -83,7 +83,7 @@ void launch_tile_totals(const ScanLaunch& scan) {
   launch_tiles(scan, totals);
 }
 
-void add_look_back(Recipe& recipe, const Target& target, const Shape& shape) {
+void add_look_back(Recipe& recipe, const Target& target, const Policy& shape) {
   add_look_back_code(recipe, target, shape);
   recipe.add_templates({"gpu/scan_tile.cl", "gpu/scan_look_back.cl"});
   recipe.stages.push_back({"tiles", shape.group_size});
@@ -99,7 +99,7 @@ void launch_look_back(const ScanLaunch& scan) {
 std::size_t ScanLaunch::tiles() const { return ceil_div(size, shape.tile_size()); }
 
 std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::size_t size) {
-  const std::size_t tiles = ceil_div(size, scan_shape(target, dtype, /*is_segmented=*/false).tile_size());
+  const std::size_t tiles = ceil_div(size, scan_policy(target, dtype, /*is_segmented=*/false).tile_size());
   return slate_words(tiles, dtype) * sizeof(cl_ulong);  // Look-back needs the most.
 }
 

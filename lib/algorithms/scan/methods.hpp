@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string_view>
 
-#include "algorithms/tuning.hpp"
-#include "runtime/kernel_set.hpp"
-#include "runtime/submission.hpp"
+#include "primitives/tuning.hpp"
+#include "runtime/launch/submission.hpp"
+#include "runtime/programs/kernel_set.hpp"
 
 namespace clsplice::detail {
 
@@ -15,7 +15,7 @@ struct ScanLaunch {
   Submission& submission;
   const FittedProgram& program;
   const DeviceFacts& device;
-  Shape shape;
+  Policy shape;
   const DType& dtype;
   bool is_segmented;
   bool needs_last_item;
@@ -35,12 +35,12 @@ struct ScanLaunch {
 
 struct ScanMethod {
   std::string_view name;
-  void (*add_to)(Recipe& recipe, const Target& target, const Shape& shape);
+  void (*add_to)(Recipe& recipe, const Target& target, const Policy& shape);
   /// Allocates before it launches. There is at least one element.
   void (*launch)(const ScanLaunch& scan);
 
   // For a scan across ranks, which first needs its own total.
-  void (*add_total_to)(Recipe& recipe, const Shape& shape);
+  void (*add_total_to)(Recipe& recipe, const Policy& shape);
   /// `totals` has room for a partial for each tile and one more. Returns the index of that of all elements.
   std::size_t (*launch_total)(const ScanLaunch& scan, cl_mem totals);
   /// If set, this takes the place of `launch`, and goes on from those totals.

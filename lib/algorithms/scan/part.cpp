@@ -1,7 +1,7 @@
 #include "algorithms/scan/part.hpp"
 
 #include "core/types.hpp"
-#include "runtime/bytes.hpp"
+#include "runtime/memory/bytes.hpp"
 
 namespace clsplice::detail {
 

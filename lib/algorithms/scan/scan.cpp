@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "algorithms/carrier.hpp"
-#include "algorithms/index_type.hpp"
-#include "algorithms/map_stage.hpp"
 #include "algorithms/scan/hazards.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/map.hpp"
+#include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -18,7 +18,7 @@ void require_small_fetches(const UserCode& code, const ScanSnippets& snippets, c
   for (const ScanSnippets::Fetch& fetch : snippets.fetches) bytes += code.parameters[fetch.parameter].dtype.size();
   // A CPU keeps those of a whole group on one stack.
   const std::size_t sharers =
-      target.device.is_cpu ? scan_shape(target, code.dtype, snippets.is_segmented).group_size : 1;
+      target.device.is_cpu ? scan_policy(target, code.dtype, snippets.is_segmented).group_size : 1;
   require_small(code.name, "the fetches of an index", bytes, largest_held / sharers);
 }
 
@@ -79,12 +79,12 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
                   .templates = {"common/partial.cl", "common/scan.cl"},
                   .length_name = "N",
                   .arrays_are_disjoint = variant == Variant::direct_disjoint};
-    const Shape shape = scan_shape(target, kernels_.code().dtype, snippets_.is_segmented);
+    const Policy shape = scan_policy(target, kernels_.code().dtype, snippets_.is_segmented);
     if (const DType& dtype = kernels_.code().dtype; snippets_.is_segmented)
       require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
-    define_shape(recipe, shape);
+    define_policy(recipe, shape);
     recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
-    recipe.define("CLS_FLAG", carrier_word(kernels_.code().dtype.alignment()));
+    recipe.define("CLS_FLAG", word_type(kernels_.code().dtype.alignment()));
     recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
     recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);
@@ -94,7 +94,7 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
     method(target, variant).add_to(recipe, target, shape);
     if (is_staged(variant)) {
       recipe.scratch = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
-      if (mode_ == Mode::parallel) add_map_stage(recipe, target, map_shape(target));
+      if (mode_ == Mode::parallel) add_map_stage(recipe, target, map_policy(target));
     }
     recipe.define("CLS_FETCH_BEFORE(type, at)",
                   is_across(variant) ? "*(global const type*)(cls_halo + at)" : "CLS_ZERO(type)");
@@ -134,7 +134,7 @@ ScanLaunch Scan::launch_of(Submission& submission, const Target& target, Variant
   return {.submission = submission,
           .program = kernels,
           .device = target.device,
-          .shape = scan_shape(kernels.target, dtype, snippets_.is_segmented),
+          .shape = scan_policy(kernels.target, dtype, snippets_.is_segmented),
           .dtype = dtype,
           .is_segmented = snippets_.is_segmented,
           .needs_last_item = needs_last_item(variant),
@@ -148,7 +148,7 @@ void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant, 
   const ScanMethod& way = method(target, variant);
   totals != nullptr&& way.launch_after_total != nullptr ? way.launch_after_total(launch, totals) : way.launch(launch);
   if (!is_staged(variant) || mode_ == Mode::sequential) return;
-  launch_map_stage(launch.submission, launch.program, map_shape(launch.program.target), {.count = launch.size},
+  launch_map_stage(launch.submission, launch.program, map_policy(launch.program.target), {.count = launch.size},
                    launch.arguments, launch.staging);
 }
 

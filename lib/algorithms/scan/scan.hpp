@@ -5,8 +5,8 @@
 
 #include "algorithms/scan/methods.hpp"
 #include "algorithms/scan/snippets.hpp"
-#include "algorithms/tiles.hpp"
-#include "runtime/binding.hpp"
+#include "primitives/tiles.hpp"
+#include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "algorithms/index_type.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clsplice/scan.hpp"
-#include "codegen/effects.hpp"
+#include "codegen/analysis/effects.hpp"
 #include "codegen/prelude.hpp"
 
 namespace clsplice::detail {

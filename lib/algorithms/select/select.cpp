@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "algorithms/carrier.hpp"
-#include "algorithms/index_type.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -71,15 +71,15 @@ const FittedProgram& Selector::program(const Target& wanted) const {
     const std::string index_type = index_type_of(code).name();
     // In its own type, an element is loaded once for the test and the move. A device may have no variables of these.
     const bool is_storage_only = element_type().kind() == Kind::boolean || element_type().name() == "half";
-    const std::string element = is_storage_only ? carrier_type(element_type().size()) : parameter_type(code, 0);
+    const std::string element = is_storage_only ? raw_type(element_type().size()) : parameter_type(code, 0);
     Recipe recipe{.hooks = {test_hook()},
                   .declarations = {{"ary", fmt::format("typedef {} cls_element;", element)}},
                   .length_name = "N",
                   .scratch = {{"global cls_element*", "cls_kept"},
                               {"global cls_element*", "cls_rejected"},
                               {"global " + index_type + '*', "cls_count"}}};
-    const Shape shape = select_shape(target, element_type());
-    define_shape(recipe, shape);
+    const Policy shape = select_policy(target, element_type());
+    define_policy(recipe, shape);
     recipe.define("CLS_INPUT", array_expression(0));
     recipe.define("CLS_PARTITION", selection_ == Selection::partition ? 1 : 0);
     recipe.define("CLS_KEEPS_FIRST", selection_ == Selection::unique ? 1 : 0);
@@ -105,7 +105,7 @@ const FittedProgram& Selector::program(const Target& wanted) const {
 void Selector::launch(Submission& submission, const Target& target, const Binding& binding,
                       const RawArguments& results) const {
   const FittedProgram& kernels = program(target);
-  const Shape shape = select_shape(kernels.target, element_type());
+  const Policy shape = select_policy(kernels.target, element_type());
   const DType& count_type = count_type_of(kernels_.code());
   const std::size_t size = binding.array(0)->size;
   const std::size_t tiles = ceil_div(size, shape.tile_size());

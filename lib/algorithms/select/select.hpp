@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "algorithms/tiles.hpp"
 #include "clsplice/select.hpp"
+#include "primitives/tiles.hpp"
 
 namespace clsplice::detail {
 

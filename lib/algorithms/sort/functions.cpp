@@ -3,13 +3,13 @@
 
 #include <array>
 
-#include "algorithms/carrier.hpp"
-#include "algorithms/elementwise.hpp"
-#include "algorithms/index_type.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/raw_type.hpp"
 
 namespace clsplice {
 namespace detail {

@@ -1,7 +1,7 @@
 // What the sorts that take their types from their arrays are built from.
 #pragma once
 
-#include "runtime/context_state.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::detail {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "algorithms/tiles.hpp"
 #include "core/types.hpp"
+#include "primitives/tiles.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -15,7 +15,7 @@ struct RadixLaunch {
   const FittedProgram& program;
   const DeviceFacts& device;
   const RadixForm& form;
-  Shape shape;
+  Policy shape;
   std::size_t size;
   cl_long passes;
   RawArguments parameters;
@@ -76,13 +76,13 @@ void launch_onesweep(const RadixLaunch& radix) {
   }
 }
 
-bool goes_by_shares(const Target& target, const Shape& shape) {
+bool goes_by_shares(const Target& target, const Policy& shape) {
   const bool all_own_bins = std::size_t{1} << shape.digit_bits == shape.group_size;
   return target.strategy == Strategy::gpu_portable ||
          (all_own_bins && target.device.has(Quirk::miscompiles_small_sweeps));
 }
 
-void add_gpu_passes(Recipe& recipe, const Target& target, const Shape& shape, const RadixForm& form) {
+void add_gpu_passes(Recipe& recipe, const Target& target, const Policy& shape, const RadixForm& form) {
   add_group_code(recipe, target, shape);
   recipe.define("CLS_GATHERS", is_gathered(form.payload_size) ? 1 : 0);
   recipe.add_templates({"gpu/radix_tile.cl"});
@@ -96,7 +96,7 @@ void add_gpu_passes(Recipe& recipe, const Target& target, const Shape& shape, co
   }
 }
 
-void add_few(Recipe& recipe, const Shape& shape) {
+void add_few(Recipe& recipe, const Policy& shape) {
   recipe.define("CLS_FEW", shape.longest);
   recipe.define("CLS_FEW_GROUP_SIZE", shape.group_size);
   recipe.define("CLS_PLACED", shape.items);
@@ -111,9 +111,9 @@ Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl:
   for (const Target& target : kernels_.targets()) program(target);
 }
 
-Shape Radix::shape(const Target& target) const {
-  return radix_shape(target, form_.key.dtype().size(), form_.payload_size, form_.count_type.size(),
-                     form_.most_digit_bits);
+Policy Radix::shape(const Target& target) const {
+  return radix_policy(target, form_.key.dtype().size(), form_.payload_size, form_.count_type.size(),
+                      form_.most_digit_bits);
 }
 
 const FittedProgram& Radix::program(const Target& wanted) const {
@@ -129,8 +129,8 @@ const FittedProgram& Radix::program(const Target& wanted) const {
                               {"ulong", "cls_flip"},
                               {"long", "cls_key_bits"},
                               {"long", "cls_keeps_keys"}}};
-    const Shape tuned = shape(target);
-    define_shape(recipe, tuned);
+    const Policy tuned = shape(target);
+    define_policy(recipe, tuned);
     recipe.define("CLS_DIGIT_BITS", tuned.digit_bits);
     form_.key.add_to(recipe, form_.payload_size);
     add_counting(recipe, form_.count_type);
@@ -143,7 +143,7 @@ const FittedProgram& Radix::program(const Target& wanted) const {
       recipe.add_stages({"plan", "count", "move", "buckets"}, 1);
     } else {
       add_gpu_passes(recipe, target, tuned, form_);
-      add_few(recipe, few_keys_shape(target, form_.key.dtype().size()));
+      add_few(recipe, few_keys_policy(target, form_.key.dtype().size()));
     }
     return recipe;
   });
@@ -175,9 +175,9 @@ RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool
 void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& job) const {
   const FittedProgram& kernels = program(kernels_.target_for(queue));
   const Target& target = kernels.target;
-  const Shape tuned = shape(target);
+  const Policy tuned = shape(target);
   const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, tuned.digit_bits), 1);
-  const Shape few = few_keys_shape(target, form_.key.dtype().size());
+  const Policy few = few_keys_policy(target, form_.key.dtype().size());
   const bool are_few = !form_.sequential && job.size <= few.longest;
   const RadixLaunch radix{
       .submission = submission,

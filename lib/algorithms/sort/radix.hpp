@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <string>
 
-#include "algorithms/sort/key_format.hpp"
-#include "algorithms/tuning.hpp"
-#include "runtime/kernel_set.hpp"
-#include "runtime/submission.hpp"
+#include "primitives/key_format.hpp"
+#include "primitives/tuning.hpp"
+#include "runtime/launch/submission.hpp"
+#include "runtime/programs/kernel_set.hpp"
 
 namespace clsplice::detail {
 
@@ -39,7 +39,7 @@ class Radix {
   void launch(Submission& submission, const Queue& queue, const RadixJob& job) const;
 
  private:
-  Shape shape(const Target& target) const;
+  Policy shape(const Target& target) const;
   const FittedProgram& program(const Target& wanted) const;
   RawArguments parameters(Submission& submission, const RadixJob& job, bool needs_spares) const;
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "algorithms/carrier.hpp"
-#include "algorithms/index_type.hpp"
-#include "algorithms/map_stage.hpp"
-#include "algorithms/sort/key_expr.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/key_expr.hpp"
+#include "primitives/map.hpp"
+#include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -83,8 +83,8 @@ const FittedProgram& Sort::key_program(const Target& wanted) const {
     Hook hook{"void", "cls_apply", {{"const long", "i"}}};
     evaluate_key(hook, kernels_.code(), key_);
     hook.write("  cls_keys[i] = cls_bits;");
-    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + carrier_word(key_.dtype().size()) + '*', "cls_keys"}}};
-    add_map_stage(recipe, target, map_shape(target));
+    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + word_type(key_.dtype().size()) + '*', "cls_keys"}}};
+    add_map_stage(recipe, target, map_policy(target));
     return recipe;
   });
 }
@@ -120,7 +120,7 @@ Array Sort::compute_keys(const RadixSortCall& call, const Binding& binding, cons
   binding.declare_arrays(submission);
   Array keys = submission.allocate(key_.dtype(), size);
   if (size > 0)
-    launch_map_stage(submission, program, map_shape(program.target), {.count = size}, binding.values(),
+    launch_map_stage(submission, program, map_policy(program.target), {.count = size}, binding.values(),
                      buffer_argument(keys));
   submission.finish();
   return keys;

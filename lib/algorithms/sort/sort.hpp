@@ -4,11 +4,11 @@
 #include <deque>
 #include <optional>
 
-#include "algorithms/sort/gather.hpp"
 #include "algorithms/sort/radix.hpp"
 #include "clsplice/sort.hpp"
-#include "runtime/binding.hpp"
-#include "runtime/companion.hpp"
+#include "primitives/gather.hpp"
+#include "runtime/launch/binding.hpp"
+#include "runtime/programs/companion.hpp"
 
 namespace clsplice::detail {
 

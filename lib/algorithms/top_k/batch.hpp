@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clsplice/top_k.hpp"
-#include "runtime/binding.hpp"
+#include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 

@@ -7,8 +7,8 @@
 #include <functional>
 #include <numeric>
 
-#include "algorithms/index_type.hpp"
 #include "core/check.hpp"
+#include "primitives/index_type.hpp"
 
 namespace clsplice {
 

@@ -18,7 +18,7 @@ TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_
                                TopKMethod first) {
   using enum TopKMethod;
   for (const TopKMethod method : {counting, short_pool, small_pool, large_pool}) {
-    const Shape shape = top_k_shape(target, method, sizes.entry());
+    const Policy shape = top_k_policy(target, method, sizes.entry());
     if (method < first || shape.longest == 0 || longest > shape.longest) continue;
     if (method == counting || k <= shape.room / 2 || longest <= shape.room) return method;
   }
@@ -26,12 +26,12 @@ TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_
 }
 
 void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest) {
-  Shape shape = top_k_shape(target, method, sizes.entry());
+  Policy shape = top_k_policy(target, method, sizes.entry());
   const bool merges = shape.groups_per_unit != 0 && longest > shape.tile_size();
   const bool is_cpu = target.strategy == Strategy::cpu;
   if (!is_cpu)
     shape.items = std::min(shape.items, ceil_div(std::max({longest, shape.room, std::size_t{1}}), shape.group_size));
-  define_shape(recipe, shape);
+  define_policy(recipe, shape);
   recipe.define("CLS_ROOM", shape.room);
   recipe.define("CLS_ENTRY_SIZE", sizes.entry());
   recipe.add_templates({"common/top_k.cl"});
@@ -57,7 +57,7 @@ TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, con
       sizes_(sizes),
       tally_size_(sizes.tally(target.device)),
       method_(method),
-      shape_(top_k_shape(target, method_, sizes.entry())) {
+      shape_(top_k_policy(target, method_, sizes.entry())) {
   const std::size_t to_fill_device = shape_.groups_per_unit * target.device.compute_units / job.segments;
   if (method_ == TopKMethod::digits) {
     if (job.longest > UINT32_MAX && tally_size_ < sizeof(cl_ulong)) {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <vector>
 
-#include "algorithms/tuning.hpp"
-#include "runtime/kernel_set.hpp"
-#include "runtime/submission.hpp"
+#include "primitives/tuning.hpp"
+#include "runtime/launch/submission.hpp"
+#include "runtime/programs/kernel_set.hpp"
 
 namespace clsplice::detail {
 
@@ -63,7 +63,7 @@ class TopKPlan {
   TopKSizes sizes_;
   std::size_t tally_size_;
   TopKMethod method_;
-  Shape shape_;
+  Policy shape_;
   std::vector<Division> levels_;  // The keys', then for a pool each merge's.
 };
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "algorithms/index_type.hpp"
-#include "algorithms/map_stage.hpp"
 #include "algorithms/scan/scan.hpp"
-#include "algorithms/sort/key_expr.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/index_type.hpp"
+#include "primitives/key_expr.hpp"
+#include "primitives/map.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -215,7 +215,7 @@ const FittedProgram& TopK::sizes_program(const Target& wanted) const {
     Recipe recipe = segment_recipe();
     recipe.scratch.push_back({"global long*", "cls_given_sizes"});
     recipe.add_templates({"common/top_k_sizes.cl"});
-    add_map_stage(recipe, target, map_shape(target));
+    add_map_stage(recipe, target, map_policy(target));
     return recipe;
   });
 }
@@ -259,7 +259,7 @@ Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr
   Submission submission(state, queue, batch.call);
   for (const Array& input : batch.inputs()) submission.use(view_of(input), Access::read);
   Array starts = submission.allocate(dtype_of<cl_long>(), batch.segments);
-  launch_map_stage(submission, widen, map_shape(widen.target), {.count = batch.segments}, values,
+  launch_map_stage(submission, widen, map_policy(widen.target), {.count = batch.segments}, values,
                    buffer_argument(starts));
   submission.finish();
   scan->enqueue({.allocator = batch.call.allocator}, std::array<Argument, 1>{starts});

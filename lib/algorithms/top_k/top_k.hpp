@@ -3,10 +3,10 @@
 
 #include <optional>
 
-#include "algorithms/sort/key_format.hpp"
 #include "algorithms/top_k/batch.hpp"
 #include "algorithms/top_k/plan.hpp"
-#include "runtime/companion.hpp"
+#include "primitives/key_format.hpp"
+#include "runtime/programs/companion.hpp"
 
 namespace clsplice::detail {
 

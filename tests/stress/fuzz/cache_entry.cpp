@@ -1,6 +1,6 @@
 // An entry is either loaded or said to be damaged; what is loaded survives being stored, and a changed byte is noticed.
 // The input: the first line, then the body. The checksum between them is computed here.
-#include "runtime/cache_entry.hpp"
+#include "runtime/programs/cache_entry.hpp"
 
 #include <fstream>
 

@@ -1,6 +1,6 @@
 // What a snippet is said to do is consistent, ignores comments, and never shrinks when a statement is added.
 // The input: snippet, preamble.
-#include "codegen/effects.hpp"
+#include "codegen/analysis/effects.hpp"
 
 #include <tuple>
 

@@ -1,0 +1,33 @@
+// The algorithm behind ElementwiseKernel.
+#pragma once
+
+#include "clsplice/elementwise.hpp"
+#include "codegen/analysis/effects.hpp"
+#include "primitives/vector_loads.hpp"
+#include "runtime/launch/binding.hpp"
+
+namespace clsplice::detail {
+
+class Elementwise {
+ public:
+  Elementwise(ContextState& state, const ElementwiseSpec& spec);
+
+  cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
+  /// Checks a call, and returns its number of indices.
+  std::size_t checked_count(const ElementwiseCall& call, std::span<const Argument> args) const;
+  const UserCode& code() const { return kernels_.code(); }
+  /// Builds those that the constructor leaves to the first call that needs them.
+  void build_other_variants() const;
+
+ private:
+  enum class Variant { disjoint, overlapping };
+
+  const FittedProgram& program(const Target& wanted, Variant variant) const;
+
+  KernelSet kernels_;
+  Effects effects_;
+  VectorLoads vector_loads_;
+  std::size_t streamed_size_;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,39 @@
+// The algorithm behind ReductionKernel: each group folds its share, then one group folds those partials.
+#pragma once
+
+#include "clsplice/reduction.hpp"
+#include "codegen/analysis/effects.hpp"
+#include "primitives/vector_loads.hpp"
+#include "runtime/launch/binding.hpp"
+
+namespace clsplice::detail {
+
+class Reduction {
+ public:
+  Reduction(ContextState& state, const ReductionSpec& spec);
+
+  Reduced enqueue(const ReductionCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
+
+  /// Checks a call, and returns its number of indices.
+  std::size_t checked_count(const ReductionCall& call, std::span<const Argument> args) const;
+  /// Combines the bytes of some values from left to right, as that call's result.
+  Reduced fold(const ReductionCall& call, std::span<const Argument> args, const Placement& placement,
+               std::string_view values) const;
+  const UserCode& code() const { return kernels_.code(); }
+
+ private:
+  bool loads_vectors(const Target& target) const;
+  Policy shape(const Target& target) const;
+  bool takes_one_launch(const Target& target) const;
+  const FittedProgram& program(const Target& wanted) const;
+  Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
+  Array declare_result(Submission& submission, const Binding& binding, const ReductionCall& call) const;
+
+  KernelSet kernels_;
+  Effects map_effects_;
+  VectorLoads vector_loads_;
+  std::size_t streamed_size_;
+  bool may_write_;
+};
+
+}  // namespace clsplice::detail

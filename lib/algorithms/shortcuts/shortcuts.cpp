@@ -1,0 +1,232 @@
+#include "clsplice/shortcuts.hpp"
+
+#include <array>
+
+#include "algorithms/elementwise/elementwise.hpp"
+#include "algorithms/reduction/reduction.hpp"
+#include "algorithms/scan/scan.hpp"
+#include "algorithms/shortcuts/shortcuts.hpp"
+#include "codegen/templates.hpp"
+#include "core/check.hpp"
+#include "core/types.hpp"
+
+namespace clsplice {
+namespace detail {
+namespace {
+
+/// The result's type, after checking that the array's elements convert to it.
+DType result_type(std::string_view function, const DType& given, const DType& requested) {
+  if (!is_real_scalar(given) && given.kind() != Kind::complex && given.lanes() == 1) {
+    refuse("{}: expected an array of numbers, got an array of {}", function, given.name());
+  }
+  if (requested.kind() == Kind::none) return given.kind() == Kind::boolean ? dtype_of<cl_long>() : given;
+  if (requested != given && !(is_real_scalar(requested) && is_real_scalar(given))) {
+    refuse("{}: cannot convert {} to the dtype {}", function, given.name(), requested.name());
+  }
+  return requested;
+}
+
+// Halves go to the kernels as their bits, and are computed with as floats, so that every device takes them.
+
+bool is_half(const DType& dtype) { return dtype.kind() == Kind::floating && holds_floats_of(dtype, sizeof(cl_half)); }
+std::string lanes_suffix(const DType& dtype) { return dtype.lanes() > 1 ? std::to_string(dtype.lanes()) : ""; }
+DType stored_type(const DType& dtype) { return is_half(dtype) ? DType("ushort" + lanes_suffix(dtype)) : dtype; }
+DType working_type(const DType& dtype) { return is_half(dtype) ? DType("float" + lanes_suffix(dtype)) : dtype; }
+Array as_stored(const Array& array) {
+  return array && is_half(array.dtype()) ? retyped(array, stored_type(array.dtype())) : array;
+}
+
+/// Gives the spec `from_half` and `to_half`, if this is a type of halves.
+template <class Spec>
+void allow_halves(Spec& spec, const DType& dtype) {
+  if (!is_half(dtype)) return;
+  spec.preamble = template_text("common/halves.cl");
+  spec.options = fmt::format("-DLOAD_HALVES=vload_half{0} -DSTORE_HALVES=vstore_half{0}", lanes_suffix(dtype));
+  spec.type_aliases.insert({{"half_bits", stored_type(dtype)}, {"widened", working_type(dtype)}});
+}
+
+/// As a `T`, which is the working type for the result `dtype`.
+std::string element(std::string_view name, const DType& given, const DType& dtype) {
+  if (is_half(given)) return fmt::format("(T)from_half({}[i])", name);
+  return fmt::format("{}{}[i]", given == dtype ? "" : "(T)", name);
+}
+
+std::string complex_call(const DType& dtype, std::string_view function, std::string_view operands) {
+  return fmt::format("{}{}({})", dtype.name().substr(0, dtype.name().size() - 1), function, operands);
+}
+
+std::string addition(const DType& dtype) {
+  return dtype.kind() == Kind::complex ? complex_call(dtype, "add", "a, b") : "a + b";
+}
+std::string zero(const DType& dtype) {
+  return dtype.kind() == Kind::complex ? complex_call(dtype, "new", "0, 0") : "0";
+}
+
+/// The sum of `x`, with `T` as the working type.
+ReductionSpec summing(const char* name, const DType& given, const DType& dtype) {
+  ReductionSpec spec{.arguments = fmt::format("const {}* x", stored_type(given).name()),
+                     .dtype = working_type(dtype),
+                     .map_expr = element("x", given, dtype),
+                     .reduce_expr = addition(dtype),
+                     .neutral = zero(dtype),
+                     .name = name,
+                     .type_aliases = {{"T", working_type(dtype)}}};
+  allow_halves(spec, given);
+  return spec;
+}
+
+ReductionSpec extreme_spec(const char* name, bool is_minimum, const ShortcutTypes& types) {
+  const bool stays_bool = types.x_dtype.kind() == Kind::boolean && types.dtype.kind() == Kind::none;
+  const DType dtype = stays_bool ? types.x_dtype : result_type(name, types.x_dtype, types.dtype);
+  if (dtype.kind() == Kind::complex) refuse("{}: complex numbers have no order", name);
+  std::string neutral = is_minimum ? "INFINITY" : "-INFINITY";
+  if (dtype.kind() == Kind::signed_integer) {
+    neutral = fmt::format("{}{}L{}", is_minimum ? "" : "-", largest_value(dtype), is_minimum ? "" : " - 1");
+  } else if (dtype.kind() != Kind::floating) {
+    neutral = fmt::format("{}UL", is_minimum ? largest_value(dtype) : 0);
+  }
+  ReductionSpec spec = summing(name, types.x_dtype, dtype);
+  spec.reduce_expr = fmt::format("(a {} b) | (a != a) ? a : b", is_minimum ? '<' : '>');
+  spec.neutral = fmt::format("(T)({})", neutral);
+  return spec;
+}
+
+const DType& named_result(const ShortcutTypes& types) {
+  return types.dtype.kind() != Kind::none ? types.dtype : types.x_dtype;
+}
+
+/// The algorithm for these types, built on first use.
+template <class Algorithm, class Spec>
+std::shared_ptr<const Algorithm> shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&),
+                                        const ShortcutTypes& types, const Array& x, const cl::CommandQueue& queue,
+                                        bool is_recorded = true) {
+  ContextState& state = view_of(x).storage->state();
+  const std::string key =
+      fmt::format("{} {},{},{}", kind, types.x_dtype.name(), types.y_dtype.name(), types.dtype.name());
+  auto algorithm =
+      state.shared_algorithm<Algorithm>(key, choose_queue(queue, view_of(x))->device, [&] { return make_spec(types); });
+  if (is_recorded) state.record(kind, types);
+  return algorithm;
+}
+
+/// An array for halves, whose type the kernel no longer sees.
+void require_halves(const char* kind, const Array& out, const DType& dtype, const Array& x) {
+  if (!is_usable_as(out.dtype(), dtype))
+    refuse("{}: out: expected an array of {}, got an array of {}", kind, dtype.name(), describe(out.dtype()));
+  if (&view_of(out).storage->state() != &view_of(x).storage->state())
+    refuse("{}: out belongs to another context", kind);
+}
+
+Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&), const ShortcutCall& call,
+               const Array& x, const Array& y = {}) {
+  const ShortcutTypes types{x.dtype(), y ? y.dtype() : DType(), call.dtype};
+  const auto reduction = shared<Reduction>(kind, make_spec, types, x, call.queue);
+  const std::array<Argument, 2> both{as_stored(x), as_stored(y)};
+  const std::span<const Argument> args = std::span(both).first(y ? 2 : 1);
+  ReductionCall settings{.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator};
+  if (!gives_halves(types)) {
+    settings.out = call.out;
+    return reduction->enqueue(settings, args);
+  }
+  const DType& dtype = named_result(types);
+  const auto rounding = shared<Elementwise>("to_half", to_half_spec, {dtype}, x, call.queue, /*is_recorded=*/false);
+  const Array out =
+      call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, 1, call.allocator);
+  require_halves(kind, out, dtype, x);
+  if (out.size() != 1) refuse("{}: out: expected one element, got {}", kind, out.size());
+  const std::array<Argument, 2> last{reduction->enqueue(settings, args).value, as_stored(out)};
+  return {out, rounding->enqueue({.queue = call.queue}, last)};
+}
+
+}  // namespace
+
+bool gives_halves(const ShortcutTypes& types) { return is_half(named_result(types)); }
+
+ElementwiseSpec to_half_spec(const ShortcutTypes& types) {
+  ElementwiseSpec spec{
+      .arguments = "const widened* x, half_bits* out", .operation = "out[i] = to_half(x[i])", .name = "rounding"};
+  allow_halves(spec, named_result(types));
+  return spec;
+}
+
+ReductionSpec sum_spec(const ShortcutTypes& types) {
+  return summing("sum", types.x_dtype, result_type("sum", types.x_dtype, types.dtype));
+}
+
+ReductionSpec dot_spec(const ShortcutTypes& types) {
+  const DType& y_dtype = types.y_dtype.kind() != Kind::none ? types.y_dtype : types.x_dtype;
+  const DType dtype = result_type("dot", types.x_dtype, types.dtype);
+  if (result_type("dot", y_dtype, types.dtype) != dtype) {
+    refuse("dot: x holds {} and y holds {}; give a dtype to compute in", types.x_dtype.name(), y_dtype.name());
+  }
+  ReductionSpec spec = summing("dot", types.x_dtype, dtype);
+  spec.arguments += fmt::format(", const {}* y", stored_type(y_dtype).name());
+  allow_halves(spec, y_dtype);
+  spec.map_expr = dtype.kind() == Kind::complex ? complex_call(dtype, "mul", "x[i], y[i]")
+                                                : spec.map_expr + " * " + element("y", y_dtype, dtype);
+  return spec;
+}
+
+ReductionSpec minimum_spec(const ShortcutTypes& types) { return extreme_spec("minimum", true, types); }
+
+ReductionSpec maximum_spec(const ShortcutTypes& types) { return extreme_spec("maximum", false, types); }
+
+ScanSpec cumsum_spec(const ShortcutTypes& types) {
+  const DType dtype = result_type("cumsum", types.x_dtype, types.dtype);
+  ScanSpec spec{.arguments = fmt::format("const {}* x, {}* out", stored_type(types.x_dtype).name(),
+                                         is_half(dtype) ? "half_bits" : "T"),
+                .dtype = working_type(dtype),
+                .input_expr = element("x", types.x_dtype, dtype),
+                .scan_expr = addition(dtype),
+                .neutral = zero(dtype),
+                .output_statement = is_half(dtype) ? "out[i] = to_half(item)" : "out[i] = item",
+                .index_dtype = "long",
+                .name = "cumsum",
+                .type_aliases = {{"T", working_type(dtype)}}};
+  allow_halves(spec, is_half(dtype) ? dtype : types.x_dtype);
+  return spec;
+}
+
+ElementwiseSpec arange_spec(const ShortcutTypes& types) {
+  if (!is_real_scalar(types.dtype)) refuse("arange: expected a real scalar type, got '{}'", types.dtype.name());
+  return {.arguments = "T* out",
+          .operation = types.dtype.name() == "half" ? "vstore_half((float)i, i, out)" : "out[i] = i",
+          .name = "arange",
+          .type_aliases = {{"T", types.dtype}}};
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Reduced sum(const Array& x, const ShortcutCall& call) { return reduce("sum", sum_spec, call, x); }
+
+Reduced dot(const Array& x, const Array& y, const ShortcutCall& call) {
+  if (x.size() != y.size()) refuse("dot: x has {} elements and y has {}", x.size(), y.size());
+  return reduce("dot", dot_spec, call, x, y);
+}
+
+Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minimum", minimum_spec, call, x); }
+
+Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maximum", maximum_spec, call, x); }
+
+Scanned cumsum(const Array& x, const ShortcutCall& call) {
+  const auto scan = shared<Scan>("cumsum", cumsum_spec, {x.dtype(), {}, call.dtype}, x, call.queue);
+  const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
+  const Array out =
+      call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, x.size(), call.allocator);
+  if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
+  const std::array<Argument, 2> args{as_stored(x), as_stored(out)};
+  return {out, scan->enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, args)};
+}
+
+Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
+  if (is_real_scalar(dtype) && dtype.kind() != Kind::floating && size > 0 && size - 1 > largest_value(dtype)) {
+    refuse("arange: {} does not fit {}", size - 1, dtype.name());
+  }
+  Array out = empty(queue, dtype, size, allocator);
+  shared<Elementwise>("arange", arange_spec, {.dtype = dtype}, out, queue)->enqueue({}, std::array<Argument, 1>{out});
+  return out;
+}
+
+}  // namespace clsplice

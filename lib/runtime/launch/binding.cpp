@@ -1,0 +1,140 @@
+#include "runtime/launch/binding.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/check.hpp"
+#include "core/types.hpp"
+#include "runtime/launch/scalars.hpp"
+
+namespace clsplice::detail {
+
+Binding::Binding(const KernelSet& kernels, std::span<const Argument> args, const Placement& placement)
+    : kernels_(kernels), code_(kernels.code()), args_(args) {
+  if (args.size() != code_.parameters.size()) {
+    std::string list;
+    for (const Parameter& parameter : code_.parameters) list += (list.empty() ? "" : ", ") + describe(parameter);
+    refuse("{}: expected {} arguments ({}), got {}", code_.name, code_.parameters.size(), list, args.size());
+  }
+  values_.reserve(2 * args.size());
+  for (std::size_t index = 0; index < args.size(); ++index) bind(code_.parameters[index], args[index].value());
+  if (!code_.global_names.empty()) values_.insert(values_.end(), 2, RawArgument::of(cl_long{0}));
+  place(placement);
+}
+
+void Binding::place(const Placement& placement) {
+  if (code_.global_names.empty()) return;
+  values_[values_.size() - 2] = RawArgument::of(placement.first);
+  values_.back() = RawArgument::of(placement.total.value_or(UINT64_MAX));
+}
+
+void Binding::require_available() const {
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (const ArrayView* view = array(index)) view->require_available();
+  }
+}
+
+void Binding::bind(const Parameter& parameter, const Argument::Value& value) {
+  const auto* array = std::get_if<Array>(&value);
+  if (!parameter.is_array) {
+    if (const std::optional<RawArgument> scalar = convert_scalar(value, parameter)) return values_.push_back(*scalar);
+  } else if (array != nullptr && *array && is_usable_as(array->dtype(), parameter.dtype)) {
+    const ArrayView& view = view_of(*array);
+    if (&view.storage->state() != &kernels_.state())
+      refuse("{}: argument '{}' belongs to another context", code_.name, parameter.name);
+    if (parameter.in_constant_memory) require_constant_room(parameter, view);
+    values_.push_back(RawArgument::of(view.buffer()));
+    values_.push_back(RawArgument::of(static_cast<cl_long>(view.offset)));
+    return;
+  }
+  refuse("{}: argument '{}': expected {} {}, got {}", code_.name, parameter.name,
+         parameter.is_array ? "an array of" : "a value that fits", describe(parameter.dtype), describe(value));
+}
+
+void Binding::require_constant_room(const Parameter& parameter, const ArrayView& view) const {
+  for (const Target& target : kernels_.targets()) {
+    const std::size_t end = view.offset_bytes() + view.size_bytes();
+    if (end <= target.device.max_constant_bytes) continue;
+    refuse("{}: argument '{}' ends {} bytes into its buffer, and {} has {} bytes of constant memory", code_.name,
+           parameter.name, end, target.device.name, target.device.max_constant_bytes);
+  }
+}
+
+const ArrayView* Binding::array(std::size_t parameter) const {
+  const auto* array = std::get_if<Array>(&args_[parameter].value());
+  return array != nullptr ? &view_of(*array) : nullptr;
+}
+
+const ArrayView* Binding::first_array() const {
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (const ArrayView* view = array(index)) return view;
+  }
+  return nullptr;
+}
+
+QueuePtr Binding::queue(const cl::CommandQueue& named, const Array& other_array) const {
+  if (const ArrayView* first = first_array()) return choose_queue(named, *first);
+  if (other_array) return choose_queue(named, view_of(other_array));
+  if (named() == nullptr) return kernels_.state().fallback_queue(kernels_.targets().front().device.id);
+  QueuePtr queue = inspect_queue(named());
+  if (queue->context() != kernels_.state().context()) refuse("{}: the queue belongs to another context", code_.name);
+  return queue;
+}
+
+std::size_t Binding::default_length(std::string_view setting) const {
+  const ArrayView* first = first_array();
+  if (first == nullptr)
+    refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
+  return first->size;
+}
+
+Indices Binding::checked_indices(const std::optional<Range>& range, const Effects& effects) const {
+  const Indices indices = range ? Indices::of(*range) : Indices{.count = default_length("range")};
+  require_room(effects, indices);
+  return indices;
+}
+
+void Binding::require_room(const Effects& effects, const Indices& indices) const {
+  for (std::size_t index = 0; index < effects.arrays.size(); ++index) {
+    if (effects.arrays[index].surely_at_i) require_room(index, indices);
+  }
+}
+
+void Binding::require_room(std::size_t parameter, const Indices& indices) const {
+  if (indices.count == 0) return;
+  const std::size_t size = view_of(std::get<Array>(args_[parameter].value())).size;
+  for (const std::int64_t index : {indices.start, indices.last()}) {
+    if (index < 0 || std::cmp_greater_equal(index, size)) {
+      refuse("{}: argument '{}' has {} elements, but the call uses its index {}", code_.name,
+             code_.parameters[parameter].name, size, index);
+    }
+  }
+}
+
+void Binding::require_match(const ArrayView& array, const DType& dtype, std::string_view role) const {
+  if (!is_usable_as(array.dtype, dtype)) {
+    refuse("{}: {}: expected an array of {}, got an array of {}", code_.name, role, describe(dtype),
+           describe(array.dtype));
+  }
+  if (&array.storage->state() != &kernels_.state()) refuse("{}: {} belongs to another context", code_.name, role);
+}
+
+bool Binding::arrays_are_disjoint() const {
+  for (std::size_t written = 0; written < args_.size(); ++written) {
+    const ArrayView* view = array(written);
+    if (view == nullptr || kernels_.access(written) == Access::read) continue;
+    for (std::size_t other = 0; other < args_.size(); ++other) {
+      const ArrayView* other_view = array(other);
+      if (other != written && other_view != nullptr && view->overlaps(*other_view)) return false;
+    }
+  }
+  return true;
+}
+
+void Binding::declare_arrays(Submission& submission) const {
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (const ArrayView* view = array(index)) submission.use(*view, kernels_.access(index));
+  }
+}
+
+}  // namespace clsplice::detail

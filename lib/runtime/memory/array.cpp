@@ -1,0 +1,169 @@
+#include "clsplice/array.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/check.hpp"
+#include "core/types.hpp"
+#include "runtime/launch/submission.hpp"
+#include "runtime/memory/bytes.hpp"
+
+namespace clsplice {
+
+using detail::ArrayView;
+using detail::refuse;
+using detail::Submission;
+using detail::view_of;
+
+namespace {
+
+void require_host_match(const ArrayView& array, const DType& host_type, std::size_t count) {
+  const bool is_stand_in = (array.dtype.name() == "bool" && host_type.name() == "uchar") ||
+                           (array.dtype.name().starts_with("half") && host_type.name().starts_with("ushort") &&
+                            array.dtype.size() == host_type.size());
+  if (!is_stand_in && !detail::is_usable_as(host_type, array.dtype)) {
+    refuse("the array holds {}, not {}", detail::describe(array.dtype), detail::describe(host_type));
+  }
+  if (count != array.size) refuse("the array has {} elements, not {}", array.size, count);
+}
+
+std::optional<std::size_t> element_count(const std::vector<std::size_t>& shape) {
+  if (std::ranges::count(shape, 0U) != 0) return 0;
+  std::size_t count = 1;
+  for (const std::size_t extent : shape) {
+    if (count > std::numeric_limits<std::size_t>::max() / extent) return std::nullopt;
+    count *= extent;
+  }
+  return count;
+}
+
+}  // namespace
+
+const ArrayView& detail::view_of(const Array& array) {
+  if (!array) refuse("the array is null");
+  return *array.view_;
+}
+
+Array::Array(ArrayView view) : view_(detail::make_shared_in_process<const ArrayView>(std::move(view))) {}
+
+const DType& Array::dtype() const { return view_of(*this).dtype; }
+const std::vector<std::size_t>& Array::shape() const { return view_of(*this).shape; }
+std::size_t Array::size() const { return view_of(*this).size; }
+std::size_t Array::size_bytes() const { return view_of(*this).size_bytes(); }
+std::size_t Array::offset() const { return view_of(*this).offset; }
+const cl::CommandQueue& Array::queue() const { return view_of(*this).queue->handle; }
+
+Array Array::slice(Size begin, Size end) const {
+  ArrayView view = view_of(*this);
+  const std::size_t rows = view.shape.front();
+  if (begin > end || end > rows) {
+    refuse("the slice [{}, {}) does not lie within an axis of length {}", std::size_t{begin}, std::size_t{end}, rows);
+  }
+  const std::size_t row_size = rows == 0 ? 0 : view.size / rows;
+  view.is_whole = view.is_whole && end - begin == rows;
+  view.shape.front() = end - begin;
+  view.offset += begin * row_size;
+  view.size = (end - begin) * row_size;
+  return Array(std::move(view));
+}
+
+Array Array::reshape(const std::vector<std::size_t>& shape) const {
+  ArrayView view = view_of(*this);
+  if (shape.empty() || element_count(shape) != view.size) {
+    refuse("an array of {} elements cannot take the shape {{{}}}", view.size, fmt::join(shape, ", "));
+  }
+  view.shape = shape;
+  return Array(std::move(view));
+}
+
+Array Array::with_queue(const cl::CommandQueue& queue) const {
+  if (queue() == nullptr) refuse("the queue is null");
+  ArrayView view = view_of(*this);
+  view.queue = detail::choose_queue(queue, view);
+  return Array(std::move(view));
+}
+
+Array Array::copy(const Call& call) const {
+  const ArrayView& view = view_of(*this);
+  Submission submission(view.storage->state(), detail::choose_queue(call.queue, view), call);
+  submission.use(view, Access::read);
+  const Array result = submission.allocate(view.dtype, view.size);
+  if (view.size > 0) {
+    submission.enqueue(CLSPLICE_NAMED(clEnqueueCopyBuffer), view.buffer(), view_of(result).buffer(),
+                       view.offset_bytes(), std::size_t{0}, view.size_bytes());
+  }
+  submission.finish();
+  return result.reshape(view.shape);
+}
+
+void Array::download(void* values, const DType& host_type, std::size_t count) const {
+  require_host_match(view_of(*this), host_type, count);
+  detail::read_into(values, *view_, 0, view_->size_bytes(), view_->queue, {});
+}
+
+void Array::upload(const void* values, const DType& host_type, std::size_t count) const {
+  require_host_match(view_of(*this), host_type, count);
+  detail::write_all(*view_, values);
+}
+
+cl::Buffer Array::buffer() const {
+  view_of(*this).storage->expose();
+  return view_->buffer;
+}
+
+std::vector<cl::Event> Array::dependencies(Access access) const {
+  view_of(*this).require_available();
+  detail::Storage& storage = *view_of(*this).storage;
+  const std::scoped_lock lock(storage.state().order->mutex);
+  std::vector<detail::CommandPtr> commands;
+  storage.history().collect(access, commands);
+  std::vector<cl::Event> events;
+  for (const detail::CommandPtr& command : commands) {
+    command->flush();
+    events.push_back(command->event());
+  }
+  return events;
+}
+
+void Array::record(const cl::Event& event, Access access) const {
+  detail::Storage& storage = *view_of(*this).storage;
+  if (event() == nullptr) return;
+  const detail::CommandPtr command = detail::inspect_event(event, storage.state().context());
+  const std::scoped_lock lock(storage.state().order->mutex);
+  storage.history().note(command, access);
+}
+
+Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
+  const detail::QueuePtr inspected = detail::inspect_queue(queue());
+  return detail::allocate(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype),
+                          size, allocator);
+}
+
+Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
+  Array array = empty(queue, dtype, size, allocator);
+  const ArrayView& view = view_of(array);
+  if (view.size == 0) return array;
+  const Call call;
+  Submission submission(view.storage->state(), view.queue, call);
+  submission.use(view, Access::write);
+  submission.zero(view);
+  submission.finish();
+  return array;
+}
+
+Array wrap(const cl::CommandQueue& queue, const DType& dtype, const cl::Buffer& buffer, std::optional<Size> size) {
+  const detail::QueuePtr inspected = detail::inspect_queue(queue());
+  return detail::adopt(*detail::ContextState::of(inspected->context()), inspected, detail::complete_type(dtype), buffer,
+                       size);
+}
+
+Array to_device(const cl::CommandQueue& queue, const std::vector<bool>& values, const Allocator& allocator) {
+  Array array = empty<bool>(queue, values.size(), allocator);
+  array.assign(std::vector<cl_uchar>(values.begin(), values.end()));
+  return array;
+}
+
+}  // namespace clsplice

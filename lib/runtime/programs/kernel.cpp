@@ -1,0 +1,50 @@
+#include "runtime/programs/kernel.hpp"
+
+#include <utility>
+
+#include "core/check.hpp"
+
+namespace clsplice::detail {
+
+bool RawArgument::may_be_null_buffer() const {
+  return !is_plain_ && size_ == sizeof(cl_mem) && std::memcmp(data(), std::array<cl_mem, 1>{}.data(), size_) == 0;
+}
+
+Kernel::Kernel(cl_program program, std::string name, Stage stage, const DeviceFacts& device)
+    : handle_(create(CLSPLICE_NAMED(clCreateKernel), program, name.c_str())),
+      name_(std::move(name)),
+      stage_(std::move(stage)) {
+  if (device.has(Quirk::understates_group_limits)) return;
+  group_limit_ = query<std::size_t>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id,
+                                    cl_uint{CL_KERNEL_WORK_GROUP_SIZE});
+  local_bytes_ = query<cl_ulong>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id,
+                                 cl_uint{CL_KERNEL_LOCAL_MEM_SIZE});
+}
+
+/// clvk refuses a null buffer, which OpenCL allows. So no kernel may tell by a pointer whether it has an array.
+cl_int Kernel::set_placeholder(cl_uint index) const {
+  if (placeholder_() == nullptr) {
+    auto* const context = query<cl_context>(CLSPLICE_NAMED(clGetKernelInfo), handle_(), cl_uint{CL_KERNEL_CONTEXT});
+    placeholder_ =
+        cl::Buffer(create(CLSPLICE_NAMED(clCreateBuffer), context, cl_mem_flags{}, std::size_t{256}, nullptr));
+  }
+  return clSetKernelArg(handle_(), index, sizeof(cl_mem), &placeholder_());
+}
+
+void Kernel::set(cl_uint& index, const RawArgument& argument) const {
+  if (index == current_.size()) current_.emplace_back(nullptr, 0);
+  if (!argument.is_surely(current_[index])) {
+    cl_int status = clSetKernelArg(handle_(), index, argument.size(), argument.data());
+    if ((status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_ARG_VALUE) && argument.may_be_null_buffer())
+      status = set_placeholder(index);
+    check(status, "clSetKernelArg");
+    current_[index] = argument;
+  }
+  ++index;
+}
+
+void Kernel::set(cl_uint& index, const RawArguments& arguments) const {
+  for (const RawArgument& argument : arguments) set(index, argument);
+}
+
+}  // namespace clsplice::detail

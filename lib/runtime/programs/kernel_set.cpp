@@ -1,0 +1,90 @@
+#include "runtime/programs/kernel_set.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "codegen/analysis/effects.hpp"
+#include "core/check.hpp"
+#include "runtime/programs/type_probe.hpp"
+
+namespace clsplice::detail {
+namespace {
+
+std::vector<Target> targets_for(const ContextState& state, const std::vector<cl::Device>& devices) {
+  std::vector<Target> targets;
+  targets.reserve(state.devices.size());
+  for (const cl::Device& device : devices) targets.push_back(state.target_for(device()));
+  if (devices.empty()) {
+    for (const DeviceFacts& device : state.devices) targets.push_back(state.target_for(device.id));
+  }
+  return targets;
+}
+
+std::vector<Access> accesses_of(const UserCode& code) {
+  Effects effects;
+  for (const NamedText& snippet : code.snippets) effects |= effects_of(code, snippet.text, {});
+  std::vector<Access> accesses(code.parameters.size(), Access::write);
+  for (std::size_t index = 0; index < accesses.size(); ++index) {
+    if (code.parameters[index].is_const && !effects.arrays[index].may_write) accesses[index] = Access::read;
+  }
+  return accesses;
+}
+
+void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
+  const auto require = [&](const DType& dtype) {
+    if (dtype.kind() != Kind::none) require_copyable(device, dtype.name(), dtype.size(), dtype.alignment());
+  };
+  require(code.dtype);
+  for (const Parameter& parameter : code.parameters) require(parameter.dtype);
+  for (const NamedType& other : code.other_types) require(other.dtype);
+}
+
+}  // namespace
+
+KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
+    : state_(state),
+      targets_(targets_for(state, devices)),
+      code_(read_spec(spec, [&](const UserCode& code,
+                                const std::string& name) { return probe_type(state, targets_, code, name); })),
+      accesses_(accesses_of(code_)),
+      programs_(targets_.size()) {}
+
+const Target& KernelSet::target_for(const Queue& queue) const {
+  const auto found = std::ranges::find(targets_, queue.device, [](const Target& target) { return target.device.id; });
+  if (found == targets_.end()) {
+    refuse("{}: the queue is on {}, which is not among the spec's devices", code_.name, query_facts(queue.device).name);
+  }
+  return *found;
+}
+
+const FittedProgram& KernelSet::Slot::fill(FittedProgram built) {
+  auto own = std::make_unique<const FittedProgram>(std::move(built));
+  const FittedProgram* other = nullptr;
+  return program.compare_exchange_strong(other, own.get()) ? *own.release() : *other;
+}
+
+FittedProgram KernelSet::build_to_fit(const Target& wanted,
+                                      const std::function<Recipe(const Target&)>& make_recipe) const {
+  constexpr std::size_t least_local_memory = 1024;
+  FittedProgram fitted{.program = {}, .target = wanted};
+  DeviceFacts& limits = fitted.target.device;
+  require_copyable_types(code_, limits);
+  for (;;) {
+    fitted.program = state_.programs.get(code_, make_recipe(fitted.target), wanted.device);
+    const std::vector<Kernel>& kernels = fitted.program->kernels;
+    const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });
+    if (unfit == kernels.end()) return fitted;
+    const std::string lack = fmt::format("{} has groups of {} and {} bytes of local memory, but {} allows it {} and {}",
+                                         unfit->name(), unfit->stage().group_size, unfit->local_bytes(), limits.name,
+                                         unfit->group_limit(), wanted.device.local_memory);
+    if (unfit->stage().group_size > unfit->group_limit()) {
+      limits.max_group_size = std::bit_floor(unfit->group_limit());
+    } else {
+      limits.local_memory = limits.local_memory / 4 * 3;
+    }
+    if (limits.max_group_size == 0 || limits.local_memory < least_local_memory) refuse("{}: {}", code_.name, lack);
+    state_.settings.log("{}: {}; trying a smaller shape", code_.name, lack);
+  }
+}
+
+}  // namespace clsplice::detail

@@ -1,0 +1,47 @@
+// A built program, and the ways to come by one.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codegen/prelude.hpp"
+#include "runtime/programs/kernel.hpp"
+
+namespace clsplice::detail {
+
+struct Program {
+  cl::Program handle{};
+  std::vector<Kernel> kernels{};
+
+  const Kernel& operator[](std::string_view stage) const;
+  /// @throws Error if the driver gives none.
+  std::string binary(const DeviceFacts& device) const;
+};
+
+/// Adds `common/entry.cl`, with what it does for this driver.
+Recipe with_entry_code(Recipe recipe, const DeviceFacts& device);
+
+struct ProgramRequest {
+  cl_context context;
+  const UserCode& code;
+  const Recipe& recipe;
+  const Source& source;
+  const DeviceFacts& device;
+
+  /// Whether the same key means the same program in another process.
+  bool is_repeatable() const { return !code.survey.has_computed_include; }
+  /// For the disk cache: a digest of the source, which has the headers' digests, and of the options and the driver.
+  std::string key() const;
+
+  /// @throws BuildError.
+  Program build() const;
+  /// Nothing if the driver refuses the binary.
+  std::optional<Program> build_from(std::string_view binary) const;
+  /// Launches each kernel so that it does nothing, on a small grid and a large one. Some drivers compile again for
+  /// each.
+  void prime(const Program& program) const;
+};
+
+}  // namespace clsplice::detail

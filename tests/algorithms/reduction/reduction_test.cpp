@@ -1,0 +1,117 @@
+#include "support.hpp"
+
+namespace clsplice::test {
+TEST_SUITE_BEGIN("reduction");
+
+TEST_CASE_FIXTURE(DeviceFixture, "a sum matches the host at every boundary") {
+  const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
+  const detail::Policy shape = reduce_policy(target, "uint", 4);
+  const std::size_t all_groups = shape.groups(1U << 30U, target.device) * shape.tile_size();
+  for (const std::size_t n : lengths_around({shape.unroll, shape.group_size, shape.tile_size(), 2 * shape.tile_size(),
+                                             all_groups, 2 * all_groups + 77})) {
+    CAPTURE(n);
+    const auto values = random_values<cl_uint>(n, 7, 0, ~0U);
+    CHECK(add(offset_view(values)).value.item<cl_uint>() == std::reduce(values.begin(), values.end()));
+  }
+  CHECK_REFUSED("'in': expected an array of uint, got an array of float", add(zeros<float>(queue, 3)));
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "a reduction takes ranges, with or without an array") {
+  const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
+  CHECK(add({.range = Range{9, -1, -1}}, to_device(queue, std::vector<cl_uint>{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}))
+            .value.item<cl_uint>() == 45);
+  CHECK(add({.range = Range{0, 8193, 2}}, to_device(queue, std::vector<cl_uint>(8193, 1))).value.item<cl_uint>() ==
+        4097);
+
+  const ReductionKernel indices(context, {.dtype = "long2",
+                                          .map_expr = "(long2)(i, n)",
+                                          .reduce_expr = "(long2)(a.x + b.x, max(a.y, b.y))",
+                                          .neutral = "0"});
+  const auto sum_and_n = [&](Range range) {
+    const auto result = indices({.range = range}).value.item<cl_long2>();
+    return std::vector<cl_long>{result.s[0], result.s[1]};
+  };
+  CHECK(sum_and_n({0, 5, 1}) == std::vector<cl_long>{10, 5});
+  CHECK(sum_and_n({2, 6}) == std::vector<cl_long>{14, 4});
+  CHECK(sum_and_n({1L << 33, (1L << 33) + 100'000}) == std::vector<cl_long>{(100'000L << 33) + 4'999'950'000, 100'000});
+  CHECK(sum_and_n({300'000, 0, -3}) == std::vector<cl_long>{15'000'150'000, 100'000});
+  CHECK_REFUSED("the call needs a range", indices());
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "the result goes to any position, the input's own too, with no wait") {
+  const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
+  std::vector<cl_uint> values(50'000, 1);
+  const Array x = to_device(queue, values);
+  cl::UserEvent gate(context);
+  const auto [value, event] = add({.wait_for = gate, .out = x.slice(3, 4)}, x);
+  CHECK_FALSE(is_complete(event));
+  gate.setStatus(CL_COMPLETE);
+  values[3] = 50'000;
+  CHECK_SAME(x, values);
+  CHECK(value.offset() == 3);
+  CHECK_REFUSED("out: expected one element, got 2", add({.out = x.slice(0, 2)}, x));
+  CHECK_REFUSED("out: expected an array of uint, got an array of int", add({.out = ints({0})}, x));
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "arrays may be called a and b, and the operator and the neutral see the arguments") {
+  const ReductionKernel inner(context, {.arguments = "const int* a, const int* b, int m",
+                                        .dtype = "int",
+                                        .map_expr = "a[i] * b[i] % m  // A comment, with a comma.",
+                                        .reduce_expr = "(a + b) % m",
+                                        .neutral = "m - m",
+                                        .preamble = "#define width 0\n#define totals 0"});
+  CHECK(inner(ints(counting(10)), ints(counting(10)), 1000).value.item<int>() == 285);
+  CHECK(inner(ints({3, 4, 5}), ints({1, 1, 1}), 5).value.item<int>() == 2);
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "an arg-min may read the array in its operator") {
+  const ReductionKernel argmin(context,
+                               {.arguments = "const int* x",
+                                .dtype = "int",
+                                .map_expr = "i",
+                                .reduce_expr = "a < 0 ? b : b < 0 ? a : x[a] < x[b] || (x[a] == x[b] && a < b) ? a : b",
+                                .neutral = "-1"});
+  const Ints values = random_values(70'001, 3, 0, 5000);
+  CHECK(argmin(ints(values)).value.item<int>() == std::ranges::min_element(values) - values.begin());
+  CHECK(argmin(ints({})).value.item<int>() == -1);
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "the map is evaluated once for each index") {
+  const ReductionKernel bump(context, {.arguments = "int* x",
+                                       .dtype = "int",
+                                       .map_expr = "(x[i] = x[i] + 1)",
+                                       .reduce_expr = "a > b ? a : b",
+                                       .neutral = "0"});
+  const Array x = ints({1, 2, 3});
+  CHECK(bump(x).value.item<int>() == 4);
+  CHECK_SAME(x, Ints{2, 3, 4});
+  const Array many = zeros<int>(queue, 70'001);
+  CHECK(bump(many).value.item<int>() == 1);
+  CHECK_SAME(many, Ints(70'001, 1));
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "a struct is reduced field by field") {
+  const ReductionKernel gather(
+      context,
+      {.dtype = "Hit", .reduce_expr = "(Hit){a.id + b.id, fmax(a.at, b.at)}", .neutral = "{0, (float2)(-INFINITY)}"});
+  std::vector<Hit> hits;
+  for (const int i : counting(40'000)) hits.push_back({i % 3, {{static_cast<float>(i), static_cast<float>(-1 - i)}}});
+  const Hit result = gather(offset_view(hits)).value.item<Hit>();
+  CHECK(result.id == 39'999);
+  CHECK(result.at.s[0] == 39'999);
+  CHECK(result.at.s[1] == -1);
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "a long float sum does not stall, and repeats its bits") {
+  const ReductionKernel add(context, {.arguments = "float scale",
+                                      .dtype = "float",
+                                      .map_expr = "1 + scale * (i & 1023)",
+                                      .reduce_expr = "a + b",
+                                      .neutral = "0"});
+  const ReductionCall call{.range = Range{0, 1 << 25}};
+  CHECK(add(call, 0).value.item<float>() == 0x1p25F);
+  CHECK_SAME(add(call, 0.001).value, add(call, 0.001).value.to_vector<float>());
+}
+
+TEST_SUITE_END();
+}  // namespace clsplice::test
