@@ -58,6 +58,8 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
   endforeach()
 endforeach()
 
+clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_test.sh)
+
 # Other devices, as PoCL can play them.
 set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*,a uniform fill matches*")
 clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}

@@ -13,8 +13,9 @@
 #include <string>
 #include <vector>
 
+#include "algorithms/reduction/policy.hpp"
+#include "algorithms/scan/policy.hpp"
 #include "core/device_facts.hpp"
-#include "primitives/tuning.hpp"
 
 namespace clsplice::test {
 

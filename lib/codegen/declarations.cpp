@@ -13,7 +13,7 @@ namespace {
 void declare_complex(Source& source, const DType& dtype) {
   const std::string_view real = dtype.size() == 2 * sizeof(cl_float) ? "float" : "double";
   source.add(fmt::format("#define CLS_REAL {0}\n#define CLS_COMPLEX(name) c{0}_##name", real));
-  add_template(source, "common/complex.cl");
+  add_template(source, "base/complex.cl");
   source.add("#undef CLS_REAL\n#undef CLS_COMPLEX");
 }
 

@@ -9,8 +9,6 @@
 #include <set>
 #include <utility>
 
-#include "core/types.hpp"
-
 namespace clsplice::detail {
 namespace {
 

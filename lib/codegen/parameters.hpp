@@ -17,6 +17,8 @@ struct Parameter {
   bool is_volatile = false;
   bool in_constant_memory = false;
   int line = 1;
+
+  friend bool operator==(const Parameter&, const Parameter&) = default;
 };
 
 /// Types that only the rest of the spec can explain come back as `name_only`.

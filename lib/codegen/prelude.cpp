@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <random>
-#include <utility>
 
 #include "codegen/declarations.hpp"
 #include "codegen/tandem.hpp"
@@ -83,12 +82,12 @@ class UsersTexts {
 };
 
 /// The names whose meaning the user's code may change, and the templates must find as it was.
-NameSet names_to_restore(const Survey& survey, const Recipe& recipe) {
+NameSet names_to_restore(const Survey& survey, const std::vector<Passage>& templates) {
   NameSet names;
   for (const auto& [name, body] : survey.macros) names.insert(name);
   if (!survey.is_incomplete) return names;
-  for (const std::string_view path : recipe.templates) {
-    const LexedText lexed = lex(template_text(path));
+  for (const Passage& passage : templates) {
+    const LexedText lexed = lex(passage.lines);
     for (const Token& token : lexed.code) {
       if (token.is_identifier() && !is_generated_name(token.text)) names.insert(token.text);
     }
@@ -103,34 +102,23 @@ std::string pointer_type(const UserCode& code, std::size_t index) {
                      parameter_type(code, index));
 }
 
-/// Defines CLS_KERNEL_PARAMS, CLS_PARAMS and CLS_ARGS. Only the first has `restrict`, which Oclgrind cannot inline.
-/// An array travels as its buffer and an offset, since sub-buffers need alignment.
+/// Defines CLS_KERNEL_PARAMS, CLS_PARAMS and CLS_ARGS. Only the first has `restrict`, which Oclgrind cannot inline. The
+/// others have cls_n in place of the extent.
 void add_parameter_lists(Source& source, const UserCode& code, const Recipe& recipe) {
-  std::string for_kernels = "#define CLS_KERNEL_PARAMS long cls_n";
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    const std::string& given = code.parameters[index].dtype.name();
+    if (const std::string type = parameter_type(code, index); type != given)
+      source.add(fmt::format("typedef {} {};", given, type));
+  }
+  const std::vector<KernelParameter> parameters = kernel_parameters(code, recipe);
+  std::string for_kernels = fmt::format("#define CLS_KERNEL_PARAMS {} {}", parameters[0].type, parameters[0].name);
   std::string for_functions = "#define CLS_PARAMS long cls_n";
   std::string for_calls = "#define CLS_ARGS cls_n";
-  const auto add = [&](std::string_view type, std::string_view name, bool is_restrict) {
-    for_kernels += fmt::format(", {}{} {}", type, is_restrict ? " restrict" : "", name);
-    for_functions += fmt::format(", {} {}", type, name);
-    for_calls += fmt::format(", {}", name);
-  };
-  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
-    const Parameter& parameter = code.parameters[index];
-    const std::string type = parameter_type(code, index);
-    const std::string name = fmt::format("cls_arg{}", index);
-    if (type != parameter.dtype.name()) source.add(fmt::format("typedef {} {};", parameter.dtype.name(), type));
-    if (parameter.is_array) {
-      add(pointer_type(code, index), name, recipe.arrays_are_disjoint);
-      add("long", fmt::format("cls_offset{}", index), false);
-    } else {
-      add(parameter.dtype.name() == "half" ? "float" : type, name, false);  // The host has no half.
-    }
+  for (const KernelParameter& parameter : std::span(parameters).subspan(1)) {
+    for_kernels += fmt::format(", {}{} {}", parameter.type, parameter.is_restrict ? " restrict" : "", parameter.name);
+    for_functions += fmt::format(", {} {}", parameter.type, parameter.name);
+    for_calls += ", " + parameter.name;
   }
-  if (!code.global_names.empty()) {
-    add("long", "cls_global_first", false);
-    add("long", "cls_global_n", false);  // -1 in one process.
-  }
-  for (const auto& [type, name] : recipe.scratch) add(type, name, type.ends_with('*'));
   for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
 }
 
@@ -198,23 +186,58 @@ Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, cons
   return Hook{"cls_value", std::move(name), std::move(operands)}.evaluate("return", snippet);
 }
 
-Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
-  require_arithmetic(code, device);
-  for (const Stage& stage : recipe.stages) {
-    if (code.survey.declared_names.contains(kernel_name(code, stage))) {
-      refuse("name: a kernel would be called '{}', which the preamble declares", kernel_name(code, stage));
+void Recipe::set_policy(const Target& target, const Policy& chosen) {
+  constexpr std::size_t warp_size = 32;
+  policy = chosen;
+  define("CLS_GROUP_SIZE", policy.group_size);
+  define("CLS_ITEMS", policy.items);
+  define("CLS_PTX", target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx) &&
+                        policy.group_size >= warp_size);
+}
+
+void Recipe::add_kernels(std::string_view path, std::initializer_list<const char*> names, std::optional<Policy> own) {
+  templates.push_back(path);
+  for (const char* name : names) entry_points.push_back({name, own.value_or(policy)});
+}
+
+/// An array travels as its buffer and an offset, since sub-buffers need alignment.
+std::vector<KernelParameter> kernel_parameters(const UserCode& code, const Recipe& recipe) {
+  std::vector<KernelParameter> list{{std::string(Extent::type), "cls_extent", sizeof(Extent)}};
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    const Parameter& parameter = code.parameters[index];
+    const std::string name = fmt::format("cls_arg{}", index);
+    if (parameter.is_array) {
+      list.push_back({pointer_type(code, index), name, sizeof(cl_mem), recipe.arrays_are_disjoint});
+      list.push_back({"long", fmt::format("cls_offset{}", index)});
+    } else if (parameter.dtype.name() == "half") {
+      list.push_back({"float", name, sizeof(cl_float)});  // The host has no half.
+    } else {
+      list.push_back({parameter_type(code, index), name, parameter.dtype.size()});
     }
   }
+  // The total is -1 unless the call is a part of a longer one.
+  if (!code.global_names.empty()) list.insert(list.end(), {{"long", "cls_global_first"}, {"long", "cls_global_n"}});
+  for (const auto& [type, name] : recipe.parameters) list.push_back({type, name, sizeof(cl_long), type.ends_with('*')});
+  return list;
+}
+
+Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device) {
+  require_arithmetic(code, device);
+  for (const EntryPoint& entry_point : recipe.entry_points) {
+    if (const std::string name = kernel_name(code, entry_point); code.survey.declared_names.contains(name))
+      refuse("name: a kernel would be called '{}', which the preamble declares", name);
+  }
+  const std::vector<Passage> templates = splice_templates(recipe.templates);
   Source source;
   if (code.survey.has_computed_include) prevent_reuse(source);
-  add_template(source, "common/base.cl");
-  source.add(fmt::format("#define CLS_NAME(stage) {}_##stage", code.name));
+  add_template(source, "base/base.cl");
+  source.add(fmt::format("#define CLS_NAME(kernel) {}_##kernel", code.name));
   for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
   add_tandem_source(source, code, device);
   declare_types(source, code, /*after_preamble=*/false);
 
   // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.
-  const NameSet restored = names_to_restore(code.survey, recipe);
+  const NameSet restored = names_to_restore(code.survey, templates);
   for (const std::string& name : restored) source.add(fmt::format("#pragma push_macro(\"{}\")", name));
   UsersTexts texts(source, code);
   if (!code.options.definitions.empty()) texts.add({"options", code.options.definitions});
@@ -237,11 +260,13 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
   check_layouts(source, code);
 
   source.add("");
-  for (const std::string_view path : recipe.templates) add_template(source, path);
+  for (const Passage& passage : templates) source.add_passage(passage);
   return source;
 }
 
-std::string kernel_name(const UserCode& code, const Stage& stage) { return code.name + '_' + stage.name; }
+std::string kernel_name(const UserCode& code, const EntryPoint& entry_point) {
+  return code.name + '_' + entry_point.name;
+}
 
 std::string array_expression(std::size_t parameter) { return fmt::format("(cls_arg{0} + cls_offset{0})", parameter); }
 

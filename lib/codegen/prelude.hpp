@@ -1,7 +1,7 @@
 // Puts a program together: types, the preamble, each snippet as a function, then the templates that call those.
 #pragma once
 
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -11,7 +11,7 @@
 
 #include "codegen/source.hpp"
 #include "codegen/user_code.hpp"
-#include "core/device_facts.hpp"
+#include "core/policy.hpp"
 
 namespace clsplice::detail {
 
@@ -44,12 +44,11 @@ struct Hook {
 
 Hook expression_hook(std::string name, std::vector<Hook::Operand> operands, const NamedText& snippet);
 
-/// A kernel of the templates. Its own parameters, like the recipe's `scratch`, are pointers or have 64 bits, so that
-/// warming can set them all to zero. It must then do nothing at the length -1.
-struct Stage {
+/// A kernel of the templates. It takes parameters of its own, then CLS_KERNEL_PARAMS. The former, like the recipe's
+/// `parameters`, are pointers or have 64 bits, so that warming can set them all to zero.
+struct EntryPoint {
   std::string name;
-  std::size_t group_size;
-  bool takes_params = true;  ///< Whether CLS_KERNEL_PARAMS follows its own.
+  Policy policy;
 };
 
 /// An algorithm's half of a program.
@@ -58,33 +57,52 @@ struct Recipe {
   /// Code at file scope, between the preamble and the hooks.
   std::vector<NamedText> declarations{};
   std::vector<std::string_view> templates{};
-  std::vector<Stage> stages{};
+  std::vector<EntryPoint> entry_points{};
   /// Macros for the templates.
   std::vector<std::pair<std::string, std::string>> macros{};
   /// What the snippets call the length.
   std::string_view length_name = "n";
   /// The algorithm's own memory and values, which CLS_PARAMS carries after the user's arguments.
-  std::vector<Hook::Operand> scratch{};
+  std::vector<Hook::Operand> parameters{};
   /// No array that may be written overlaps another, so all are `restrict`.
   bool arrays_are_disjoint = false;
   /// Reading a spec runs this program, so it is needed even by one who only looks at the others.
   bool is_probe = false;
+  Policy policy{};
 
-  void add_templates(std::initializer_list<std::string_view> paths) { templates.insert(templates.end(), paths); }
-  void add_stages(std::initializer_list<const char*> names, std::size_t group_size) {
-    for (const char* name : names) stages.push_back({name, group_size});
-  }
-  bool defines(std::string_view name) const {
-    return std::ranges::count(macros, name, &decltype(macros)::value_type::first) != 0;
-  }
+  /// Gives the templates CLS_GROUP_SIZE and CLS_ITEMS, and CLS_PTX if they may use that.
+  void set_policy(const Target& target, const Policy& chosen);
+  /// A template and the kernels that it brings, which have the recipe's policy unless they are given another.
+  void add_kernels(std::string_view path, std::initializer_list<const char*> names, std::optional<Policy> own = {});
   void define(std::string name, std::string text) { macros.emplace_back(std::move(name), std::move(text)); }
-  void define(std::string name, std::size_t value) { macros.emplace_back(std::move(name), std::to_string(value)); }
+  void define(std::string name, std::integral auto value) { define(std::move(name), std::to_string(+value)); }
 };
+
+/// How many indices a call has: the first of every kernel's CLS_KERNEL_PARAMS, which CLS_ENTER alone reads.
+struct Extent {
+  static constexpr std::string_view type = "long";
+  /// For a launch that must do nothing.
+  static Extent none() { return SIZE_MAX; }
+
+  Extent(std::size_t size) : count(static_cast<cl_long>(size)) {}
+
+  cl_long count;
+};
+
+struct KernelParameter {
+  std::string type;
+  std::string name;
+  std::size_t size = sizeof(cl_long);
+  bool is_restrict = false;
+};
+
+/// CLS_KERNEL_PARAMS.
+std::vector<KernelParameter> kernel_parameters(const UserCode& code, const Recipe& recipe);
 
 /// @throws ArgumentError if the code's types need arithmetic that the device lacks.
 Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& device);
 
-std::string kernel_name(const UserCode& code, const Stage& stage);
+std::string kernel_name(const UserCode& code, const EntryPoint& entry_point);
 
 /// How the templates reach the first element of an array argument.
 std::string array_expression(std::size_t parameter);

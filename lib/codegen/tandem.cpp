@@ -12,11 +12,11 @@ namespace clsplice::detail {
 namespace {
 
 constexpr std::array<std::pair<TandemPart, std::string_view>, 5> tandem_files{
-    {{TandemPart::exact, "random/tandem.cl"},
-     {TandemPart::rounded, "random/tandem_rounded.cl"},
-     {TandemPart::normal, "random/tandem_layers.cl"},
-     {TandemPart::normal, "random/tandem_heights.cl"},
-     {TandemPart::normal, "random/tandem_normal.cl"}}};
+    {{TandemPart::exact, "base/tandem.cl"},
+     {TandemPart::rounded, "base/tandem_rounded.cl"},
+     {TandemPart::normal, "base/tandem_layers.cl"},
+     {TandemPart::normal, "base/tandem_heights.cl"},
+     {TandemPart::normal, "base/tandem_normal.cl"}}};
 
 /// The first part that has each of the generator's names.
 const std::map<std::string, TandemPart>& tandem_names() {

@@ -1,7 +1,6 @@
 #include "core/device_facts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 #include <vector>
 

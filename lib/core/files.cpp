@@ -10,7 +10,6 @@
 #include <cerrno>
 #include <random>
 #include <system_error>
-#include <tuple>
 
 #include "core/device_facts.hpp"
 #include "core/text.hpp"

@@ -8,9 +8,11 @@
 
 namespace clsplice::detail {
 
-/// Adds, by their keys, those of every program that the spec can need, across ranks too. Each is warmed, and comes from
-/// the disk cache if that has it.
-void collect_binaries(const cl::Context& context, const ListedSpec& listed,
+using BuildMore = void (*)(ContextState& state, std::string_view kind, const std::any& spec);
+
+/// Adds, by their keys, those of every program that the spec can need, or `build_more` asks for. Each is warmed, and
+/// comes from the disk cache if that has it.
+void collect_binaries(const cl::Context& context, const ListedSpec& listed, BuildMore build_more,
                       std::map<std::string, std::string>& binaries);
 
 }  // namespace clsplice::detail

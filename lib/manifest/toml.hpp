@@ -1,7 +1,6 @@
 // toml++, made safe for text that may be anything.
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 

@@ -12,12 +12,12 @@ namespace {
 /// Constructs the spec's algorithms, which get their programs from `supply`. That happens in a state of its own, since
 /// the user's may already hold a program whose binary is not warmed, and would record the spec.
 void for_each_program(const cl::Context& context, const ListedSpec& listed,
-                      std::function<Program(const ProgramRequest&)> supply, bool is_across_ranks = false) {
+                      std::function<Program(const ProgramRequest&)> supply, BuildMore build_more = nullptr) {
   const std::shared_ptr<ContextState> own = ContextState::of(context())->aside();
   own->programs.supplier = std::move(supply);
   const StructScope scope(listed.structs);
   listed.kind->build(*own, listed.spec);
-  if (is_across_ranks && listed.kind->build_across_ranks) listed.kind->build_across_ranks(*own, listed.spec);
+  if (build_more != nullptr) build_more(*own, listed.kind->name, listed.spec);
 }
 
 DiskCache cache_to_warm(const cl::Context& context) {
@@ -56,7 +56,7 @@ Program warm_program(const DiskCache& cache, const ProgramRequest& request, std:
 
 }  // namespace
 
-void collect_binaries(const cl::Context& context, const ListedSpec& listed,
+void collect_binaries(const cl::Context& context, const ListedSpec& listed, BuildMore build_more,
                       std::map<std::string, std::string>& binaries) {
   const std::shared_ptr<ContextState> users = ContextState::of(context());
   const DiskCache cache = users->settings.disk_cache();
@@ -80,7 +80,7 @@ void collect_binaries(const cl::Context& context, const ListedSpec& listed,
     users->programs.offer(key, binaries[key] = binary.value());
     return std::move(*program);
   };
-  for_each_program(context, listed, supply, /*is_across_ranks=*/true);
+  for_each_program(context, listed, supply, build_more);
 }
 
 }  // namespace detail

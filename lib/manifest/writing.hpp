@@ -12,4 +12,7 @@ namespace clsplice::detail {
 /// Two specs are the same if these are.
 std::string entry_text(const SpecKind& kind, std::any spec);
 
+/// Adds the spec to the manifest that the settings name.
+void record_spec(ContextState& state, std::string_view kind_name, std::any spec);
+
 }  // namespace clsplice::detail

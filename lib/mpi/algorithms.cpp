@@ -95,7 +95,9 @@ cl::Event mpi::scan(MPI_Comm comm, const GenericScanKernel& kernel, const ScanCa
     std::string fetches;
     for (const auto& [name, array, offset] : local.spec().input_fetch_exprs)
       fetches += pack_texts({name, array, std::to_string(offset)});
-    return Offer{terms_of(local.code(), fetches), part.emplace(local, call, args).size()};
+    part.emplace(local, call, args);
+    if (local.mode() == Scan::Mode::parallel) local.kernels().state().record("mpi_scan", local.spec());
+    return Offer{terms_of(local.code(), fetches), part->size()};
   });
   const Placement placement = parts.placement_of(ranks.own());
   const bool is_empty = part->size() == 0;

@@ -15,7 +15,7 @@ Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueu
       is_root_(std::cmp_equal(ranks.own(), root)),
       view_(view_of(array)),
       queue_(choose_queue(queue, view_)),
-      staging_(Staging::of(view_.storage->state(), *queue_)),
+      staging_(PinnedStaging::of(view_.storage->state(), *queue_)),
       pieces_(ceil_div(view_.size_bytes(), piece_bytes)) {
   const Target target = view_.storage->state().target_for(queue_->device);
   // OpenCL lets no command use any part of a buffer while some of it is mapped, and the loan covers only the view.

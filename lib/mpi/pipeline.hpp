@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "mpi/ranks.hpp"
-#include "mpi/staging.hpp"
 #include "mpi/transfer.hpp"
+#include "runtime/memory/pinned_staging.hpp"
 
 namespace clsplice::detail {
 
@@ -47,7 +47,7 @@ class Pipeline : public Transfer {
   bool is_root_;
   ArrayView view_;
   QueuePtr queue_;
-  std::shared_ptr<const Staging> staging_;
+  std::shared_ptr<const PinnedStaging> staging_;
   bool maps_;  // The array is in host memory anyway.
   std::vector<CommandPtr> earlier_;
   std::optional<Loan> loan_;

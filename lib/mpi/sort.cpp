@@ -8,7 +8,7 @@
 #include "core/types.hpp"
 #include "mpi/inner.hpp"
 #include "mpi/ranks.hpp"
-#include "mpi/staging.hpp"
+#include "runtime/memory/pinned_staging.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -72,7 +72,7 @@ struct Stretches {
     for (std::size_t rank = 0; rank < ranks.count(); ++rank) {
       const std::size_t length = rank == ranks.own() ? 0 : cuts[rank + 1] - cuts[rank];
       const std::size_t begin = share_begin(length, round, rounds);
-      on_device.push_back((cuts[rank] + begin) * element);
+      on_device.push_back(cuts[rank] + begin);
       sizes.push_back(static_cast<int>((share_begin(length, round + 1, rounds) - begin) * element));
       on_host.push_back(std::exchange(staged, staged + sizes.back()));
     }
@@ -82,18 +82,16 @@ struct Stretches {
     return static_cast<std::size_t>(on_host.back()) + static_cast<std::size_t>(sizes.back());
   }
 
-  /// By clEnqueueReadBuffer or clEnqueueWriteBuffer.
-  template <class Function>
-  void move(Function function, const char* name, const ArrayView& column, Access access, const Pinned& host) const {
-    const Call call;
-    Submission submission(column.storage->state(), column.queue, call);
-    submission.use(column, access);
+  /// From the device for a read, and to it for a write.
+  void move(const Array& column, Access access, const Pinned& host) const {
+    CommandList commands(column, no_settings());
     for (std::size_t rank = 0; rank < sizes.size(); ++rank) {
-      if (sizes[rank] == 0) continue;
-      submission.enqueue(function, name, column.buffer(), cl_bool{CL_FALSE}, on_device[rank],
-                         static_cast<std::size_t>(sizes[rank]), static_cast<void*>(host.data() + on_host[rank]));
+      const Array stretch =
+          flat_slice(column, on_device[rank], static_cast<std::size_t>(sizes[rank]) / column.dtype().size());
+      access == Access::read ? commands.read(stretch, host.data() + on_host[rank])
+                             : commands.write(stretch, host.data() + on_host[rank]);
     }
-    submission.finish_and_wait();
+    commands.submit_and_wait();
   }
 
   std::vector<std::size_t> on_device;
@@ -113,7 +111,7 @@ Array exchange(const Ranks& ranks, const Array& column, const Counts& sent, cons
   std::shared_ptr<const Pinned> incoming;
   std::optional<Stretches> unwritten;
   const auto write_arrivals = [&] {
-    if (unwritten) unwritten->move(CLSPLICE_NAMED(clEnqueueWriteBuffer), view_of(arrived), Access::write, *incoming);
+    if (unwritten) unwritten->move(arrived, Access::write, *incoming);
   };
 
   const std::size_t rounds = ceil_div(largest_part * element, round_bytes);
@@ -123,11 +121,11 @@ Array exchange(const Ranks& ranks, const Array& column, const Counts& sent, cons
     ranks.agree([&] {
       if (round == 0) {  // It is the largest.
         arrived = allocate(state, from.queue, from.dtype, received.back(), allocator);
-        outgoing = Staging::of(state, *from.queue)->take(out.bytes());
-        incoming = Staging::of(state, *from.queue)->take(in.bytes());
+        outgoing = PinnedStaging::of(state, *from.queue)->take(out.bytes());
+        incoming = PinnedStaging::of(state, *from.queue)->take(in.bytes());
       }
       write_arrivals();
-      out.move(CLSPLICE_NAMED(clEnqueueReadBuffer), from, Access::read, *outgoing);
+      out.move(column, Access::read, *outgoing);
     });
     CLSPLICE_MPI(MPI_Alltoallv, outgoing->data(), out.sizes.data(), out.on_host.data(), MPI_BYTE, incoming->data(),
                  in.sizes.data(), in.on_host.data(), MPI_BYTE, ranks.comm());
@@ -135,15 +133,9 @@ Array exchange(const Ranks& ranks, const Array& column, const Counts& sent, cons
   }
   ranks.agree([&] {
     write_arrivals();
-    const Call call;
-    Submission submission(state, from.queue, call);
-    submission.use(from, Access::read);
-    submission.use(view_of(arrived), Access::write);
-    if (const std::size_t staying = (sent[own + 1] - sent[own]) * element; staying > 0) {
-      submission.enqueue(CLSPLICE_NAMED(clEnqueueCopyBuffer), from.buffer(), view_of(arrived).buffer(),
-                         sent[own] * element, received[own] * element, staying);
-    }
-    submission.finish();
+    CommandList commands(column, no_settings());
+    commands.copy(column.slice(sent[own], sent[own + 1]), arrived.slice(received[own], received[own + 1]));
+    commands.submit();
   });
   return arrived;
 }
@@ -167,18 +159,21 @@ SortedArrays mpi::sort(MPI_Comm comm, const RadixSort& kernel, const RadixSortCa
   const Sort& users = Inner::of(kernel);
   std::optional<Binding> binding;
   const Parts parts = ranks.meet([&] {
-    const std::size_t size = users.columns().size_of(call, binding.emplace(users.kernels(), args));
+    const std::size_t size = users.checked_size(binding.emplace(users.kernels(), args));
+    users.kernels().target_for(*users.kernels().queue_for(call.queue, args));
+    binding->require_available();
+    ColumnSort::of(users);
+    users.kernels().state().record("mpi_sort", users.spec());
     return Offer{
         fmt::format("{}, {} by {} bits", terms_of(users.kernels().code(), pack_texts(users.spec().sort_arg_names)),
-                    users.spec().descending ? "descending" : "ascending", users.columns().key_bits(call)),
+                    users.spec().descending ? "descending" : "ascending", users.checked_key_bits(call)),
         size};
   });
-  const ColumnSort& local = users.columns();
+  const ColumnSort& local = *ColumnSort::of(users);
   const Placement placement = parts.placement_of(ranks.own());
-  binding->place(placement);
 
   SortedArrays columns;
-  ranks.agree([&] { columns = local.sort(call, local.columns_of(call, *binding)); });
+  ranks.agree([&] { columns = local.sort_own(call, args, placement); });
   if (ranks.count() > 1 && *placement.total > 0) {
     const Counts sent = find_cuts(ranks, local, call, columns.sorted.front(), *placement.total);
     const Counts received = received_cuts(ranks, sent);

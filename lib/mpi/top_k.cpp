@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "algorithms/distributed/distributed.hpp"
 #include "algorithms/top_k/functions.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "core/check.hpp"
@@ -69,7 +70,7 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
     const Batch batch(users.rules(), binding, call);
     contest = checked_contest(batch);
     binding.require_available();
-    users.rounds();
+    TopKRounds::of(users);
     const BatchedTopKSpec& spec = users.spec();
     users.kernels().state().record("mpi_top_k", spec);
     return Offer{fmt::format("{}, the {} {} of {} segments, with {} values",
@@ -85,7 +86,7 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
     require_indexable(users.kernels().code(), *placement.total, "the whole segment's size");
     const std::size_t widest = std::max(sizeof(cl_long), call.values ? call.values.dtype().size() : 0);
     if (most >= INT32_MAX / widest / ranks.count()) refuse("the ranks' candidates would take more than 2 GiB");
-    own = users.rounds().local.enqueue(call, args, placement);
+    own = TopKRounds::of(users)->local.enqueue(call, args, placement);
   });
 
   const auto gather = [&](const Array& array, std::uint64_t shift) {
@@ -111,13 +112,13 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
     std::size_t candidates = 0;
     for (const std::size_t size : parts.sizes) candidates += std::min(contest.k, size);
     const auto best_with = [&](const Array& payload, const cl::Event& after) {
-      return users.rounds().final.enqueue({.wait_for = after,
-                                           .allocator = call.allocator,
-                                           .num_segments = contest.segments,
-                                           .segment_sizes = candidates,
-                                           .k = contest.k,
-                                           .values = payload},
-                                          std::array<Argument, 1>{keys});
+      return TopKRounds::of(users)->final.enqueue({.wait_for = after,
+                                                   .allocator = call.allocator,
+                                                   .num_segments = contest.segments,
+                                                   .segment_sizes = candidates,
+                                                   .k = contest.k,
+                                                   .values = payload},
+                                                  std::array<Argument, 1>{keys});
     };
     const TopKeys by_index = best_with(indices, {});
     top = values ? best_with(values, by_index.event) : by_index;

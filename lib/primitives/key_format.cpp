@@ -1,6 +1,7 @@
 #include "primitives/key_format.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -24,10 +25,13 @@ void KeyFormat::add_to(Recipe& recipe, std::size_t payload_size) const {
   const std::size_t carried = std::max<std::size_t>(payload_size, 1);
   recipe.define("CLS_KEY", raw_type(dtype_.size()));
   recipe.define("CLS_FRACTION_BITS", is_float() ? fraction_bits : 0);
-  recipe.define("CLS_HAS_PAYLOAD", payload_size != 0 ? 1 : 0);
+  recipe.define("CLS_HAS_PAYLOAD", payload_size != 0);
   recipe.define("CLS_PAYLOAD", raw_type(carried));
   recipe.define("CLS_PAYLOAD_WORD", word_type(carried));
-  recipe.add_templates({"common/key.cl"});
+}
+
+void require_copyable_payload(const DeviceFacts& device, std::size_t size) {
+  if (size != 0) require_copyable(device, "a sort's payload of this size", size, std::gcd(size, sizeof(cl_ulong)));
 }
 
 }  // namespace clsplice::detail

@@ -20,11 +20,15 @@ class KeyFormat {
   /// The bits to invert, so that unsigned comparison gives the order. Signed and unsigned keys then share a program.
   cl_ulong flip(bool descending) const;
 
-  /// Adds `common/key.cl`. `payload_size` may be 0.
+  /// For `base/key.cl`. `payload_size` may be 0.
   void add_to(Recipe& recipe, std::size_t payload_size) const;
+  friend bool operator==(const KeyFormat&, const KeyFormat&) = default;
 
  private:
   DType dtype_;
 };
+
+/// @throws ArgumentError if the device would move a payload of that size wrongly.
+void require_copyable_payload(const DeviceFacts& device, std::size_t size);
 
 }  // namespace clsplice::detail

@@ -18,6 +18,14 @@ bool can_be_held(const Parameter& parameter, const ArrayUse& use) {
 
 }  // namespace
 
+std::size_t streamed_size(const UserCode& code) {
+  std::size_t widest = sizeof(cl_int);
+  for (const Parameter& parameter : code.parameters) {
+    if (parameter.is_array) widest = std::max(widest, parameter.dtype.size());
+  }
+  return widest;
+}
+
 VectorLoads::VectorLoads(const UserCode& code, const NamedText& snippet, const Effects& effects) : code_(code) {
   if (!effects.doubt.empty() || code.has_loops() || !code.global_names.empty()) return;
   const Tokens tokens = lex(snippet.text).code;
@@ -37,23 +45,30 @@ VectorLoads::VectorLoads(const UserCode& code, const NamedText& snippet, const E
   if (size_of(narrowest) < sizeof(cl_int)) length_ = bytes / size_of(widest);
 }
 
+/// In the twin, each array's name points at its copy of element `cls_k`, and `i` is 0.
 void VectorLoads::add_to(Recipe& recipe, Hook hook) const {
+  std::string members;
+  std::string pointers;
   std::string calls;
   for (const auto& [index, is_written] : held_) {
     const Parameter& parameter = code_.parameters[index];
-    const std::size_t run_bytes = length_ * parameter.dtype.size();
-    const std::string whole =
-        run_bytes > sizeof(cl_uint) ? fmt::format("uint{}", run_bytes / sizeof(cl_uint)) : word_type(run_bytes);
-    calls += fmt::format("f(array{}, {}, {}, {}, {:d}) ", index, parameter.dtype.name(), whole, array_expression(index),
-                         is_written);
-    hook.operands.push_back(
-        {fmt::format("{}{}*", parameter.is_const ? "const " : "", parameter.dtype.name()), parameter.name});
+    const std::string& element = parameter.dtype.name();
+    const std::size_t size = length_ * parameter.dtype.size();
+    const std::string whole = size > sizeof(cl_uint) ? fmt::format("uint{}", size / sizeof(cl_uint)) : word_type(size);
+    members += fmt::format("union {{ {} cls_all; {} cls_at[{}]; }} cls_array{}; ", whole, element, length_, index);
+    pointers += fmt::format(" {}{}* {} = cls_copies->cls_array{}.cls_at + cls_k;", parameter.is_const ? "const " : "",
+                            element, parameter.name, index);
+    calls += fmt::format("{}f(cls_array{}, {}, {}, {:d})", calls.empty() ? "" : "; ", index, whole,
+                         array_expression(index), is_written);
   }
-  hook.name += "_held";
-  recipe.hooks.push_back(std::move(hook));
-  recipe.define("CLS_RUN", length_);
-  recipe.define("CLS_FOR_EACH_HELD(f)", calls);
-  recipe.add_templates({"gpu/run.cl"});
+  hook.name += "_to_vectors";
+  hook.operands = {{"cls_vectors*", "cls_copies"}, {"int", "cls_k"}};
+  hook.body.insert(hook.body.begin(), {"  { const long i = 0;" + pointers});
+  recipe.hooks.push_back(hook.write("  }"));
+  recipe.declarations.push_back({"vectors", fmt::format("typedef struct {{ {}}} cls_vectors;", members)});
+  recipe.define("CLS_VECTOR", length_);
+  recipe.define("CLS_FOR_EACH_VECTOR(f)", calls);
+  recipe.templates.emplace_back("block/vector_loads.cl");
 }
 
 bool VectorLoads::fit(const Binding& binding, const Indices& indices) const {

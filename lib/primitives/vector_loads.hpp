@@ -4,16 +4,18 @@
 #include <cstddef>
 #include <vector>
 
-#include "primitives/tuning.hpp"
 #include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 
-/// If a snippet uses `i` only in `name[i]`, a work-item may hold a run of each such array in registers, and run the
-/// snippet on those copies with `i` at 0.
+/// What a map or a reduction is tuned by: the size of its arrays' widest element, and at least four.
+std::size_t streamed_size(const UserCode& code);
+
+/// If a snippet uses `i` only in `name[i]`, a work-item may hold a vector of each such array in registers, and run the
+/// snippet on those copies.
 class VectorLoads {
  public:
-  /// Of the widest array's run.
+  /// Of the widest array's vector.
   static constexpr std::size_t bytes = 16;
 
   VectorLoads(const UserCode& code, const NamedText& snippet, const Effects& effects);
@@ -22,10 +24,10 @@ class VectorLoads {
   bool suit(const Target& target) const { return length_ > 0 && target.strategy != Strategy::cpu; }
   /// In elements.
   std::size_t length() const { return length_; }
-  /// Adds `gpu/run.cl`, and a twin of `hook` that takes a pointer into each copy after `i`.
+  /// Adds `block/vector_loads.cl`, and a twin of `hook` that works on one element of the copies.
   void add_to(Recipe& recipe, Hook hook) const;
 
-  /// Whether every held array has all these indices, and its runs are aligned in its buffer.
+  /// Whether every held array has all these indices, and its vectors are aligned in its buffer.
   bool fit(const Binding& binding, const Indices& indices) const;
 
  private:

@@ -13,7 +13,6 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "manifest/toml.hpp"
-#include "runtime/context/tunings.hpp"
 #include "tuning/knobs.hpp"
 
 namespace clsplice::detail {
@@ -47,12 +46,10 @@ class TuningReader {
     Tuning tuning;
     for (const auto& [name, rows] : root) {
       if (name == "version" || name == "device" || name == "strategy") continue;
-      const auto* const known = std::ranges::find(tunable_names, name.str());
-      if (known == tunable_names.end())
-        reject(rows, fmt::format("'{}' is none of: {}", name.str(), fmt::join(tunable_names, ", ")));
-      for (const auto& [size, row] : table_of(rows)) {
-        const Tuning::Key key = key_of(Tunable(known - tunable_names.begin()), size.str(), row);
-        tuning.shapes[key] = shape_of(key, row);
+      if (const std::string objection = objection_to_kernel(name.str()); !objection.empty()) reject(rows, objection);
+      for (const auto& [size, values] : table_of(rows)) {
+        const TunedRow row = row_of(name.str(), size.str(), values);
+        tuning.policies[row.key()] = policy_of(row, values);
       }
     }
     return tuning;
@@ -74,30 +71,30 @@ class TuningReader {
     if (given != expected) refuse("{}: it is for the {} '{}', not '{}'", file_, field, *given, expected);
   }
 
-  Tuning::Key key_of(Tunable kernel, std::string_view size, const toml::node& row) const {
-    for (const Tuning::Key& key : tunable_keys()) {
-      if (key.first == kernel && std::to_string(key.second) == size) return key;
+  TunedRow row_of(std::string_view name, std::string_view size, const toml::node& values) const {
+    for (const TunedRow& row : tuned_rows()) {
+      if (row.name() == name && std::to_string(row.size) == size && !row.kernel->knobs(target_).empty()) return row;
     }
-    reject(row, fmt::format("{} has no shape for elements of '{}' bytes", name_of(kernel), size));
+    reject(values, fmt::format("{} has no policy for elements of '{}' bytes", name, size));
   }
 
-  Policy shape_of(Tuning::Key key, const toml::node& row) const {
-    const std::vector<Knob> knobs = knobs_of(key.first, target_.strategy);
-    Policy shape = policy_in_use(target_, key);
-    for (const auto& [name, node] : table_of(row)) {
+  Policy policy_of(TunedRow row, const toml::node& values) const {
+    const Knobs knobs = row.kernel->knobs(target_);
+    Policy policy = policy_in_use(target_, row);
+    for (const auto& [name, node] : table_of(values)) {
       const auto knob = std::ranges::find(knobs, name.str(), &Knob::name);
       if (knob == knobs.end())
-        reject(node, fmt::format("'{}' is not in a shape such as {}", name.str(), to_string(shape, knobs)));
+        reject(node, fmt::format("'{}' is not in a policy such as {}", name.str(), to_string(policy, knobs)));
       const auto value = static_cast<std::size_t>(node.value_exact<std::int64_t>().value_or(-1));
       if (std::ranges::count(knob->values, value) == 0)
         reject(node, fmt::format("{} must be one of {}", knob->name, fmt::join(knob->values, ", ")));
-      shape.*knob->field = value;
+      policy.*knob->field = value;
     }
-    return shape;
+    return policy;
   }
 
   const std::string& file_;
-  Target target_;  // With the built-in shapes, which supply what a row leaves out.
+  Target target_;  // With the built-in policies, which supply what a row leaves out.
 };
 
 }  // namespace
@@ -129,16 +126,19 @@ FoundTuning load_tuning(const std::filesystem::path& directory, const Target& ta
 
 void save_tuning(const std::filesystem::path& path, const Tuning& tuning, const Target& target) try {
   std::ostringstream text;
-  text << "# Tile shapes from `clsplice tune`, for each kernel by the bytes of an element. It keeps rows, not "
+  text << "# Policies from `clsplice tune`, for each kernel by the bytes of an element. It keeps rows, not "
           "comments.\n"
        << "version = " << tuning_version << '\n'
        << toml::toml_formatter(toml::table{{"device", target.device.name}, {"strategy", to_string(target.strategy)}},
                                toml::format_flags::none)
        << '\n';
   std::string_view section;
-  for (const auto& [key, shape] : tuning.shapes) {
-    if (std::exchange(section, name_of(key.first)) != name_of(key.first)) text << "\n[" << section << "]\n";
-    text << key.second << " = " << to_string(shape, knobs_of(key.first, target.strategy)) << '\n';
+  for (const Tunable& kernel : all_algorithms().tunables) {
+    for (const auto& [key, policy] : tuning.policies) {
+      if (key.first != kernel.table->name) continue;
+      if (std::exchange(section, key.first) != key.first) text << "\n[" << section << "]\n";
+      text << key.second << " = " << to_string(policy, kernel.knobs(target)) << '\n';
+    }
   }
   std::filesystem::create_directories(path.parent_path());
   replace_file(std::filesystem::weakly_canonical(path), text.str(), 0644);

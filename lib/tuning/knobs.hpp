@@ -1,41 +1,40 @@
-// What may be tuned, and to which values. The sweep tries no others, and a file may hold no others.
+// The rows that may be tuned, and the turns of their knobs.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "primitives/tuning.hpp"
+#include "algorithms/descriptor.hpp"
 
 namespace clsplice::detail {
 
-/// By Tunable.
-inline constexpr std::array<std::string_view, 7> tunable_names{"map",    "reduce", "scan",      "segmented_scan",
-                                                               "select", "sort",   "sort_pairs"};
+/// The most used first.
+inline constexpr std::array<std::size_t, 5> tuned_sizes{4, 8, 1, 2, 16};
 
-inline std::string_view name_of(Tunable kernel) { return tunable_names.at(static_cast<std::size_t>(kernel)); }
+/// One kernel, for one size of element.
+struct TunedRow {
+  const Tunable* kernel;
+  std::size_t size;
 
-/// Every kernel with every size that it has, the most used sizes first.
-std::vector<Tuning::Key> tunable_keys();
-
-struct Knob {
-  std::string_view name;
-  std::size_t Policy::*field;
-  std::vector<std::size_t> values;  ///< Ascending.
+  std::string_view name() const { return kernel->table->name; }
+  std::pair<std::string_view, std::size_t> key() const { return {name(), size}; }
+  /// An unsigned type of that size.
+  DType dtype() const {
+    return size > sizeof(cl_ulong) ? DType("uint4") : builtin_type(Kind::unsigned_integer, size, 1);
+  }
 };
 
-std::vector<Knob> knobs_of(Tunable kernel, Strategy strategy);
+/// Of every kernel, by `tuned_sizes`.
+std::vector<TunedRow> tuned_rows();
+/// Why no kernel has that name; empty if one has.
+std::string objection_to_kernel(std::string_view name);
 
-/// An unsigned type of that size, which is one of `tuned_sizes`.
-DType unsigned_type(std::size_t size);
+/// The row that the target has, with each knob on the value nearest below what the device's limits leave of it.
+Policy policy_in_use(const Target& target, TunedRow row);
+/// The target, tuned in that row alone.
+Target with_policy(const Target& target, TunedRow row, const Policy& policy);
 
-/// The shape that the target gives that kernel, with each knob on one of its values.
-Policy policy_in_use(const Target& target, Tuning::Key key);
-
-/// The shapes that differ by a turn of one knob, or that trade work-items against items; the nearest first.
-std::vector<Policy> neighbours_of(const Policy& shape, const std::vector<Knob>& knobs);
+/// The policies that differ by a turn of one knob, or that trade work-items against items; the nearest first.
+std::vector<Policy> neighbours_of(const Policy& policy, const Knobs& knobs);
 
 /// "{ group_size = 256, items = 31 }".
-std::string to_string(const Policy& shape, const std::vector<Knob>& knobs);
+std::string to_string(const Policy& policy, const Knobs& knobs);
 
 }  // namespace clsplice::detail

@@ -85,10 +85,10 @@ TEST_CASE("tiles shrink to fit any type and device, or the type is refused") {
       const detail::Target target{
           {.quirks = {detail::Quirk::takes_ptx}, .max_group_size = 100, .local_memory = local_memory},
           Strategy::gpu_single_pass};
-      const detail::Policy shape = scan_policy(target, type, true);
-      CHECK(shape.group_size <= 64);
-      CHECK(shape.items % 2 == 1);
-      CHECK((shape.tile_size() + 4 * shape.group_size) * DType(type).size() < local_memory);
+      const detail::Policy policy = scan_policy(target, type, true);
+      CHECK(policy.group_size <= 64);
+      CHECK(policy.items % 2 == 1);
+      CHECK((policy.tile_size() + 4 * policy.group_size) * DType(type).size() < local_memory);
     }
   }
   const detail::Target tiny{{.name = "Tiny", .max_group_size = 64, .local_memory = 512}, Strategy::gpu_portable};

@@ -41,11 +41,11 @@ bool is_asked_for_limits() {
 
 TEST_SUITE_BEGIN("played");
 
-TEST_CASE("kernels that leave registers for small groups only get smaller shapes") {
+TEST_CASE("kernels that leave registers for small groups only get smaller policys") {
   if (!is_asked_for_limits()) return;
   const Played driver{trait::few_registers};
   driver.check_exercises({"reduce", "staged scan", "top-k"}, 3000);
-  CHECK(contains(driver.log, "trying a smaller shape") == driver.has_groups());
+  CHECK(contains(driver.log, "trying a smaller policy") == driver.has_groups());
 }
 
 TEST_CASE("so do kernels that take more local memory than their source shows") {
@@ -60,7 +60,7 @@ TEST_CASE("so do kernels that take more local memory than their source shows") {
                                                .reduce_expr = "{{a.words[0] + b.words[0]}}",
                                                .neutral = "{{0}}"});
   CHECK(total(to_device(driver.queue, counting(1000))).value.item<Wide>().words[0] == 499'500);
-  CHECK(contains(driver.log, "trying a smaller shape") == driver.has_groups());
+  CHECK(contains(driver.log, "trying a smaller policy") == driver.has_groups());
   driver.check_exercises({}, 9000);
 }
 

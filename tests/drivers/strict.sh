@@ -67,6 +67,7 @@ for template in templates/*/*.cl; do
 done
 
 # The guard against loops that are cut short needs each kernel to end with it.
+mapfile -t guarded < <(printf '%s\n' templates/*/*.cl | grep -v cpu)
 exits 0 awk '/CLS_ENTER\(\);/ { open = 1 } /CLS_LEAVE\(\);/ { open = 0 } /^}/ && open { print FILENAME ":" FNR; open = 0 }' \
-  templates/{common,gpu}/*.cl
+  "${guarded[@]}"
 lacks '\.cl'

@@ -1,4 +1,5 @@
 #include "primitives/vector_loads.hpp"
+#include "primitives/map.hpp"
 
 #include "codegen/reading.hpp"
 #include "support.hpp"

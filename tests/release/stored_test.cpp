@@ -60,16 +60,12 @@ detail::Target tuned_target(detail::Target target, const std::string& strategy) 
 std::size_t tuned_value(const detail::Tuning& tuning, const std::string& kernel, std::size_t size,
                         const std::string& field) {
   using detail::Policy;
-  using enum detail::Tunable;
-  const std::map<std::string, detail::Tunable> kernels{
-      {"map", map},   {"reduce", reduce},        {"scan", scan}, {"segmented_scan", segmented_scan}, {"select", select},
-      {"sort", sort}, {"sort_pairs", sort_pairs}};
   const std::map<std::string, std::size_t Policy::*> fields{{"group_size", &Policy::group_size},
                                                             {"items", &Policy::items},
                                                             {"groups_per_unit", &Policy::groups_per_unit},
-                                                            {"window", &Policy::unroll},
+                                                            {"window", &Policy::window},
                                                             {"prefetch_per_unit", &Policy::prefetch_per_unit}};
-  return tuning.shapes.at({kernels.at(kernel), size}).*fields.at(field);
+  return tuning.policies.at({kernel, size}).*fields.at(field);
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(FreshContextFixture, "a program is built once, logged and dump
   std::string dumped;
   std::getline(std::ifstream(dumps[0]), dumped, '\0');
   CHECK(contains(dumped, "\nx[i] = 1\n"));
-  CHECK(contains(dumped, "ones_##stage"));
+  CHECK(contains(dumped, "ones_##kernel"));
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "an edited header is built anew, and its mistakes are placed in it") {

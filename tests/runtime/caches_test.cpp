@@ -34,7 +34,7 @@ TEST_CASE("what has gone unused for longest makes way, by weight") {
 
 TEST_CASE_FIXTURE(CachesFixture, "shared algorithms are bounded, and one that is used often stays") {
   const auto shared = [&](const std::string& name) {
-    return std::weak_ptr(state->shared_algorithm<Dummy>(name, device(), [] { return Dummy::Spec(); }));
+    return std::weak_ptr(state->shared<Dummy>(device(), name, [] { return Dummy::Spec(); }));
   };
   const auto favourite = shared("favourite");
   std::vector<std::weak_ptr<const Dummy>> others;
@@ -43,8 +43,16 @@ TEST_CASE_FIXTURE(CachesFixture, "shared algorithms are bounded, and one that is
     shared("favourite");
   }
   CHECK_FALSE(favourite.expired());
-  CHECK(std::ranges::count(others, false, &std::weak_ptr<const Dummy>::expired) ==
-        detail::ContextState::most_shared_algorithms - 1);
+  CHECK(std::ranges::count(others, false, &std::weak_ptr<const Dummy>::expired) == detail::TypedCache::capacity - 1);
+}
+
+TEST_CASE("the cache tells apart keys and values of different types") {
+  detail::TypedCache cache;
+  const auto make = [](auto value) { return [value] { return std::make_shared<decltype(value)>(value); }; };
+  CHECK(*cache.get<int>(1, make(10)) == 10);
+  CHECK(*cache.get<int>(1L, make(11)) == 11);
+  CHECK(*cache.get<float>(1, make(12.0F)) == 12);
+  CHECK(*cache.get<int>(1, make(13)) == 10);
 }
 
 TEST_CASE_FIXTURE(CachesFixture, "spare programs are bounded, and neither held ones nor failures count") {

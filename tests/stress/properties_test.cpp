@@ -4,7 +4,7 @@
 #include "algorithms/sort/sort_support.hpp"
 #include "stress/exercises.hpp"
 #include "tuning/knobs.hpp"
-#include "tuning/workload.hpp"
+#include "tuning/trial.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -259,17 +259,18 @@ TEST_CASE_FIXTURE(RandomFixture, "the fast scan agrees with the debug scan, howe
 }
 
 TEST_CASE_FIXTURE(FreshContextFixture,
-                  "random shapes that a tuning file may hold give right results" * doctest::skip(!is_long_run())) {
+                  "random policies that a tuning file may hold give right results" * doctest::skip(!is_long_run())) {
   const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
   const detail::Target target = state->target_for(device());
   const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 22);
   std::mt19937 random(1);
-  for (const detail::Tuning::Key& key : detail::tunable_keys()) {
-    const std::vector<detail::Knob> knobs = knobs_of(key.first, target.strategy);
-    detail::Policy shape = policy_in_use(target, key);
-    for (const detail::Knob& knob : knobs) shape.*knob.field = knob.values[random() % knob.values.size()];
-    INFO(std::string(name_of(key.first)), ", ", key.second, " bytes: ", to_string(shape, knobs));
-    CHECK(detail::Workload(samples, target, key, shape).check().empty());
+  for (const detail::TunedRow& row : detail::tuned_rows()) {
+    const detail::Knobs knobs = row.kernel->knobs(target);
+    if (knobs.empty()) continue;
+    detail::Policy policy = policy_in_use(target, row);
+    for (const detail::Knob& knob : knobs) policy.*knob.field = knob.values[random() % knob.values.size()];
+    INFO(std::string(row.name()), ", ", row.size, " bytes: ", to_string(policy, knobs));
+    CHECK(detail::Trial(samples, target, row, policy).check() == "");
   }
 }
 

@@ -1,14 +1,19 @@
 #include <fmt/format.h>
 
 #include "cache_support.hpp"
+#include "primitives/map.hpp"
 #include "tuning/file.hpp"
 #include "tuning/knobs.hpp"
-#include "tuning/workload.hpp"
+#include "tuning/trial.hpp"
 
 namespace clsplice::test {
 namespace {
 
-using detail::Tunable;
+detail::TunedRow row_of(std::string_view name, std::size_t size) {
+  return {&*std::ranges::find(detail::all_algorithms().tunables, name,
+                              [](const auto& kernel) { return kernel.table->name; }),
+          size};
+}
 
 const detail::Target some_card{
     {.name = "Card \"9\"", .quirks = {detail::Quirk::takes_ptx}, .max_group_size = 1024, .local_memory = 49152},
@@ -58,29 +63,34 @@ TEST_CASE("a tuning file of version 1 sets the rows that it has, and the device'
   CHECK(map_policy(target, 8) == map_policy(some_card, 8));
   CHECK(reduce_policy(target, "long", 8).groups_per_unit == 3);
   CHECK(reduce_policy(target, "long", 8).items == reduce_policy(some_card, "long", 8).items);
-  CHECK(scan_policy(target, "float", false) == detail::Policy{.group_size = 128, .items = 9, .unroll = 32});
+  CHECK(scan_policy(target, "float", false) == detail::Policy{.group_size = 128, .items = 9, .window = 32});
   CHECK(scan_policy(target, "float", true) == scan_policy(some_card, "float", true));
   CHECK(scan_policy(target, "float8", false).tile_size() * 32 < some_card.device.local_memory);
 }
 
-TEST_CASE("every shape reads back as it was saved") {
+TEST_CASE("every policy reads back as it was saved") {
   const TemporaryFolder folder;
   detail::Tuning tuning;
-  for (const detail::Tuning::Key& key : detail::tunable_keys()) {
-    tuning.shapes[key] = neighbours_of(policy_in_use(some_card, key), knobs_of(key.first, some_card.strategy)).back();
+  for (const detail::TunedRow& row : detail::tuned_rows()) {
+    const detail::Knobs knobs = row.kernel->knobs(some_card);
+    if (!knobs.empty()) tuning.policies[row.key()] = neighbours_of(policy_in_use(some_card, row), knobs).back();
   }
+  CHECK(tuning.policies.size() == 47);
   const std::filesystem::path path = detail::load_tuning(folder.path, some_card).file.path;
   CHECK(path.filename() == "card-9.gpu-single-pass.toml");
   save_tuning(path, tuning, some_card);
-  CHECK(detail::parse_tuning(contents_of(path), "", some_card).shapes == tuning.shapes);
+  CHECK(detail::parse_tuning(contents_of(path), "", some_card).policies == tuning.policies);
 }
 
 TEST_CASE("a damaged or foreign tuning file is refused with its cause") {
   CHECK_REFUSED("card.toml:5: items must be one of 1, 3, 5", parse_rows("[scan]\n4 = { items = 8 }"));
   CHECK_REFUSED("group_size must be one of 32, 64", parse_rows("map.4.group_size = -64"));
   CHECK_REFUSED("items must be one of", parse_rows("map.4.items = 4.0"));
-  CHECK_REFUSED("'digit_bits' is not in a shape such as { group_size", parse_rows("sort.4.digit_bits = 9"));
-  CHECK_REFUSED("sort has no shape for elements of '16' bytes", parse_rows("sort.16.items = 3"));
+  CHECK_REFUSED("'digit_bits' is not in a policy such as { group_size", parse_rows("sort.4.digit_bits = 9"));
+  CHECK_REFUSED("sort has no policy for elements of '16' bytes", parse_rows("sort.16.items = 3"));
+  CHECK_REFUSED(
+      "top_k_short has no policy",
+      detail::parse_tuning(fmt::format("version = 1\ndevice = ''\nstrategy = 'cpu'\ntop_k_short.8 = {{}}"), "", {}));
   CHECK_REFUSED("'scna' is none of: map, reduce", parse_rows("[scna]"));
   CHECK_REFUSED("card.toml:4: expected a table", parse_rows("scan = 4"));
   CHECK_REFUSED("card.toml:4: ", parse_rows("scan.4 = { items ="));
@@ -136,14 +146,14 @@ TEST_CASE_FIXTURE(CacheFixture, "tune keeps the file's other rows, and what it s
   CHECK(progress == 1);
   CHECK(contains(saved, "[map]\n4 = " + tuned.front().shape) == has_moved);
   const detail::Target target = detail::ContextState::of(process.context())->target_for(process.device());
-  CHECK(to_string(map_policy(target), knobs_of(Tunable::map, target.strategy)) == tuned.front().shape);
+  CHECK(to_string(map_policy(target), row_of("map", 4).kernel->knobs(target)) == tuned.front().shape);
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "tune refuses wrong settings, and a file that it would destroy") {
   const TunedProcess process(*this);
   CHECK_REFUSED("'scna' is none of: map", tune(process.queue, {.kernels = {"scna"}}));
   CHECK_REFUSED("1, 2, 4, 8, 16 bytes, not 3", tune(process.queue, {.element_sizes = {3}}));
-  CHECK_REFUSED("no shapes of their own", tune(process.queue, {.kernels = {"sort"}, .element_sizes = {16}}));
+  CHECK_REFUSED("no policies of their own", tune(process.queue, {.kernels = {"sort"}, .element_sizes = {16}}));
   CHECK_REFUSED("the budget must be above 0", tune(process.queue, {.budget = {}}));
   CHECK_REFUSED("may have from 65536 to", tune(process.queue, {.bytes = 100}));
   process.write_tuning("version = 2");
@@ -155,26 +165,30 @@ TEST_CASE_FIXTURE(CacheFixture, "tune refuses wrong settings, and a file that it
   CHECK_REFUSED("tuning is off", tune(process.queue));
 }
 
-TEST_CASE_FIXTURE(FreshContextFixture,
-                  "each kernel's check passes a sound shape, and notices one that loses elements") {
+TEST_CASE_FIXTURE(FreshContextFixture, "a trial notices a policy that loses elements") {
   runtime.set_strategy(Strategy::gpu_portable);
   const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
   const detail::Target target = state->target_for(device());
   const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 18);
-  for (const detail::Tuning::Key& key :
-       {std::pair{Tunable::reduce, 4UL},
-        {Tunable::segmented_scan, target.device.has(detail::Quirk::miscopies_narrow_structs) ? 4 : 2},
-        {Tunable::select, 1},
-        {Tunable::sort_pairs, 16}}) {
-    CHECK(detail::Workload(samples, target, key, {.group_size = 32, .items = 1, .groups_per_unit = 1}).check().empty());
-  }
-  const detail::Workload sound(samples, target, {Tunable::reduce, 4},
-                               {.group_size = 32, .items = 1, .groups_per_unit = 1});
-  const detail::Workload lossy(samples, target, {Tunable::reduce, 4},
-                               {.group_size = 33, .items = 1, .groups_per_unit = 1});
+  const detail::Trial sound(samples, target, row_of("reduce", 4), {.group_size = 32, .items = 1, .groups_per_unit = 1});
+  const detail::Trial lossy(samples, target, row_of("reduce", 4), {.group_size = 33, .items = 1, .groups_per_unit = 1});
+  CHECK(sound.check().empty());
   CHECK(lossy.check() == "a wrong result for 33 elements");
   CHECK(samples.are_same(sound.results().front(), sound.results().front()));
   CHECK_FALSE(samples.are_same(sound.results().front(), lossy.results().front()));
+}
+
+// The stress tests try every row under every strategy, with random policies.
+TEST_CASE_FIXTURE(FreshContextFixture, "each kernel's workload agrees with its host loop") {
+  const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
+  const detail::Target target = state->target_for(device());
+  const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 18);
+  for (const detail::Tunable& kernel : detail::all_algorithms().tunables) {
+    const detail::TunedRow row{&kernel, std::max(kernel.table->least_size, sizeof(int))};
+    if (kernel.knobs(target).empty()) continue;
+    CHECK_MESSAGE(detail::Trial(samples, target, row, policy_in_use(target, row)).check().empty(),
+                  std::string(row.name()));
+  }
 }
 
 TEST_SUITE_END();

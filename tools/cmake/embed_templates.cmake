@@ -7,12 +7,13 @@ foreach(path IN LISTS paths)
 endforeach()
 
 file(WRITE ${OUTPUT} "// Generated from templates/ by embed_templates.cmake.
-#include \"codegen/templates.hpp\"
-
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
-std::string_view clsplice::detail::template_text(std::string_view path) {
+namespace clsplice::detail {
+std::string_view template_text(std::string_view path) {
 ${cases}  throw std::out_of_range(\"no template \" + std::string(path));
+}
 }
 ")

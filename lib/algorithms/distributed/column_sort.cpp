@@ -1,79 +1,52 @@
 #include "algorithms/distributed/column_sort.hpp"
 
-#include "core/check.hpp"
-#include "primitives/map.hpp"
+#include "primitives/index_type.hpp"
 #include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 
-const ColumnSort& Sort::columns() const { return columns_.get(*this); }
+std::shared_ptr<const ColumnSort> ColumnSort::of(const Sort& users) {
+  return users.kernels().attachments().get<ColumnSort>(0, [&] { return std::make_shared<ColumnSort>(users); });
+}
 
 ColumnSort::ColumnSort(const Sort& sort)
     : sort_(sort),
-      of_columns_(sort.kernels_.state(), columns_spec()),
-      search_(sort.kernels_.state(), {.name = "sort_search"}, sort.spec_.devices) {
-  for (const Target& target : search_.targets()) search_program(target);
-}
+      of_columns_(sort.kernels().state(), columns_spec()),
+      search_(sort.kernels().state(), {sort.key(), dtype_of<cl_ulong>(), {sort.spec().devices}}) {}
 
 /// With the user's name, so that the passes are the programs that the user's sort has.
 SortSpec ColumnSort::columns_spec() const {
-  const SortSpec& given = sort_.spec_;
-  SortSpec spec{{.arguments = "const " + sort_.key_.dtype().name() + "* keys",
+  const SortSpec& given = sort_.spec();
+  SortSpec spec{{.arguments = "const " + sort_.key().dtype().name() + "* keys",
                  .key_expr = "keys[i]",
                  .sort_arg_names = {"keys"},
                  .descending = given.descending,
                  .bits_at_a_time = given.bits_at_a_time,
                  .sequential = given.sequential,
-                 .index_dtype = sort_.kernels_.code().type_aliases.at("index_type"),
+                 .index_dtype = index_type_of(sort_.kernels().code()),
                  .devices = given.devices,
                  .name = given.name}};
-  for (const std::size_t follower : sort_.followers_) {
+  for (const std::size_t follower : sort_.followers()) {
     spec.arguments += fmt::format(", const Type{0}* column{0}", follower);
     spec.sort_arg_names.push_back(fmt::format("column{}", follower));
     spec.type_aliases.emplace(fmt::format("Type{}", follower),
-                              bytes_like(sort_.kernels_.code().parameters[follower].dtype));
+                              bytes_like(sort_.kernels().code().parameters[follower].dtype));
   }
   return spec;
 }
 
-const FittedProgram& ColumnSort::search_program(const Target& wanted) const {
-  return search_.program(wanted, 0, [&](const Target& target) {
-    Recipe recipe{.scratch = {{"global ulong*", "cls_probes"},
-                              {"global const CLS_KEY*", "cls_keys"},
-                              {"long", "cls_size"},
-                              {"ulong", "cls_flip"},
-                              {"ulong", "cls_mask"},
-                              {"long", "cls_is_inclusive"}}};
-    sort_.key_.add_to(recipe, /*payload_size=*/0);
-    recipe.add_templates({"common/key_search.cl"});
-    add_map_stage(recipe, target, map_policy(target));
-    return recipe;
-  });
-}
-
-std::size_t ColumnSort::size_of(const RadixSortCall& call, const Binding& binding) const {
-  key_bits(call);
-  sort_.kernels_.target_for(*binding.queue(call.queue));
-  binding.require_available();
-  sort_.kernels_.state().record("mpi_sort", sort_.spec_);
-  return sort_.checked_size(binding);
-}
-
-std::vector<Array> ColumnSort::columns_of(const RadixSortCall& call, const Binding& binding) const {
+SortedArrays ColumnSort::sort_own(const RadixSortCall& call, std::span<const Argument> args,
+                                  const Placement& placement) const {
+  CommandList commands(sort_.kernels().state(), sort_.kernels().queue_for(call.queue, args), call);
+  const Binding binding(sort_.kernels(), args, placement);
   const std::size_t size = sort_.checked_size(binding);
-  const QueuePtr queue = binding.queue(call.queue);
-  const auto flat = [&](std::size_t parameter) {
-    ArrayView view = *binding.array(parameter);
-    view.shape = {view.size = size};
-    view.queue = queue;
-    return Array(std::move(view));
-  };
-  std::vector<Array> columns{sort_.key_array_ ? flat(*sort_.key_array_)
-                                              : sort_.compute_keys(call, binding, queue, size)};
-  for (const std::size_t follower : sort_.followers_) {
-    columns.push_back(retyped(flat(follower), bytes_like(binding.array(follower)->dtype)));
-  }
-  return columns;
+  const std::optional<std::size_t> key_array = sort_.key_array();
+  const Array keys = key_array ? flat_slice(binding[*key_array], 0, size) : commands.scratch(sort_.key().dtype(), size);
+  if (!key_array) sort_.append_keys(commands, binding, keys);
+  std::vector<Argument> columns{keys};
+  for (const std::size_t follower : sort_.followers())
+    columns.emplace_back(retyped(binding[follower], bytes_like(binding[follower].dtype())));
+  return {of_columns_.append(commands, call, columns), commands.submit()};
 }
 
 SortedArrays ColumnSort::sort(const RadixSortCall& call, const std::vector<Array>& columns) const {
@@ -82,28 +55,21 @@ SortedArrays ColumnSort::sort(const RadixSortCall& call, const std::vector<Array
 
 std::vector<Array> ColumnSort::results_of(const std::vector<Array>& columns, const Binding& binding) const {
   std::vector<Array> results;
-  results.reserve(sort_.sorted_.size());
+  results.reserve(sort_.sorted().size());
   std::size_t followers = 0;
-  for (const std::size_t parameter : sort_.sorted_) {
+  for (const std::size_t parameter : sort_.sorted()) {
     results.push_back(
-        retyped(columns[parameter == sort_.key_array_ ? 0 : ++followers], binding.array(parameter)->dtype));
+        retyped(columns[parameter == sort_.key_array() ? 0 : ++followers], binding.array(parameter)->dtype));
   }
   return results;
 }
 
 void ColumnSort::count(const RadixSortCall& call, const Array& keys, std::vector<std::uint64_t>& probes,
                        bool is_inclusive) const {
-  const ArrayView& view = view_of(keys);
-  const FittedProgram& search = search_program(search_.target_for(*view.queue));
   const Array counts = to_device(keys.queue(), probes, call.allocator);
-  const std::size_t bits = key_bits(call);
-  Submission submission(search_.state(), view.queue, call);
-  submission.use(view, Access::read);
-  submission.use(view_of(counts), Access::write);
-  launch_map_stage(submission, search, map_policy(search.target), {.count = probes.size()}, buffer_argument(counts),
-                   view.buffer(), cl_ulong{view.size}, sort_.key_.flip(sort_.spec_.descending),
-                   bits == 0 ? cl_ulong{0} : UINT64_MAX >> (64 - bits), cl_ulong{is_inclusive});
-  submission.finish();
+  CommandList commands(keys, call);
+  search_.append(commands, keys, {{}, is_inclusive, sort_.spec().descending, key_bits(call)}, counts);
+  commands.submit();
   probes = counts.to_vector<std::uint64_t>();
 }
 

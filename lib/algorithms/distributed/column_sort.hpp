@@ -5,20 +5,20 @@
 #include <vector>
 
 #include "algorithms/sort/sort.hpp"
+#include "primitives/key_search.hpp"
 
 namespace clsplice::detail {
 
 class ColumnSort {
  public:
-  /// Builds all that it needs. `sort` must outlive it.
+  /// Made by the first call, and kept with `users`.
+  static std::shared_ptr<const ColumnSort> of(const Sort& users);
   explicit ColumnSort(const Sort& sort);
 
-  /// Checks a call.
-  std::size_t size_of(const RadixSortCall& call, const Binding& binding) const;
   std::size_t key_bits(const RadixSortCall& call) const { return sort_.checked_key_bits(call); }
 
-  /// The keys, then the other sorted arrays.
-  std::vector<Array> columns_of(const RadixSortCall& call, const Binding& binding) const;
+  /// The keys, then the other sorted arrays, all in the order of this rank's keys.
+  SortedArrays sort_own(const RadixSortCall& call, std::span<const Argument> args, const Placement& placement) const;
   SortedArrays sort(const RadixSortCall& call, const std::vector<Array>& columns) const;
   /// As the spec lists them.
   std::vector<Array> results_of(const std::vector<Array>& columns, const Binding& binding) const;
@@ -29,11 +29,10 @@ class ColumnSort {
 
  private:
   SortSpec columns_spec() const;
-  const FittedProgram& search_program(const Target& wanted) const;
 
   const Sort& sort_;
   Sort of_columns_;
-  KernelSet search_;
+  KeySearch search_;
 };
 
 }  // namespace clsplice::detail

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "core/types.hpp"
-#include "primitives/map.hpp"
-#include "runtime/launch/binding.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -27,13 +25,11 @@ const FittedProgram& Elementwise::program(const Target& wanted, Variant variant)
   return kernels_.program(wanted, variant, [&](const Target& target) {
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
-    add_map_stage(recipe, target, map_policy(target, streamed_size_));
+    add_map(recipe, target, map_policy(target, streamed_size_));
     if (variant == Variant::disjoint && vector_loads_.suit(target)) {
-      const Policy shape = map_policy(target, VectorLoads::bytes);
-      define_policy(recipe, shape);
+      recipe.set_policy(target, map_policy(target, VectorLoads::bytes));
       vector_loads_.add_to(recipe, recipe.hooks.front());
-      recipe.add_templates({"gpu/map_runs.cl"});
-      recipe.add_stages({"runs"}, shape.group_size);
+      recipe.add_kernels("elementwise/vectors.cl", {"vectors"});
     }
     return recipe;
   });
@@ -42,30 +38,31 @@ const FittedProgram& Elementwise::program(const Target& wanted, Variant variant)
 std::size_t Elementwise::checked_count(const ElementwiseCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
   binding.require_available();
-  kernels_.target_for(*binding.queue(call.queue));
+  kernels_.target_for(*kernels_.queue_for(call.queue, args));
   return binding.checked_indices(call.range, effects_).count;
+}
+
+void Elementwise::append(CommandList& commands, const ElementwiseCall& call, std::span<const Argument> args,
+                         const Placement& placement) const {
+  const Binding binding(kernels_, args, placement);
+  const Indices indices = binding.checked_indices(call.range, effects_);
+  const Target& target = kernels_.target_for(*commands.queue());
+  binding.declare_arrays(commands);
+  if (indices.count == 0) return;
+  const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
+  const Launcher launch(commands, program(target, variant), indices.count, binding.values());
+  if (variant == Variant::disjoint && vector_loads_.suit(target) && vector_loads_.fit(binding, indices)) {
+    launch("vectors", launch.policy().tiles(ceil_div(indices.count, vector_loads_.length())), indices.start);
+  } else {
+    launch_map(launch, indices.start, indices.step);
+  }
 }
 
 cl::Event Elementwise::enqueue(const ElementwiseCall& call, std::span<const Argument> args,
                                const Placement& placement) const {
-  const Binding binding(kernels_, args, placement);
-  const Indices indices = binding.checked_indices(call.range, effects_);
-  const QueuePtr queue = binding.queue(call.queue);
-  const Target& target = kernels_.target_for(*queue);
-
-  Submission submission(kernels_.state(), queue, call);
-  binding.declare_arrays(submission);
-  if (indices.count == 0) return submission.finish();
-  const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
-  const FittedProgram& kernels = program(target, variant);
-  if (variant == Variant::disjoint && vector_loads_.suit(target) && vector_loads_.fit(binding, indices)) {
-    const std::size_t groups = map_policy(kernels.target, VectorLoads::bytes)
-                                   .groups(ceil_div(indices.count, vector_loads_.length()), target.device);
-    submission.launch(kernels["runs"], groups, indices.start, static_cast<cl_long>(indices.count), binding.values());
-  } else {
-    launch_map_stage(submission, kernels, map_policy(kernels.target, streamed_size_), indices, binding.values());
-  }
-  return submission.finish();
+  CommandList commands(kernels_.state(), kernels_.queue_for(call.queue, args), call);
+  append(commands, call, args, placement);
+  return commands.submit();
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 
 #include "clsplice/elementwise.hpp"
 #include "codegen/analysis/effects.hpp"
+#include "primitives/map.hpp"
 #include "primitives/vector_loads.hpp"
 #include "runtime/launch/binding.hpp"
 
@@ -12,6 +13,8 @@ class Elementwise {
  public:
   Elementwise(ContextState& state, const ElementwiseSpec& spec);
 
+  void append(CommandList& commands, const ElementwiseCall& call, std::span<const Argument> args,
+              const Placement& placement = {}) const;
   cl::Event enqueue(const ElementwiseCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
   /// Checks a call, and returns its number of indices.
   std::size_t checked_count(const ElementwiseCall& call, std::span<const Argument> args) const;

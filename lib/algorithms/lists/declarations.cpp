@@ -113,24 +113,24 @@ Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bo
   const NamedText call{"the call of generate", "generate(LIST_ARGS USER_ARGS cls_object)"};
   Recipe recipe{
       .hooks = {Hook{"void", "cls_generate", {{"long", "cls_object"}, {"cls_lists*", "cls_state"}}}.execute(call)},
-      .declarations = {{"common/list_append.cl", std::string(template_text("common/list_append.cl"))},
+      .declarations = {{"lists/append.cl", std::string(template_text("lists/append.cl"))},
                        user_argument_macros(code),
                        append_functions(lists, debug),
                        code.snippet("generate")},
-      .templates = {"common/lists.cl"}};
+      .templates = {"lists/map.cl"}};
   std::string calls;
   for (std::size_t index = 0; index < lists.size(); ++index) {
     calls += fmt::format("f({}, {}, {}) ", index, lists[index].mother, index / lists_in_a_word);
-    recipe.scratch.push_back({fmt::format("global cls_entry{}*", index), fmt::format("cls_entries{}", index)});
-    recipe.scratch.push_back({"global CLS_COUNT*", fmt::format("cls_positions{}", index)});
+    recipe.parameters.push_back({fmt::format("global cls_entry{}*", index), fmt::format("cls_entries{}", index)});
+    recipe.parameters.push_back({"global CLS_COUNT*", fmt::format("cls_positions{}", index)});
   }
   for (std::size_t word = 0; word * lists_in_a_word < lists.size(); ++word)
-    recipe.scratch.push_back({"ulong", fmt::format("cls_given{}", word)});
-  recipe.scratch.insert(recipe.scratch.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
+    recipe.parameters.push_back({"ulong", fmt::format("cls_given{}", word)});
+  recipe.parameters.insert(recipe.parameters.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
   recipe.define("CLS_FOR_EACH_LIST(f)", calls);
   recipe.define("CLS_LISTS", lists.size());
   recipe.define("CLS_COUNT", count_type_of(code).name());
-  recipe.define("CLS_DEBUG", debug ? 1 : 0);
+  recipe.define("CLS_DEBUG", debug);
   return recipe;
 }
 

@@ -11,7 +11,7 @@
 
 namespace clsplice::detail {
 
-/// `common/lists.cl` is told by two bits a list which arrays it has.
+/// `lists/map.cl` is told by two bits a list which arrays it has.
 inline constexpr std::size_t lists_in_a_word = 32;
 
 struct ListForm {
@@ -30,7 +30,7 @@ std::vector<ListForm> list_forms(const UserCode& code, const ListBuilderSpec& sp
 std::size_t find_list(const UserCode& code, const std::vector<ListForm>& lists, std::string_view field,
                       std::string_view name);
 
-/// All but the map stage. CLS_PARAMS ends with each list's entries and positions, the digests, and whether to count.
+/// All but the map's kernel. CLS_PARAMS ends with each list's entries and positions, the digests, and whether to count.
 Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug);
 
 }  // namespace clsplice::detail

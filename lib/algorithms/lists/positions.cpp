@@ -1,7 +1,5 @@
 #include "algorithms/lists/positions.hpp"
 
-#include <array>
-
 #include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
@@ -15,23 +13,12 @@ Spec completed(Spec spec, const UserCode& code, const std::vector<cl::Device>& d
   return spec;
 }
 
-ScanSpec exclusive_sum(const char* name, const char* arguments, const char* input_expr) {
-  return {.arguments = arguments,
-          .dtype = "count_type",
-          .input_expr = input_expr,
-          .scan_expr = "add_sat(a, b)",
-          .neutral = "0",
-          .output_statement = "sums[i] = prev_item",
-          .index_dtype = "long",
-          .name = name};
-}
-
 }  // namespace
 
 Positions::Positions(ContextState& state, const UserCode& code, const std::vector<cl::Device>& devices,
                      bool will_compact)
     : index_type_(index_type_of(code)),
-      accumulate_(state, completed(exclusive_sum("list_starts", "count_type* sums", "sums[i]"), code, devices)) {
+      accumulate_(state, completed(offsets_spec(count_type_of(code)), code, devices)) {
   if (index_type_.size() != count_type_of(code).size()) {
     const ElementwiseSpec narrow{.arguments = "const count_type* wide, start_type* narrow",
                                  .operation = "narrow[i] = wide[i]",
@@ -39,8 +26,10 @@ Positions::Positions(ContextState& state, const UserCode& code, const std::vecto
     narrow_.emplace(state, completed(narrow, code, devices));
   }
   if (!will_compact) return;
-  const ScanSpec number = exclusive_sum("list_numbers", "const count_type* starts, count_type* sums",
-                                        "starts[min(i + 1, N - 1)] != starts[i]");
+  ScanSpec number = offsets_spec(count_type_of(code));
+  number.arguments += ", const count_type* starts";
+  number.input_expr = "starts[min(i + 1, N - 1)] != starts[i]";
+  number.name = "list_numbers";
   const ElementwiseSpec keep{
       .arguments = "const count_type* starts, const count_type* number, start_type* kept, start_type* owner",
       .operation = R"(if (i < n - 1 && starts[i + 1] == starts[i]) return;
@@ -51,8 +40,10 @@ Positions::Positions(ContextState& state, const UserCode& code, const std::vecto
   keep_nonempty_.emplace(state, completed(keep, code, devices));
 }
 
-void Positions::accumulate(const Array& positions, const Allocator& allocator) const {
-  accumulate_.enqueue({.allocator = allocator}, std::array<Argument, 1>{positions});
+Array Positions::number_nonempty(CommandList& commands, const Array& positions) const {
+  Array numbers = commands.allocate(positions.dtype(), positions.size());
+  number_nonempty_.value().append(commands, {}, arguments(numbers, positions));
+  return numbers;
 }
 
 std::uint64_t Positions::last_of(const Array& positions) {
@@ -60,22 +51,19 @@ std::uint64_t Positions::last_of(const Array& positions) {
   return last.dtype().size() == sizeof(cl_uint) ? last.item<cl_uint>() : last.item<cl_ulong>();
 }
 
-Array Positions::as_indices(const Array& positions, const Allocator& allocator) const {
+Array Positions::as_indices(CommandList& commands, const Array& positions) const {
   if (!narrow_) return retyped(positions, index_type_);
-  Array indices = empty(positions.queue(), index_type_, positions.size(), allocator);
-  narrow_->enqueue({}, std::array<Argument, 2>{positions, indices});
+  Array indices = commands.allocate(index_type_, positions.size());
+  narrow_->append(commands, {}, arguments(positions, indices));
   return indices;
 }
 
-Positions::Compacted Positions::compact(const Array& positions, const Allocator& allocator) const {
-  const cl::CommandQueue& queue = positions.queue();
-  const Array numbers = empty(queue, positions.dtype(), positions.size(), allocator);
-  number_nonempty_.value().enqueue({.allocator = allocator}, std::array<Argument, 2>{positions, numbers});
+Positions::Compacted Positions::compact(CommandList& commands, const Array& positions, const Array& numbers) const {
   const std::uint64_t nonempty = last_of(numbers);
-  Compacted compacted{empty(queue, index_type_, nonempty + 1, allocator),
-                      empty(queue, index_type_, nonempty, allocator), as_indices(numbers, allocator)};
-  keep_nonempty_.value().enqueue(
-      {}, std::array<Argument, 4>{positions, numbers, compacted.starts, compacted.nonempty_indices});
+  Compacted compacted{commands.allocate(index_type_, nonempty + 1), commands.allocate(index_type_, nonempty),
+                      as_indices(commands, numbers)};
+  keep_nonempty_.value().append(commands, {},
+                                arguments(positions, numbers, compacted.starts, compacted.nonempty_indices));
   return compacted;
 }
 

@@ -9,8 +9,7 @@
 
 namespace clsplice::detail {
 
-/// Positions are an array of the count type, with one element more than there are objects. Each function uses its
-/// queue.
+/// Positions are an array of the count type, with one element more than there are objects.
 class Positions {
  public:
   struct Compacted {
@@ -22,13 +21,17 @@ class Positions {
   Positions(ContextState& state, const UserCode& code, const std::vector<cl::Device>& devices, bool will_compact);
 
   /// Turns counts into starts, in place. A sum that does not fit saturates.
-  void accumulate(const Array& positions, const Allocator& allocator) const;
-  /// Blocks.
+  void accumulate(CommandList& commands, const Array& positions) const {
+    accumulate_.append(commands, {}, arguments(positions));
+  }
+  /// For each start, how many lists before it are not empty.
+  Array number_nonempty(CommandList& commands, const Array& positions) const;
+  /// Waits for the device.
   static std::uint64_t last_of(const Array& positions);
   /// In the index type, which must hold them.
-  Array as_indices(const Array& positions, const Allocator& allocator) const;
-  /// Without the empty lists, in the index type. Blocks.
-  Compacted compact(const Array& positions, const Allocator& allocator) const;
+  Array as_indices(CommandList& commands, const Array& positions) const;
+  /// Without the empty lists, in the index type. Waits for `numbers`.
+  Compacted compact(CommandList& commands, const Array& positions, const Array& numbers) const;
 
  private:
   DType index_type_;

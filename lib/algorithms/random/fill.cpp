@@ -59,11 +59,6 @@ FillForm form_of(const FillSpec& spec, std::uint64_t range) {
   }
 }
 
-std::shared_ptr<const FillKernel> kernel_for(ContextState& state, cl_device_id device, const FillForm& form) {
-  const std::string name = fmt::format("fill {} {} {}", form.name, form.width, form.output.name());
-  return state.shared_algorithm<FillKernel>(name, device, [&] { return form; });
-}
-
 bool is_narrow_integer(const FillForm& form) { return form.name == "BITS" && (form.width == 8 || form.width == 16); }
 
 }  // namespace
@@ -71,12 +66,12 @@ bool is_narrow_integer(const FillForm& form) { return form.name == "BITS" && (fo
 void prepare_fill(const Array& array, const FillRequest& request, const Call& call) {
   const ArrayView& view = view_of(array);
   view.require_available();
-  kernel_for(view.storage->state(), choose_queue(call.queue, view)->device,
-             form_of({request.distribution, view.dtype}, request.range));
+  view.storage->state().shared<FillKernel>(choose_queue(call.queue, view)->device,
+                                           form_of({request.distribution, view.dtype}, request.range));
 }
 
-cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, const Call& call,
-                   const Placement& placement) {
+std::uint64_t append_fill(CommandList& commands, const Array& array, const Rng& rng, const FillRequest& request,
+                          const Placement& placement) {
   const auto [distribution, range, table] = request;
   const ArrayView& view = view_of(array);
   ContextState& state = view.storage->state();
@@ -89,12 +84,9 @@ cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, con
   const std::uint64_t end = draws > 0 || aligns_if_empty
                                 ? end_of_draws(to_string(distribution), rng.position(), form.width, draws)
                                 : rng.position();
-  const QueuePtr queue = choose_queue(call.queue, view);
   state.record(to_string(distribution), spec);
-
-  Submission submission(state, queue, call);
-  submission.use(view, Access::write);
-  FillJob job{.rng = rng, .buffer = view.buffer(), .range = range};
+  commands.use(array, Access::write);
+  FillJob job{.rng = rng, .out = array, .range = range};
   if (view.size > 0) {
     const std::size_t skipped = placement.first * draws_per_element;
     const std::uint64_t start =
@@ -106,13 +98,17 @@ cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, con
     job.lead = skipped % form.draws_per_unit;
     job.offset = view.offset_bytes() / form.output.size() + job.lead;
     job.size = view.size_bytes() / form.output.size() - job.lead;
-    if (table != nullptr) {
-      job.table = table->array(array.queue());
-      submission.use(view_of(job.table), Access::read);
-    }
-    submission.keep(kernel_for(state, queue->device, form)).launch(submission, job);
+    if (table != nullptr) job.table = table->array(array.queue());
+    state.shared<FillKernel>(commands.queue()->device, form)->append(commands, job);
   }
-  cl::Event event = submission.finish();
+  return end;
+}
+
+cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, const Call& call,
+                   const Placement& placement) {
+  CommandList commands(array, call);
+  const std::uint64_t end = append_fill(commands, array, rng, request, placement);
+  cl::Event event = commands.submit();
   RngAccess::state_of(rng).position = end;
   return event;
 }
@@ -128,12 +124,7 @@ void build_fill(ContextState& state, const FillSpec& spec) {
   if (is_narrow_integer(forms[0])) forms.push_back(bits_form(sizeof(cl_uint)));
   if (spec.distribution == Distribution::below && forms[0].output.size() == sizeof(cl_ulong))
     forms.push_back(form_of(complete, INT64_MAX));
-  for (FillForm& form : forms) {
-    for (const DeviceFacts& device : state.devices) {
-      form.devices = {cl::Device(device.id, /*retainObject=*/true)};
-      const FillKernel built(state, form);
-    }
-  }
+  for (const FillForm& form : forms) const FillKernel built(state, form);
 }
 
 }  // namespace detail

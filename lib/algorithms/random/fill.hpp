@@ -24,10 +24,13 @@ struct FillRequest {
   const ChoiceTable* table = nullptr;
 };
 
-/// Checks what can be checked of one rank's part alone.
+/// Checks what can be checked of one part alone.
 void prepare_fill(const Array& array, const FillRequest& request, const Call& call);
 
-/// The array is that part of a fill, and the generator moves past the whole.
+/// The array is that part of a fill. Returns the position after the whole.
+std::uint64_t append_fill(CommandList& commands, const Array& array, const Rng& rng, const FillRequest& request,
+                          const Placement& placement = {});
+/// The generator moves there.
 cl::Event run_fill(const Array& array, Rng& rng, const FillRequest& request, const Call& call,
                    const Placement& placement = {});
 

@@ -10,37 +10,44 @@
 
 namespace clsplice::detail {
 
+Policy fill_policy(const Target& target, bool has_layers) {
+  constexpr std::size_t block_size = 16;
+  Policy policy = (has_layers ? normal_fill_table : fill_table).policy(target, block_size);
+  if (policy.group_size < 8)
+    policy = fill_table.policy({}, block_size);  // The CPU's: too few for the chunks of a band.
+  policy = within_local_memory(policy, target.device, block_size, [&](const Policy& tried) {
+    return (std::max<std::size_t>(tried.group_size, 8) * (tried.items + 2) + (has_layers ? 1026 : 2)) * block_size;
+  });
+  policy.items = std::bit_floor(policy.items);  // Like a chunk's length.
+  return policy;
+}
+
 FillKernel::FillKernel(ContextState& state, const FillForm& form)
     : form_(form),
       kernels_(
           state,
           {.name = "fill_" + lower_case(form.name), .other_types = {{"the array", form.output}}, .tandem = form.part},
-          form.devices),
-      program_(kernels_.program(kernels_.targets().front(), 0,
-                                [&](const Target& target) { return make_recipe(policy_on(target)); })),
-      shape_(policy_on(program_.target)) {}
-
-Policy FillKernel::policy_on(const Target& target) const {
-  return fill_policy(target, /*has_layers=*/form_.part == TandemPart::normal);
+          form.devices) {
+  kernels_.build(std::bind_front(&FillKernel::make_recipe, this));
 }
 
-Recipe FillKernel::make_recipe(const Policy& shape) const {
+Recipe FillKernel::make_recipe(const Target& target) const {
   const std::size_t unit_bits = form_.width * form_.draws_per_unit;
-  Recipe recipe{.templates = {"random/fill.cl", shape.group_size == 1 ? "cpu/fill.cl" : "gpu/fill.cl"},
-                .stages = {{"bands", shape.group_size}},
-                .scratch = {{"global CLS_OUTPUT*", "cls_out"},
-                            {"long", "cls_out_at"},
-                            {"ulong", "cls_key_low"},
-                            {"ulong", "cls_key_high"},
-                            {"ulong", "cls_log_length"},
-                            {"ulong", "cls_first"},
-                            {"long", "cls_units"},
-                            {"long", "cls_is_odd"},
-                            {"long", "cls_lead"},
-                            {"ulong", "cls_range"},
-                            {"ulong", "cls_threshold"},
-                            {"global const ulong*", "cls_table"}}};
-  define_policy(recipe, shape);
+  Recipe recipe{.parameters = {{"global CLS_OUTPUT*", "cls_out"},
+                               {"long", "cls_out_at"},
+                               {"ulong", "cls_key_low"},
+                               {"ulong", "cls_key_high"},
+                               {"ulong", "cls_log_length"},
+                               {"ulong", "cls_first"},
+                               {"long", "cls_units"},
+                               {"long", "cls_is_odd"},
+                               {"long", "cls_lead"},
+                               {"ulong", "cls_range"},
+                               {"ulong", "cls_threshold"},
+                               {"global const ulong*", "cls_table"}}};
+  recipe.set_policy(target, fill_policy(target, /*has_layers=*/form_.part == TandemPart::normal));
+  recipe.add_kernels(recipe.policy.group_size == 1 ? "random/cpu.cl" : "random/gpu.cl", {"bands"});
+  recipe.define("CLS_UNROLL", recipe.policy.unroll);
   recipe.define(fmt::format("CLS_FILLS_{}", form_.name), 1);
   recipe.define("CLS_WIDTH", unit_bits);
   recipe.define("CLS_DRAW", word_type(ceil_div(unit_bits, 8)));
@@ -48,7 +55,7 @@ Recipe FillKernel::make_recipe(const Policy& shape) const {
   return recipe;
 }
 
-void FillKernel::launch(Submission& submission, const FillJob& job) const {
+void FillKernel::append(CommandList& commands, const FillJob& job) const {
   constexpr std::size_t row_bits = 1024;
   constexpr std::size_t chunks_per_band = 8;
   const Rng& rng = job.rng;
@@ -57,17 +64,17 @@ void FillKernel::launch(Submission& submission, const FillJob& job) const {
   const cl_ulong units = job.size / form_.draws_per_unit;
   const cl_ulong per_band = row_bits / unit_bits * rng.chunk_length();
   const cl_ulong bands = ceil_div(first % per_band + std::max<cl_ulong>(units, 1), per_band);
-  std::size_t groups = ceil_div(bands, ceil_div(shape_.group_size, chunks_per_band));
-  if (shape_.groups_per_unit != 0)
-    groups = std::min(groups, shape_.groups_per_unit * program_.target.device.compute_units);
-
   const Rng::Key key = rng.key();
-  submission.launch(program_["bands"], groups, bands, cl_ulong{job.size}, job.buffer, cl_ulong{job.offset},
-                    cl_ulong{key[1]} << 32 | key[0], cl_ulong{key[3]} << 32 | key[2],
-                    static_cast<cl_ulong>(std::countr_zero(rng.chunk_length())), first, units,
-                    cl_ulong{rng.position() % unit_bits != 0}, cl_ulong{job.lead}, job.range,
-                    tandem::tandem_threshold(job.range, static_cast<std::uint32_t>(form_.width)),
-                    buffer_argument(job.table));
+  commands.use(job.table, Access::read);
+  const Launcher launch(commands, kernels_.program_for(*commands.queue()), job.size, job.out, job.offset,
+                        cl_ulong{key[1]} << 32 | key[0], cl_ulong{key[3]} << 32 | key[2],
+                        std::countr_zero(rng.chunk_length()), first, units, rng.position() % unit_bits != 0, job.lead,
+                        job.range, tandem::tandem_threshold(job.range, static_cast<std::uint32_t>(form_.width)),
+                        job.table);
+  const Policy& policy = launch.policy();
+  const std::size_t most =
+      policy.groups_per_unit != 0 ? policy.groups_per_unit * launch.device().compute_units : SIZE_MAX;
+  launch("bands", std::min(ceil_div(bands, ceil_div(policy.group_size, chunks_per_band)), most), bands);
 }
 
 }  // namespace clsplice::detail

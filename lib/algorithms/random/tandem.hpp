@@ -48,11 +48,11 @@ using tandem_rng = TandemRng;
 #pragma GCC diagnostic ignored "-Wold-style-cast"
 #pragma GCC diagnostic ignored "-Wunused-function"
 // clang-format off
-#include "random/tandem.cl"
-#include "random/tandem_rounded.cl"
-#include "random/tandem_layers.cl"
-#include "random/tandem_heights.cl"
-#include "random/tandem_normal.cl"
+#include "base/tandem.cl"
+#include "base/tandem_rounded.cl"
+#include "base/tandem_layers.cl"
+#include "base/tandem_heights.cl"
+#include "base/tandem_normal.cl"
 // clang-format on
 #pragma GCC diagnostic pop
 

@@ -12,6 +12,9 @@ class Reduction {
  public:
   Reduction(ContextState& state, const ReductionSpec& spec);
 
+  /// Returns the array of the result.
+  Array append(CommandList& commands, const ReductionCall& call, std::span<const Argument> args,
+               const Placement& placement = {}) const;
   Reduced enqueue(const ReductionCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
 
   /// Checks a call, and returns its number of indices.
@@ -23,11 +26,10 @@ class Reduction {
 
  private:
   bool loads_vectors(const Target& target) const;
-  Policy shape(const Target& target) const;
   bool takes_one_launch(const Target& target) const;
-  const FittedProgram& program(const Target& wanted) const;
+  Recipe make_recipe(const Target& target) const;
   Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
-  Array declare_result(Submission& submission, const Binding& binding, const ReductionCall& call) const;
+  Array declare_result(CommandList& commands, const Binding& binding, const ReductionCall& call) const;
 
   KernelSet kernels_;
   Effects map_effects_;

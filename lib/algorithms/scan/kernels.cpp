@@ -25,6 +25,17 @@ ScanSpec generic_spec(const ArrayScanSpec& spec, const char* output_statement) {
 
 using detail::Scan;
 
+ScanSpec detail::offsets_spec(const DType& dtype) {
+  return {.arguments = dtype.name() + "* sums",
+          .dtype = dtype,
+          .input_expr = "sums[i]",
+          .scan_expr = "add_sat(a, b)",
+          .neutral = "0",
+          .output_statement = "sums[i] = prev_item",
+          .index_dtype = "long",
+          .name = "offsets"};
+}
+
 ScanSpec detail::inclusive_spec(const ArrayScanSpec& spec) { return generic_spec(spec, "output_ary[i] = item"); }
 ScanSpec detail::exclusive_spec(const ArrayScanSpec& spec) { return generic_spec(spec, "output_ary[i] = prev_item"); }
 

@@ -1,58 +1,36 @@
-// The ways to get a scan's items: each has its templates and its launches.
+// The ways to get a scan's items: each has its kernels and its launches. There is always at least one element.
 #pragma once
 
-#include <cstddef>
-#include <string_view>
-
-#include "primitives/tuning.hpp"
-#include "runtime/launch/submission.hpp"
-#include "runtime/programs/kernel_set.hpp"
+#include "runtime/launch/launcher.hpp"
 
 namespace clsplice::detail {
 
-/// What a method's launches need to know.
-struct ScanLaunch {
-  Submission& submission;
-  const FittedProgram& program;
-  const DeviceFacts& device;
-  Policy shape;
+enum class ScanMethod { sequential, shares, tile_totals, look_back };
+
+std::string_view to_string(ScanMethod method);
+
+void add_scan_kernels(Recipe& recipe, ScanMethod method, bool is_part);
+
+struct ScanLaunches {
+  Launcher launch;
+  ScanMethod method;
   const DType& dtype;
   bool is_segmented;
   bool needs_last_item;
-  std::size_t size;
-  std::size_t stream_bytes;  ///< What may be prefetched for each index; 0 if an array is too short for that.
-  const RawArguments& arguments;
-  const RawArguments& staging;
+  std::size_t tiles_ahead;
 
-  std::size_t tiles() const;
+  /// A whole scan.
+  void find_items() const;
 
-  /// Launches a kernel that takes `own`, then CLS_PARAMS.
-  template <class... Own>
-  void run(std::string_view stage, std::size_t groups, const Own&... own) const {
-    submission.launch(program[stage], groups, own..., static_cast<cl_long>(size), arguments, staging);
-  }
-};
+  // A part of a longer scan takes two steps, since the later parts need its total before it can know its own items.
 
-struct ScanMethod {
-  std::string_view name;
-  void (*add_to)(Recipe& recipe, const Target& target, const Policy& shape);
-  /// Allocates before it launches. There is at least one element.
-  void (*launch)(const ScanLaunch& scan);
-
-  // For a scan across ranks, which first needs its own total.
-  void (*add_total_to)(Recipe& recipe, const Policy& shape);
   /// `totals` has room for a partial for each tile and one more. Returns the index of that of all elements.
-  std::size_t (*launch_total)(const ScanLaunch& scan, cl_mem totals);
-  /// If set, this takes the place of `launch`, and goes on from those totals.
-  void (*launch_after_total)(const ScanLaunch& scan, cl_mem totals) = nullptr;
+  std::size_t find_total(const Array& totals) const;
+  /// Whether the second step goes on from the tiles' totals that the first has left. If not, it needs no first.
+  static bool reuses_totals(ScanMethod method) {
+    return method == ScanMethod::shares || method == ScanMethod::tile_totals;
+  }
+  void find_items_after(const Array& totals) const;
 };
-
-extern const ScanMethod sequential_scan;
-extern const ScanMethod shares_scan;
-extern const ScanMethod tile_totals_scan;
-extern const ScanMethod look_back_scan;
-
-/// The bytes that any method may ask for, if the scan is neither staged nor segmented.
-std::size_t most_direct_scratch(const Target& target, const DType& dtype, std::size_t size);
 
 }  // namespace clsplice::detail

@@ -1,6 +1,6 @@
 #include "algorithms/scan/part.hpp"
 
-#include "core/types.hpp"
+#include "primitives/map.hpp"
 #include "runtime/memory/bytes.hpp"
 
 namespace clsplice::detail {
@@ -10,15 +10,14 @@ ScanPart::ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argum
       call_(call),
       binding_(scan.kernels_, args),
       size_(scan.checked_size(binding_, call)),
-      queue_(binding_.queue(call.queue)),
+      queue_(scan.kernels_.queue_for(call.queue, args)),
       target_(scan.kernels_.target_for(*queue_)),
       is_staged_(!scan.hazard_of(binding_).empty()),
-      variant_(is_staged_ ? Scan::Variant::staged_across : Scan::Variant::direct_across),
-      program_(scan.program(target_, variant_)) {
+      variant_(is_staged_ ? Scan::Variant::staged_part : Scan::Variant::direct_part) {
+  scan.program(target_, variant_);
   for (const ScanSnippets::Fetch& fetch : scan.snippets_.fetches)
     binding_.require_room(fetch.parameter, {.count = size_});
   binding_.require_available();
-  if (scan.mode_ == Scan::Mode::parallel) scan.kernels_.state().record("mpi_scan", scan.spec_);
 }
 
 std::size_t ScanPart::total_bytes() const {
@@ -27,16 +26,16 @@ std::size_t ScanPart::total_bytes() const {
 }
 
 bool ScanPart::needs_own_total() const {
-  return is_staged_ || scan_.snippets_.uses_last_item || scan_.method(target_, variant_).launch_after_total != nullptr;
+  return is_staged_ || scan_.snippets_.uses_last_item || ScanLaunches::reuses_totals(scan_.method(target_, variant_));
 }
 
 std::string ScanPart::halo() const {
   std::string bytes(halo_bytes(), '\0');
   for (const ScanSnippets::Fetch& fetch : scan_.snippets_.fetches) {
     if (fetch.offset == 0) continue;
-    const ArrayView& array = *binding_.array(fetch.parameter);
-    const std::size_t element = array.dtype.size();
-    bytes.replace(fetch.halo_at, element, read_bytes(array, (size_ - 1) * element, element, queue_, call_.wait_for));
+    const std::string last =
+        read_bytes(flat_slice(binding_[fetch.parameter], size_ - 1, 1), {queue_->handle, call_.wait_for});
+    bytes.replace(fetch.halo_at, last.size(), last);
   }
   return bytes;
 }
@@ -51,53 +50,40 @@ void ScanPart::place(const Placement& placement, std::string_view halo_before) {
     staged_starts_ = allocate(state, queue_, dtype_of<cl_uchar>(), size_, call_.allocator);
 }
 
-/// Also declares the arrays. Null `totals` mean the first step.
-RawArguments ScanPart::across_values(Submission& submission, const Array& totals, std::size_t own) const {
-  binding_.declare_arrays(submission);
-  for (const Array& array : {own_totals_, halo_, staged_, staged_starts_, totals}) {
-    if (array) submission.use(view_of(array), Access::write);
-  }
-  RawArguments values;
+ScanLaunches ScanPart::launches(CommandList& commands, const Array& totals, std::size_t own) const {
+  binding_.declare_arrays(commands);
+  for (const Array& array : {own_totals_, halo_, staged_, staged_starts_, totals}) commands.use(array, Access::write);
+  KernelArguments values;
   if (is_staged_) values = {buffer_argument(staged_), buffer_argument(staged_starts_)};
-  values.insert(values.end(), {buffer_argument(halo_), buffer_argument(totals), RawArgument::of(cl_ulong{own}),
-                               RawArgument::of(cl_ulong{parts_})});
-  return values;
-}
-
-ScanLaunch ScanPart::launch_of(Submission& submission, const RawArguments& values) const {
-  return scan_.launch_of(submission, target_, variant_, binding_, size_, values);
+  values.insert(values.end(),
+                {buffer_argument(halo_), buffer_argument(totals), KernelArgument::of(own), KernelArgument::of(parts_)});
+  return scan_.launches(commands, variant_, binding_, size_, values);
 }
 
 std::string ScanPart::total() {
-  Submission submission(scan_.kernels_.state(), queue_, call_);
-  const RawArguments values = across_values(submission, {}, 0);
-  const ScanLaunch launch = launch_of(submission, values);
-  own_totals_ = submission.allocate(dtype_of<cl_uchar>(), (launch.tiles() + 1) * total_bytes());
-  const std::size_t at = scan_.method(target_, variant_).launch_total(launch, view_of(own_totals_).buffer());
-  submission.finish();
-  return read_bytes(view_of(own_totals_), at * total_bytes(), total_bytes(), queue_, {});
+  CommandList commands(scan_.kernels_.state(), queue_, call_);
+  const ScanLaunches scan = launches(commands, {}, 0);
+  own_totals_ = commands.allocate(dtype_of<cl_uchar>(), (scan.launch.tiles() + 1) * total_bytes());
+  const std::size_t at = scan.find_total(own_totals_);
+  commands.submit();
+  return read_bytes(flat_slice(own_totals_, at * total_bytes(), total_bytes()));
 }
 
 cl::Event ScanPart::finish(std::string_view totals, std::size_t own) {
-  ContextState& state = scan_.kernels_.state();
-  const Array carries = array_of_bytes(state, queue_, dtype_of<cl_uchar>(), totals, call_.allocator);
+  CommandList commands(scan_.kernels_.state(), queue_, call_);
+  const Array carries = array_of_bytes(commands.state(), queue_, dtype_of<cl_uchar>(), totals, call_.allocator);
   parts_ = totals.size() / total_bytes();
-  if (parts_ > 1) {
-    Submission folding(state, queue_, call_);
-    const RawArguments values = across_values(folding, carries, own);
-    launch_of(folding, values).run("accumulate", 1, view_of(carries).buffer(), cl_ulong{parts_});
-    folding.finish();
-  }
-  Submission submission(state, queue_, call_);
-  const RawArguments values = across_values(submission, carries, own);
-  scan_.run(launch_of(submission, values), target_, variant_, own_totals_ ? view_of(own_totals_).buffer() : nullptr);
-  return submission.finish();
+  const ScanLaunches scan = launches(commands, carries, own);
+  if (parts_ > 1) scan.launch("accumulate", 1, carries, parts_);
+  scan.find_items_after(own_totals_);
+  if (scan_.ends_with_map(variant_)) launch_map(scan.launch);
+  return commands.submit();
 }
 
 cl::Event ScanPart::finish_empty() const {
-  Submission submission(scan_.kernels_.state(), queue_, call_);
-  binding_.declare_arrays(submission);
-  return submission.finish();
+  CommandList commands(scan_.kernels_.state(), queue_, call_);
+  binding_.declare_arrays(commands);
+  return commands.submit();
 }
 
 }  // namespace clsplice::detail

@@ -1,4 +1,4 @@
-// One rank's part of a scan across ranks: its steps on the device. The caller carries the bytes between them.
+// One part of a longer scan: its steps on the device. The caller carries the bytes between them.
 #pragma once
 
 #include <string>
@@ -31,8 +31,8 @@ class ScanPart {
   cl::Event finish_empty() const;
 
  private:
-  RawArguments across_values(Submission& submission, const Array& totals, std::size_t own) const;
-  ScanLaunch launch_of(Submission& submission, const RawArguments& values) const;
+  /// Null `totals` mean the first step.
+  ScanLaunches launches(CommandList& commands, const Array& totals, std::size_t own) const;
 
   const Scan& scan_;
   const ScanCall& call_;
@@ -42,7 +42,6 @@ class ScanPart {
   const Target& target_;
   bool is_staged_;
   Scan::Variant variant_;
-  const FittedProgram& program_;
   std::size_t parts_ = 0;
   Array own_totals_;
   Array halo_;

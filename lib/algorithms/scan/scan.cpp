@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "algorithms/scan/hazards.hpp"
-#include "core/check.hpp"
+#include "algorithms/scan/policy.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/blocks.hpp"
 #include "primitives/index_type.hpp"
 #include "primitives/map.hpp"
-#include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -38,16 +38,16 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
   }
   if (code().survey.has_computed_include) {  // A later build would read the headers again.
     build_other_variants();
-    build_across_ranks();
+    build_part_variants();
   }
 }
 
 bool Scan::may_overlap() const { return std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) > 1; }
 
-void Scan::build_across_ranks() const {
+void Scan::build_part_variants() const {
   for (const Target& target : kernels_.targets()) {
-    if (standing_hazard_.empty()) program(target, Variant::direct_across);
-    if (!standing_hazard_.empty() || may_overlap()) program(target, Variant::staged_across);
+    if (standing_hazard_.empty()) program(target, Variant::direct_part);
+    if (!standing_hazard_.empty() || may_overlap()) program(target, Variant::staged_part);
   }
 }
 
@@ -67,46 +67,39 @@ Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
 
 bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant < Variant::staged; }
 
-const ScanMethod& Scan::method(const Target& target, Variant variant) const {
-  if (mode_ == Mode::sequential) return sequential_scan;
-  if (target.strategy == Strategy::cpu) return shares_scan;
-  return target.strategy == Strategy::gpu_single_pass && !needs_last_item(variant) ? look_back_scan : tile_totals_scan;
+ScanMethod Scan::method(const Target& target, Variant variant) const {
+  if (mode_ == Mode::sequential) return ScanMethod::sequential;
+  if (target.strategy == Strategy::cpu) return ScanMethod::shares;
+  return target.strategy == Strategy::gpu_single_pass && !needs_last_item(variant) ? ScanMethod::look_back
+                                                                                   : ScanMethod::tile_totals;
 }
 
 const FittedProgram& Scan::program(const Target& wanted, Variant variant) const {
   return kernels_.program(wanted, variant, [&](const Target& target) {
-    Recipe recipe{.hooks = snippets_.hooks,
-                  .templates = {"common/partial.cl", "common/scan.cl"},
-                  .length_name = "N",
-                  .arrays_are_disjoint = variant == Variant::direct_disjoint};
-    const Policy shape = scan_policy(target, kernels_.code().dtype, snippets_.is_segmented);
-    if (const DType& dtype = kernels_.code().dtype; snippets_.is_segmented)
+    const DType& dtype = code().dtype;
+    Recipe recipe{
+        .hooks = snippets_.hooks, .length_name = "N", .arrays_are_disjoint = variant == Variant::direct_disjoint};
+    recipe.set_policy(target, scan_policy(target, dtype, snippets_.is_segmented));
+    if (snippets_.is_segmented)
       require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
-    define_policy(recipe, shape);
-    recipe.define("CLS_SEGMENTED", snippets_.is_segmented ? 1 : 0);
-    recipe.define("CLS_FLAG", word_type(kernels_.code().dtype.alignment()));
-    recipe.define("CLS_STAGED", is_staged(variant) ? 1 : 0);
-    recipe.define("CLS_LAST_ITEM", needs_last_item(variant) ? 1 : 0);
-    recipe.define("CLS_ACROSS", is_across(variant) ? 1 : 0);
-    recipe.define("CLS_ROUNDS", may_round(kernels_.code().dtype) ? 1 : 0);
-    recipe.define("CLS_IS_INTEGER", is_integer_scalar(kernels_.code().dtype) ? 1 : 0);
-    streams_.add_to(recipe);
-    method(target, variant).add_to(recipe, target, shape);
-    if (is_staged(variant)) {
-      recipe.scratch = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
-      if (mode_ == Mode::parallel) add_map_stage(recipe, target, map_policy(target));
-    }
+    define_operator(recipe, dtype, snippets_.is_segmented);
+    recipe.define("CLS_STAGED", is_staged(variant));
+    recipe.define("CLS_LAST_ITEM", needs_last_item(variant));
+    recipe.define("CLS_IS_PART", is_part(variant));
+    recipe.define("CLS_IS_INTEGER", is_integer_scalar(dtype));
     recipe.define("CLS_FETCH_BEFORE(type, at)",
-                  is_across(variant) ? "*(global const type*)(cls_halo + at)" : "CLS_ZERO(type)");
-    if (is_across(variant)) {
-      recipe.scratch.insert(recipe.scratch.end(), {{"global const uchar*", "cls_halo"},
-                                                   {"global const uchar*", "cls_rank_totals"},
-                                                   {"long", "cls_part"},
-                                                   {"long", "cls_parts"}});
-      recipe.define("CLS_USES_LAST_ITEM", snippets_.uses_last_item ? 1 : 0);
-      recipe.add_templates({"common/scan_across.cl"});
-      recipe.add_stages({"accumulate"}, 1);
-      method(target, variant).add_total_to(recipe, shape);
+                  is_part(variant) ? "*(global const type*)(cls_halo + at)" : "CLS_ZERO(type)");
+    streams_.add_to(recipe);
+    add_scan_kernels(recipe, method(target, variant), is_part(variant));
+    if (ends_with_map(variant)) add_map(recipe, target, map_policy(target));
+    if (is_staged(variant))
+      recipe.parameters = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
+    if (is_part(variant)) {
+      recipe.parameters.insert(recipe.parameters.end(), {{"global const uchar*", "cls_halo"},
+                                                         {"global const uchar*", "cls_part_totals"},
+                                                         {"long", "cls_part"},
+                                                         {"long", "cls_parts"}});
+      recipe.define("CLS_USES_LAST_ITEM", snippets_.uses_last_item);
     }
     return recipe;
   });
@@ -127,55 +120,43 @@ std::string Scan::hazard_of(const Binding& binding) const {
   return standing_hazard_.empty() ? hazard_in_call(kernels_.code(), snippets_, binding) : standing_hazard_;
 }
 
-ScanLaunch Scan::launch_of(Submission& submission, const Target& target, Variant variant, const Binding& binding,
-                           std::size_t size, const RawArguments& scratch) const {
-  const DType& dtype = kernels_.code().dtype;
-  const FittedProgram& kernels = program(target, variant);
-  return {.submission = submission,
-          .program = kernels,
-          .device = target.device,
-          .shape = scan_policy(kernels.target, dtype, snippets_.is_segmented),
-          .dtype = dtype,
-          .is_segmented = snippets_.is_segmented,
-          .needs_last_item = needs_last_item(variant),
-          .size = size,
-          .stream_bytes = streams_.bytes_per_index(binding, size),
-          .arguments = binding.values(),
-          .staging = scratch};
+ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Binding& binding, std::size_t size,
+                            const KernelArguments& parameters) const {
+  const Target& target = kernels_.target_for(*commands.queue());
+  const Launcher launch(commands, program(target, variant), size, binding.values(), parameters);
+  return {launch,
+          method(target, variant),
+          code().dtype,
+          snippets_.is_segmented,
+          needs_last_item(variant),
+          streams_.tiles_ahead(launch, binding)};
 }
 
-void Scan::run(const ScanLaunch& launch, const Target& target, Variant variant, cl_mem totals) const {
-  const ScanMethod& way = method(target, variant);
-  totals != nullptr&& way.launch_after_total != nullptr ? way.launch_after_total(launch, totals) : way.launch(launch);
-  if (!is_staged(variant) || mode_ == Mode::sequential) return;
-  launch_map_stage(launch.submission, launch.program, map_policy(launch.program.target), {.count = launch.size},
-                   launch.arguments, launch.staging);
-}
-
-cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) const {
-  const UserCode& code = kernels_.code();
+void Scan::append(CommandList& commands, const ScanCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
   const std::size_t size = checked_size(binding, call);
-  const QueuePtr queue = binding.queue(call.queue);
-  const Target& target = kernels_.target_for(*queue);
-
-  Submission submission(kernels_.state(), queue, call);
-  binding.declare_arrays(submission);
-  if (size == 0) return submission.finish();
+  kernels_.target_for(*commands.queue());
+  binding.declare_arrays(commands);
+  if (size == 0) return;
 
   const std::string hazard = hazard_of(binding);
   const Variant variant = hazard.empty() ? direct_variant(binding.arrays_are_disjoint()) : Variant::staged;
-  program(target, variant);  // So that a build is logged first.
-  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code.name, size, method(target, variant).name,
-                                hazard.empty() ? "direct" : "staged because ", hazard);
-
-  RawArguments staging;
+  KernelArguments staged;
   if (variant == Variant::staged) {
-    staging = {RawArgument::of(submission.scratch(code.dtype, size + 1)),
-               RawArgument::of(submission.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
+    staged = {buffer_argument(commands.scratch(code().dtype, size + 1)),
+              buffer_argument(commands.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
   }
-  run(launch_of(submission, target, variant, binding, size, staging), target, variant);
-  return submission.finish();
+  const ScanLaunches scan = launches(commands, variant, binding, size, staged);
+  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code().name, size, to_string(scan.method),
+                                hazard.empty() ? "direct" : "staged because ", hazard);
+  scan.find_items();
+  if (ends_with_map(variant)) launch_map(scan.launch);
+}
+
+cl::Event Scan::enqueue(const ScanCall& call, std::span<const Argument> args) const {
+  CommandList commands(kernels_.state(), kernels_.queue_for(call.queue, args), call);
+  append(commands, call, args);
+  return commands.submit();
 }
 
 }  // namespace clsplice::detail

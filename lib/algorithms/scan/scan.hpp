@@ -5,7 +5,7 @@
 
 #include "algorithms/scan/methods.hpp"
 #include "algorithms/scan/snippets.hpp"
-#include "primitives/tiles.hpp"
+#include "primitives/streams.hpp"
 #include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
@@ -16,13 +16,17 @@ class Scan {
 
   Scan(ContextState& state, const ScanSpec& spec, Mode mode = Mode::parallel);
 
+  void append(CommandList& commands, const ScanCall& call, std::span<const Argument> args) const;
   cl::Event enqueue(const ScanCall& call, std::span<const Argument> args) const;
   /// Builds those that the constructor leaves to the first call that needs them.
   void build_other_variants() const;
-  void build_across_ranks() const;
+  /// Those of ScanPart.
+  void build_part_variants() const;
 
   const UserCode& code() const { return kernels_.code(); }
   const ScanSpec& spec() const { return spec_; }
+  const KernelSet& kernels() const { return kernels_; }
+  Mode mode() const { return mode_; }
   bool uses_last_item() const { return snippets_.uses_last_item; }
 
  private:
@@ -32,24 +36,25 @@ class Scan {
     direct,           ///< Output statements run as the items become known.
     direct_disjoint,  ///< The same with `restrict`, which pays only if the output statement loads.
     staged,           ///< All items go to scratch memory, and a map then runs the output statements.
-    direct_across,    ///< These two go on from the totals of other ranks.
-    staged_across,
+    direct_part,      ///< These two go on from the totals of earlier parts.
+    staged_part,
   };
-  static bool is_staged(Variant variant) { return variant == Variant::staged || variant == Variant::staged_across; }
-  static bool is_across(Variant variant) { return variant >= Variant::direct_across; }
+  static bool is_staged(Variant variant) { return variant == Variant::staged || variant == Variant::staged_part; }
+  static bool is_part(Variant variant) { return variant >= Variant::direct_part; }
 
   Variant direct_variant(bool arrays_are_disjoint) const;
   bool needs_last_item(Variant variant) const;
-  const ScanMethod& method(const Target& target, Variant variant) const;
+  ScanMethod method(const Target& target, Variant variant) const;
   const FittedProgram& program(const Target& wanted, Variant variant) const;
   std::size_t checked_size(const Binding& binding, const ScanCall& call) const;
   /// Why the call must be staged, if it must.
   std::string hazard_of(const Binding& binding) const;
   bool may_overlap() const;
-  /// `scratch` is the recipe's, and must outlive the result.
-  ScanLaunch launch_of(Submission& submission, const Target& target, Variant variant, const Binding& binding,
-                       std::size_t size, const RawArguments& scratch) const;
-  void run(const ScanLaunch& launch, const Target& target, Variant variant, cl_mem totals = nullptr) const;
+  /// `parameters` are the recipe's.
+  ScanLaunches launches(CommandList& commands, Variant variant, const Binding& binding, std::size_t size,
+                        const KernelArguments& parameters) const;
+  /// Once the items are staged, a map runs the output statements. The debug scan does that itself.
+  bool ends_with_map(Variant variant) const { return is_staged(variant) && mode_ == Mode::parallel; }
 
   ScanSpec spec_;
   KernelSet kernels_;
@@ -59,6 +64,8 @@ class Scan {
   std::string standing_hazard_;  // Why every call is staged, if it is.
 };
 
+/// Turns the sizes in its one argument into offsets, in place. A sum that does not fit saturates.
+ScanSpec offsets_spec(const DType& dtype);
 ScanSpec inclusive_spec(const ArrayScanSpec& spec);
 ScanSpec exclusive_spec(const ArrayScanSpec& spec);
 

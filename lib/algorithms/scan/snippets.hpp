@@ -16,7 +16,7 @@ struct ScanSnippets {
     std::string name;
     std::size_t parameter;
     int offset;
-    std::size_t halo_at = 0;  ///< Where the element before the first is, among those that come from another rank.
+    std::size_t halo_at = 0;  ///< Where the element before the first is, among those that come from an earlier part.
   };
 
   /// @throws ArgumentError for a wrong fetch, or `last_item` with segments.

@@ -1,25 +1,28 @@
 // The public select functions: each makes a spec from its call.
-#include <fmt/format.h>
-
 #include "algorithms/select/select.hpp"
-#include "core/check.hpp"
-#include "core/types.hpp"
 
 namespace clsplice {
 namespace {
 
 using detail::Selection;
 
-/// A text that differs between any two specs.
-std::string key_of(const detail::SelectSpec& spec) {
-  std::string key =
-      fmt::format("{} {} {}", to_string(spec.selection), detail::fingerprint(spec.dtype), spec.index_dtype.name());
-  for (const detail::Parameter& extra : spec.extra_args) {
-    key += fmt::format(",{} {} {}", detail::fingerprint(extra.dtype), extra.is_array, extra.name);
+/// Each call means what its headers say now.
+std::shared_ptr<const detail::Selector> selector_for(detail::ContextState& state, cl_device_id device,
+                                                     const detail::SelectSpec& spec) {
+  bool is_new = false;
+  auto first = state.shared<detail::Selector>(device, spec, [&] {
+    is_new = true;
+    return spec;
+  });
+  if (is_new || !first->code().survey.names_headers()) return first;
+  if (const std::optional<std::string> headers = current_header_digest(select_text(spec))) {
+    if (first->code().survey.header_digest == *headers) return first;
+    auto other = state.shared<detail::Selector>(device, std::pair(*headers, spec), [&] { return spec; });
+    if (other->code().survey.header_digest == *headers) return other;  // Unless one changed just then.
   }
-  key += '\0' + spec.test + '\0' + spec.preamble;
-  for (const std::string& option : spec.options) key += '\0' + option;
-  return key;
+  detail::SelectSpec unshared = spec;
+  unshared.devices.emplace_back(device, /*retainObject=*/true);
+  return std::make_shared<detail::Selector>(state, unshared);
 }
 
 /// With no `test`, the elements are compared by `==`.
@@ -37,30 +40,12 @@ Partitioned run(Selection selection, const Array& ary, const Snippet* test, cons
     args.push_back(extra.value);
   }
 
-  const detail::ArrayView& view = detail::view_of(ary);
-  detail::ContextState& state = view.storage->state();
-  cl_device_id device = detail::choose_queue(call.queue, view)->device;
-  const auto enqueue = [&](const detail::Selector& select) {
-    state.record(to_string(selection), spec);
-    return select.enqueue(call, args);
-  };
-  bool is_new = false;
-  const auto shared = [&](const std::string& headers) {
-    return state.shared_algorithm<detail::Selector>(headers + key_of(spec), device, [&] {
-      is_new = true;
-      return spec;
-    });
-  };
-  const auto first = shared("");
-  if (is_new || !first->code().survey.names_headers()) return enqueue(*first);
-
-  // Each call means what its headers say now.
-  if (const std::optional<std::string> headers = current_header_digest(select_text(spec))) {
-    const auto select = first->code().survey.header_digest == *headers ? first : shared(*headers);
-    if (select->code().survey.header_digest == *headers) return enqueue(*select);  // Unless one changed just then.
-  }
-  spec.devices = {cl::Device(device, /*retainObject=*/true)};
-  return enqueue(detail::Selector(state, spec));
+  detail::CommandList commands(ary, call);
+  const auto selector = selector_for(commands.state(), commands.queue()->device, spec);
+  commands.state().record(to_string(selection), spec);
+  Partitioned result = selector->append(commands, args);
+  result.event = commands.submit();
+  return result;
 }
 
 Selected kept_part(Partitioned both) {

@@ -2,11 +2,12 @@
 
 #include <array>
 
+#include "algorithms/select/policy.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/blocks.hpp"
 #include "primitives/index_type.hpp"
-#include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -51,7 +52,7 @@ Selector::Selector(ContextState& state, const SelectSpec& spec)
       streams_(kernels_.code(), effects_) {
   if (selection_ == Selection::unique)
     require_small(code().name, "elements to compare", element_type().size(), largest_held);
-  for (const Target& target : kernels_.targets()) program(target);
+  kernels_.build(std::bind_front(&Selector::make_recipe, this));
 }
 
 Hook Selector::test_hook() const {
@@ -65,95 +66,70 @@ Hook Selector::test_hook() const {
   return hook.evaluate("return !", test).write("  }");
 }
 
-const FittedProgram& Selector::program(const Target& wanted) const {
-  return kernels_.program(wanted, 0, [&](const Target& target) {
-    const UserCode& code = kernels_.code();
-    const std::string index_type = index_type_of(code).name();
-    // In its own type, an element is loaded once for the test and the move. A device may have no variables of these.
-    const bool is_storage_only = element_type().kind() == Kind::boolean || element_type().name() == "half";
-    const std::string element = is_storage_only ? raw_type(element_type().size()) : parameter_type(code, 0);
-    Recipe recipe{.hooks = {test_hook()},
-                  .declarations = {{"ary", fmt::format("typedef {} cls_element;", element)}},
-                  .length_name = "N",
-                  .scratch = {{"global cls_element*", "cls_kept"},
-                              {"global cls_element*", "cls_rejected"},
-                              {"global " + index_type + '*', "cls_count"}}};
-    const Policy shape = select_policy(target, element_type());
-    define_policy(recipe, shape);
-    recipe.define("CLS_INPUT", array_expression(0));
-    recipe.define("CLS_PARTITION", selection_ == Selection::partition ? 1 : 0);
-    recipe.define("CLS_KEEPS_FIRST", selection_ == Selection::unique ? 1 : 0);
-    add_counting(recipe, count_type_of(code));
-    recipe.add_templates({"common/select.cl"});
-    if (target.strategy == Strategy::cpu) {
-      recipe.add_templates({"cpu/select.cl"});
-      recipe.add_stages({"test", "move"}, 1);
-    } else if (target.strategy == Strategy::gpu_portable) {
-      add_group_code(recipe, target, shape);
-      recipe.add_templates({"gpu/select_tile.cl", "gpu/select_shares.cl"});
-      recipe.add_stages({"test", "move"}, shape.group_size);
-    } else {
-      streams_.add_to(recipe);
-      add_look_back_code(recipe, target, shape);
-      recipe.add_templates({"gpu/select_tile.cl", "gpu/select_look_back.cl"});
-      recipe.add_stages({"tiles"}, shape.group_size);
-    }
-    return recipe;
-  });
-}
-
-void Selector::launch(Submission& submission, const Target& target, const Binding& binding,
-                      const RawArguments& results) const {
-  const FittedProgram& kernels = program(target);
-  const Policy shape = select_policy(kernels.target, element_type());
-  const DType& count_type = count_type_of(kernels_.code());
-  const std::size_t size = binding.array(0)->size;
-  const std::size_t tiles = ceil_div(size, shape.tile_size());
-  const auto run = [&](const char* stage, std::size_t groups, const auto&... own) {
-    submission.launch(kernels[stage], groups, own..., static_cast<cl_long>(size), binding.values(), results);
-  };
-  if (target.strategy == Strategy::gpu_single_pass) {
-    const Slate slate = prepare_slate(submission, kernels, tiles, count_type);
-    return run("tiles", tiles, slate.words, slate.stamp,
-               shape.tiles_ahead(streams_.bytes_per_index(binding, size), target.device));
-  }
-  const std::size_t shares = shape.groups(size, target.device);
-  cl_mem masks = target.strategy == Strategy::cpu ? submission.scratch(dtype_of<cl_ulong>(), ceil_div(size, 64))
-                                                  : submission.scratch(dtype_of<cl_uint>(), tiles * shape.group_size);
-  cl_mem totals = submission.scratch(count_type, shares);
-  run("test", shares, masks, totals);
-  run("move", shares, masks, totals);
-}
-
-Partitioned Selector::enqueue(const SelectCall& call, std::span<const Argument> args) const {
+Recipe Selector::make_recipe(const Target& target) const {
   const UserCode& code = kernels_.code();
-  const Binding binding(kernels_, args);
-  const std::size_t size = binding.array(0)->size;
-  const std::size_t untested = selection_ == Selection::unique && size > 0 ? 1 : 0;
-  require_indexable(code, size);
-  binding.require_room(effects_, {.start = static_cast<cl_long>(untested), .count = size - untested});
-  const QueuePtr queue = binding.queue(call.queue);
-  const Target& target = kernels_.target_for(*queue);
+  const std::string index_type = index_type_of(code).name();
+  // In its own type, an element is loaded once for the test and the move. A device may have no variables of these.
+  const bool is_storage_only = element_type().kind() == Kind::boolean || element_type().name() == "half";
+  const std::string element = is_storage_only ? raw_type(element_type().size()) : parameter_type(code, 0);
+  Recipe recipe{.hooks = {test_hook()},
+                .declarations = {{"ary", fmt::format("typedef {} cls_element;", element)}},
+                .length_name = "N",
+                .parameters = {{"global cls_element*", "cls_kept"},
+                               {"global cls_element*", "cls_rejected"},
+                               {"global " + index_type + '*', "cls_out_count"}}};
+  recipe.set_policy(target, select_policy(target, element_type()));
+  recipe.define("CLS_INPUT", array_expression(0));
+  recipe.define("CLS_PARTITION", selection_ == Selection::partition);
+  recipe.define("CLS_KEEPS_FIRST", selection_ == Selection::unique);
+  recipe.define("CLS_COUNT", count_type_of(code).name());
+  if (target.strategy == Strategy::gpu_single_pass) {
+    streams_.add_to(recipe);
+    add_tile_states(recipe);
+    recipe.add_kernels("select/single_pass.cl", {"tiles"});
+  } else {
+    recipe.add_kernels(target.strategy == Strategy::cpu ? "select/cpu.cl" : "select/two_pass.cl", {"test", "move"});
+  }
+  return recipe;
+}
 
-  Submission submission(kernels_.state(), queue, call);
+void Selector::launch_kernels(const Launcher& launch, const Binding& binding) const {
+  const DType& count_type = count_type_of(code());
+  const Strategy strategy = launch.program().target.strategy;
+  if (strategy == Strategy::gpu_single_pass)
+    return launch("tiles", launch.tiles(), launch.tile_states(launch.tiles(), count_type),
+                  streams_.tiles_ahead(launch, binding));
+  const Array masks = strategy == Strategy::cpu
+                          ? launch.scratch(dtype_of<cl_ulong>(), ceil_div(launch.size(), 64))
+                          : launch.scratch(dtype_of<cl_uint>(), launch.tiles() * launch.policy().group_size);
+  const Array totals = launch.scratch(count_type, launch.groups());
+  launch("test", launch.groups(), masks, totals);
+  launch("move", launch.groups(), masks, totals);
+}
+
+Partitioned Selector::append(CommandList& commands, std::span<const Argument> args) const {
+  const Binding binding(kernels_, args);
+  const std::size_t size = binding[0].size();
+  const std::size_t untested = selection_ == Selection::unique && size > 0 ? 1 : 0;
+  require_indexable(code(), size);
+  binding.require_room(effects_, {.start = static_cast<cl_long>(untested), .count = size - untested});
+  const FittedProgram& kernels = kernels_.program_for(*commands.queue());
   for (std::size_t index = 0; index < args.size(); ++index) {
     // The user had no place to write `const`, so the snippet decides.
-    if (const ArrayView* array = binding.array(index)) {
-      submission.use(*array, effects_.arrays[index].may_write ? Access::write : Access::read);
-    }
+    if (binding.array(index) != nullptr)
+      commands.use(binding[index], effects_.arrays[index].may_write ? Access::write : Access::read);
   }
-  const DType& dtype = binding.array(0)->dtype;
-  Partitioned result{.out_true = submission.allocate(dtype, size),
-                     .out_false = selection_ == Selection::partition ? submission.allocate(dtype, size) : Array(),
-                     .count = submission.allocate(index_type_of(code), 1),
-                     .event = {}};
+  Partitioned result{
+      .out_true = commands.allocate(binding[0].dtype(), size),
+      .out_false = selection_ == Selection::partition ? commands.allocate(binding[0].dtype(), size) : Array(),
+      .count = commands.allocate(index_type_of(code()), 1),
+      .event = {}};
   if (size == 0) {
-    submission.zero(view_of(result.count));
+    commands.zero(result.count);
   } else {
-    launch(submission, target, binding,
-           {buffer_argument(result.out_true), buffer_argument(result.out_false), buffer_argument(result.count)});
+    launch_kernels({commands, kernels, size, binding.values(), result.out_true, result.out_false, result.count},
+                   binding);
   }
-  result.event = submission.finish();
   return result;
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "clsplice/select.hpp"
-#include "primitives/tiles.hpp"
+#include "primitives/streams.hpp"
 
 namespace clsplice::detail {
 
@@ -18,9 +18,11 @@ struct SelectSpec {
   Snippet test{};  ///< The predicate, or `is_equal_expr`.
   std::vector<Parameter> extra_args{};
   DType index_dtype = "int";
-  std::vector<cl::Device> devices{};
+  Devices devices{};
   Snippet preamble{};
   Options options{};
+
+  friend bool operator==(const SelectSpec&, const SelectSpec&) = default;
 };
 
 /// For a `unique` that is given no `is_equal_expr`.
@@ -32,15 +34,15 @@ class Selector {
  public:
   Selector(ContextState& state, const SelectSpec& spec);
 
-  /// `out_false` is null unless this is a partition.
-  Partitioned enqueue(const SelectCall& call, std::span<const Argument> args) const;
+  /// `out_false` is null unless this is a partition, and `event` always.
+  Partitioned append(CommandList& commands, std::span<const Argument> args) const;
   const UserCode& code() const { return kernels_.code(); }
 
  private:
   const DType& element_type() const { return kernels_.code().parameters.front().dtype; }
   Hook test_hook() const;
-  const FittedProgram& program(const Target& wanted) const;
-  void launch(Submission& submission, const Target& target, const Binding& binding, const RawArguments& results) const;
+  Recipe make_recipe(const Target& target) const;
+  void launch_kernels(const Launcher& launch, const Binding& binding) const;
 
   Selection selection_;
   KernelSet kernels_;

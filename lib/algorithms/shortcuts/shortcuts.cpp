@@ -1,7 +1,5 @@
 #include "clsplice/shortcuts.hpp"
 
-#include <array>
-
 #include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/reduction/reduction.hpp"
 #include "algorithms/scan/scan.hpp"
@@ -40,7 +38,7 @@ Array as_stored(const Array& array) {
 template <class Spec>
 void allow_halves(Spec& spec, const DType& dtype) {
   if (!is_half(dtype)) return;
-  spec.preamble = template_text("common/halves.cl");
+  spec.preamble = template_text("shortcuts/halves.cl");
   spec.options = fmt::format("-DLOAD_HALVES=vload_half{0} -DSTORE_HALVES=vstore_half{0}", lanes_suffix(dtype));
   spec.type_aliases.insert({{"half_bits", stored_type(dtype)}, {"widened", working_type(dtype)}});
 }
@@ -95,17 +93,13 @@ const DType& named_result(const ShortcutTypes& types) {
   return types.dtype.kind() != Kind::none ? types.dtype : types.x_dtype;
 }
 
-/// The algorithm for these types, built on first use.
+/// The algorithm for these types, built on first use. It is recorded unless `kind` is null.
 template <class Algorithm, class Spec>
-std::shared_ptr<const Algorithm> shared(const char* kind, Spec (*make_spec)(const ShortcutTypes&),
-                                        const ShortcutTypes& types, const Array& x, const cl::CommandQueue& queue,
-                                        bool is_recorded = true) {
-  ContextState& state = view_of(x).storage->state();
-  const std::string key =
-      fmt::format("{} {},{},{}", kind, types.x_dtype.name(), types.y_dtype.name(), types.dtype.name());
-  auto algorithm =
-      state.shared_algorithm<Algorithm>(key, choose_queue(queue, view_of(x))->device, [&] { return make_spec(types); });
-  if (is_recorded) state.record(kind, types);
+std::shared_ptr<const Algorithm> shortcut(const CommandList& commands, const char* kind,
+                                          Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types) {
+  auto algorithm = commands.state().shared<Algorithm>(commands.queue()->device, std::pair(make_spec, types),
+                                                      [&] { return make_spec(types); });
+  if (kind != nullptr) commands.state().record(kind, types);
   return algorithm;
 }
 
@@ -120,22 +114,19 @@ void require_halves(const char* kind, const Array& out, const DType& dtype, cons
 Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&), const ShortcutCall& call,
                const Array& x, const Array& y = {}) {
   const ShortcutTypes types{x.dtype(), y ? y.dtype() : DType(), call.dtype};
-  const auto reduction = shared<Reduction>(kind, make_spec, types, x, call.queue);
-  const std::array<Argument, 2> both{as_stored(x), as_stored(y)};
+  CommandList commands(x, call);
+  const auto reduction = shortcut<Reduction>(commands, kind, make_spec, types);
+  const auto both = arguments(as_stored(x), as_stored(y));
   const std::span<const Argument> args = std::span(both).first(y ? 2 : 1);
-  ReductionCall settings{.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator};
-  if (!gives_halves(types)) {
-    settings.out = call.out;
-    return reduction->enqueue(settings, args);
-  }
+  if (!gives_halves(types)) return {reduction->append(commands, {.out = call.out}, args), commands.submit()};
   const DType& dtype = named_result(types);
-  const auto rounding = shared<Elementwise>("to_half", to_half_spec, {dtype}, x, call.queue, /*is_recorded=*/false);
-  const Array out =
-      call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, 1, call.allocator);
+  const Array out = call.out ? call.out : commands.allocate(dtype, 1);
   require_halves(kind, out, dtype, x);
   if (out.size() != 1) refuse("{}: out: expected one element, got {}", kind, out.size());
-  const std::array<Argument, 2> last{reduction->enqueue(settings, args).value, as_stored(out)};
-  return {out, rounding->enqueue({.queue = call.queue}, last)};
+  const Array total = reduction->append(commands, {.out = commands.scratch(working_type(dtype), 1)}, args);
+  shortcut<Elementwise>(commands, nullptr, to_half_spec, {dtype})
+      ->append(commands, {}, arguments(total, as_stored(out)));
+  return {out, commands.submit()};
 }
 
 }  // namespace
@@ -211,13 +202,13 @@ Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minim
 Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maximum", maximum_spec, call, x); }
 
 Scanned cumsum(const Array& x, const ShortcutCall& call) {
-  const auto scan = shared<Scan>("cumsum", cumsum_spec, {x.dtype(), {}, call.dtype}, x, call.queue);
+  CommandList commands(x, call);
+  const auto scan = shortcut<Scan>(commands, "cumsum", cumsum_spec, {x.dtype(), {}, call.dtype});
   const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
-  const Array out =
-      call.out ? call.out : empty(call.queue() != nullptr ? call.queue : x.queue(), dtype, x.size(), call.allocator);
+  const Array out = call.out ? call.out : commands.allocate(dtype, x.size());
   if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
-  const std::array<Argument, 2> args{as_stored(x), as_stored(out)};
-  return {out, scan->enqueue({.queue = call.queue, .wait_for = call.wait_for, .allocator = call.allocator}, args)};
+  scan->append(commands, {}, arguments(as_stored(x), as_stored(out)));
+  return {out, commands.submit()};
 }
 
 Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
@@ -225,7 +216,9 @@ Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const
     refuse("arange: {} does not fit {}", size - 1, dtype.name());
   }
   Array out = empty(queue, dtype, size, allocator);
-  shared<Elementwise>("arange", arange_spec, {.dtype = dtype}, out, queue)->enqueue({}, std::array<Argument, 1>{out});
+  CommandList commands(out, no_settings());
+  shortcut<Elementwise>(commands, "arange", arange_spec, {.dtype = dtype})->append(commands, {}, arguments(out));
+  commands.submit();
   return out;
 }
 

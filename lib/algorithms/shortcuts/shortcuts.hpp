@@ -11,6 +11,8 @@ struct ShortcutTypes {
   DType x_dtype{};
   DType y_dtype{};  ///< Of dot's second array; by default `x_dtype`.
   DType dtype{};    ///< The call's, which may be left out; for arange, the result's.
+
+  friend bool operator==(const ShortcutTypes&, const ShortcutTypes&) = default;
 };
 
 ReductionSpec sum_spec(const ShortcutTypes& types);

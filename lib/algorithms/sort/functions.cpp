@@ -1,14 +1,8 @@
 // The public classes and functions that sort by radix.
-#include "algorithms/sort/functions.hpp"
-
-#include <array>
-
-#include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/sort/sort.hpp"
-#include "codegen/templates.hpp"
 #include "core/check.hpp"
-#include "core/types.hpp"
 #include "primitives/index_type.hpp"
+#include "primitives/key_search.hpp"
 #include "primitives/raw_type.hpp"
 
 namespace clsplice {
@@ -41,29 +35,22 @@ SortSpec key_value_spec(const SortTypes& types, const DType& index_dtype) {
   return spec;
 }
 
-ElementwiseSpec starts_spec(const SortTypes& types) {
+KeySearchSpec starts_spec(const SortTypes& types) {
   if (!is_integer_scalar(types.key_dtype))
     refuse("KeyValueSorter: the keys must be integers, not {}", types.key_dtype.name());
   if (!is_integer_scalar(types.index_dtype)) {
     refuse("KeyValueSorter: starts_dtype must be an integer type, not '{}'", types.index_dtype.name());
   }
-  return {.arguments = "start_type* starts, const key_type* keys, long count",
-          .operation = "starts[i] = lower_bound(keys, count, i)",
-          .preamble = template_text("common/lower_bound.cl"),
-          .name = "list_starts",
-          .type_aliases = {{"key_type", types.key_dtype}, {"start_type", types.index_dtype}}};
+  return {{types.key_dtype, "KeyValueSorter"}, types.index_dtype};
 }
 
-/// Runs the sort of that spec, which is built on first use. It is recorded first, so that a failure leaves no work.
-SortedArrays run_sort(std::string_view kind, const SortTypes& types, const SortSpec& spec, const RadixSortCall& call,
-                      std::initializer_list<Argument> arrays) {
-  std::string key = fmt::format("sort {} {} {}", spec.returns_order, spec.descending, spec.index_dtype.name());
-  for (const auto& [name, dtype] : spec.type_aliases) key += ' ' + fingerprint(dtype);
-  const ArrayView& keys = view_of(std::get<Array>(arrays.begin()->value()));
-  ContextState& state = keys.storage->state();
-  const auto sort = state.shared_algorithm<Sort>(key, choose_queue(call.queue, keys)->device, [&] { return spec; });
-  state.record(kind, types);
-  return sort->enqueue(call, arrays);
+/// Appends the sort of that spec, which is built on first use.
+std::vector<Array> append_sort(CommandList& commands, std::string_view kind, const SortTypes& types,
+                               const SortSpec& spec, std::optional<Size> key_bits, std::span<const Argument> arrays) {
+  const std::tuple key(spec.returns_order, spec.descending, spec.index_dtype, types.key_dtype, types.value_dtype);
+  const auto sort = commands.state().shared<Sort>(commands.queue()->device, key, [&] { return spec; });
+  commands.state().record(kind, types);
+  return sort->append(commands, {.key_bits = key_bits}, arrays);
 }
 
 }  // namespace
@@ -81,7 +68,7 @@ void build_argsort(ContextState& state, const SortTypes& types) {
 }
 
 void build_key_value_sort(ContextState& state, const SortTypes& types) {
-  const Elementwise find_starts(state, starts_spec(types));
+  const KeySearch find_starts(state, starts_spec(types));
   const Sort built(state, key_value_spec(types, "int"));
   if (const DType longest = index_type_for(largest_value(types.index_dtype)); longest != dtype_of<cl_int>()) {
     const Sort for_long_arrays(state, key_value_spec(types, longest));
@@ -100,18 +87,19 @@ SortedArrays RadixSort::enqueue(const RadixSortCall& call, std::span<const Argum
 }
 
 Sorted sort(const Array& keys, const SortCall& call) {
-  const auto [sorted, event] =
-      run_sort("sort", {keys.dtype()}, sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending),
-               {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
-  return {sorted.front(), event};
+  CommandList commands(keys, call);
+  const SortSpec spec = sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending);
+  return {append_sort(commands, "sort", {keys.dtype()}, spec, call.key_bits, arguments(keys)).front(),
+          commands.submit()};
 }
 
 SortOrder argsort(const Array& keys, const SortCall& call) {
+  CommandList commands(keys, call);
   const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.size());
-  const auto [sorted, event] = run_sort("argsort", {keys.dtype(), {}, call.index_dtype},
-                                        argsort_spec(keys.dtype(), index_dtype, call.descending),
-                                        {call.queue, call.wait_for, call.allocator, call.key_bits}, {keys});
-  return {sorted.front(), event};
+  const SortSpec spec = argsort_spec(keys.dtype(), index_dtype, call.descending);
+  return {append_sort(commands, "argsort", {keys.dtype(), {}, call.index_dtype}, spec, call.key_bits, arguments(keys))
+              .front(),
+          commands.submit()};
 }
 
 Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call) const {
@@ -120,20 +108,20 @@ Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size 
   if (values.size() != keys.size())
     refuse("KeyValueSorter: there are {} keys and {} values", keys.size(), values.size());
   const SortTypes types{keys.dtype(), nameable(values.dtype()), call.starts_dtype};
-  const QueuePtr queue = choose_queue(call.queue, view_of(keys));
-  const auto find_starts = state.shared_algorithm<Elementwise>(
-      fmt::format("list_starts {} {}", keys.dtype().name(), call.starts_dtype.name()), queue->device,
-      [&] { return starts_spec(types); });
+  CommandList commands(keys, call);
+  const KeySearchSpec search = starts_spec(types);
   if (keys.size() > largest_value(call.starts_dtype)) {
     refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", keys.size(), call.starts_dtype.name());
   }
 
-  const Array starts = allocate(state, queue, call.starts_dtype, nkeys + 1, call.allocator);
-  const auto [sorted, event] =
-      run_sort("key_value_sort", types, key_value_spec(types, index_type_for(keys.size())),
-               {call.queue, call.wait_for, call.allocator}, {keys, retyped(values, types.value_dtype)});
-  const std::array<Argument, 3> args{starts, sorted[0], keys.size()};
-  return {starts, retyped(sorted[1], values.dtype()), find_starts->enqueue({}, args)};
+  const Array starts = commands.allocate(call.starts_dtype, nkeys + 1);
+  const std::vector<Array> sorted =
+      append_sort(commands, "key_value_sort", types, key_value_spec(types, index_type_for(keys.size())), {},
+                  arguments(keys, retyped(values, types.value_dtype)));
+  // The code of the key 0 is what its bits are inverted by.
+  state.shared<KeySearch>(commands.queue()->device, search)
+      ->append(commands, sorted[0], {.first = search.key.flip(false)}, starts);
+  return {starts, retyped(sorted[1], values.dtype()), commands.submit()};
 }
 
 }  // namespace clsplice

@@ -1,198 +1,167 @@
 #include "algorithms/sort/radix.hpp"
 
-#include <algorithm>
-#include <bit>
-
-#include "core/types.hpp"
-#include "primitives/tiles.hpp"
+#include "algorithms/sort/policy.hpp"
+#include "core/check.hpp"
+#include "primitives/blocks.hpp"
 
 namespace clsplice::detail {
 namespace {
 
-/// What a method's launches need to know.
-struct RadixLaunch {
-  Submission& submission;
-  const FittedProgram& program;
-  const DeviceFacts& device;
-  const RadixForm& form;
-  Policy shape;
-  std::size_t size;
-  cl_long passes;
-  RawArguments parameters;
+std::size_t bins_of(const Policy& policy) { return std::size_t{1} << policy.digit_bits; }
 
-  std::size_t bins() const { return std::size_t{1} << shape.digit_bits; }
-
-  template <class... Own>
-  void run(std::string_view stage, std::size_t groups, const Own&... own) const {
-    submission.launch(program[stage], groups, own..., static_cast<cl_long>(size), parameters);
-  }
-};
-
-void launch_buckets(const RadixLaunch& radix) {
-  if (radix.size <= 4 * radix.shape.items) return radix.run("buckets", 1, cl_mem{}, cl_mem{}, /*has_plan=*/cl_long{0});
-  const std::size_t workers = radix.shape.groups(radix.size / 2, radix.device);
-  const std::size_t cells = std::min<std::size_t>(std::bit_floor(radix.size / 128), 16384);
+void launch_buckets(const Launcher& launch, std::size_t passes, const RadixForm& form) {
+  if (launch.size() <= 4 * launch.policy().items) return launch("buckets", 1, Array(), Array(), /*has_plan=*/false);
+  const std::size_t workers = launch.policy().groups(launch.size() / 2, launch.device());
+  const std::size_t cells = std::min<std::size_t>(std::bit_floor(launch.size() / 128), 16384);
   // The sizes of cls_plan and cls_tally.
-  cl_mem plan = radix.submission.scratch(dtype_of<cl_uchar>(), 24 + cells * sizeof(cl_ushort));
-  cl_mem tallies =
-      radix.submission.scratch(dtype_of<cl_uchar>(), workers * (8 + radix.bins() * radix.form.count_type.size()));
-  radix.run("plan", 1, plan, static_cast<cl_long>(cells), static_cast<cl_long>(workers));
-  for (cl_long pass = 0; pass < radix.passes; ++pass) {
-    radix.run("count", workers, plan, tallies, pass);
-    radix.run("move", workers, plan, tallies, pass);
+  const Array plan = launch.scratch(dtype_of<cl_uchar>(), 24 + cells * sizeof(cl_ushort));
+  const Array tallies =
+      launch.scratch(dtype_of<cl_uchar>(), workers * (8 + bins_of(launch.policy()) * form.count_type.size()));
+  launch("plan", 1, plan, cells, workers);
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    launch("count", workers, plan, tallies, pass);
+    launch("move", workers, plan, tallies, pass);
   }
-  radix.run("buckets", workers, plan, tallies, /*has_plan=*/cl_long{1});
+  launch("buckets", workers, plan, tallies, /*has_plan=*/true);
 }
 
-void launch_by_shares(const RadixLaunch& radix) {
-  const std::size_t shares = radix.shape.groups(radix.size, radix.device);
-  cl_mem table = radix.submission.scratch(radix.form.count_type, (shares + 1) * radix.bins());
-  for (cl_long pass = 0; pass < radix.passes; ++pass) {
-    radix.run("count", shares, table, pass);
-    radix.run("scan", radix.bins(), table, static_cast<cl_long>(shares));
-    radix.run("move", shares, table, pass);
+void launch_by_shares(const Launcher& launch, std::size_t passes, const RadixForm& form) {
+  const std::size_t shares = launch.groups();
+  const Array table = launch.scratch(form.count_type, (shares + 1) * bins_of(launch.policy()));
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    launch("count", shares, table, pass);
+    launch("scan", bins_of(launch.policy()), table, shares);
+    launch("move", shares, table, pass);
   }
 }
 
-void launch_onesweep(const RadixLaunch& radix) {
-  const auto passes = static_cast<std::size_t>(radix.passes);
-  const std::size_t tiles = ceil_div(radix.size, radix.shape.tile_size());
-  const std::size_t portion_tiles = std::max<std::size_t>(radix.shape.portion / radix.shape.tile_size(), 1);
+/// `sort/onesweep.cl` has the layout of `control`.
+void launch_onesweep(const Launcher& launch, std::size_t passes, const RadixForm& form) {
+  const Policy& policy = launch.policy();
+  const std::size_t tiles = launch.tiles();
+  const std::size_t portion_tiles = std::max<std::size_t>(policy.longest / policy.tile_size(), 1);
   const std::size_t portions = ceil_div(tiles, portion_tiles);
-  const std::size_t states_at = 1 + portions * passes * (radix.bins() + 1);
-  const cl_long tiles_ahead =
-      radix.shape.tiles_ahead(radix.form.key.dtype().size() + radix.form.payload_size, radix.device);
-
-  const std::size_t words = states_at + tiles * radix.bins() / 2;
-  cl_mem book = radix.submission.scratch(dtype_of<cl_ulong>(), words);
-  clear_words(radix.submission, radix.program, book, words);
-  radix.run("count", radix.shape.groups(radix.size, radix.device), book);
-  for (cl_long pass = 0; pass < radix.passes; ++pass) {
+  const std::size_t states_at = 1 + portions * passes * (bins_of(policy) + 1);
+  const std::size_t tiles_ahead = policy.tiles_ahead(form.key.dtype().size() + form.payload_size, launch.device());
+  const Array control = launch.scratch(dtype_of<cl_ulong>(), states_at + tiles * bins_of(policy) / 2);
+  launch("clear", ceil_div(control.size(), policy.group_size), control, control.size());
+  launch("count", launch.groups(), control);
+  for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
       const std::size_t first = portion * portion_tiles;
-      radix.run("sweep", std::min(portion_tiles, tiles - first), book, static_cast<cl_long>(states_at), pass,
-                static_cast<cl_long>(portion), static_cast<cl_long>(first), tiles_ahead);
+      launch("sweep", std::min(portion_tiles, tiles - first), control, states_at, pass, portion, first, tiles_ahead);
     }
   }
 }
 
-bool goes_by_shares(const Target& target, const Policy& shape) {
-  const bool all_own_bins = std::size_t{1} << shape.digit_bits == shape.group_size;
+bool goes_by_shares(const Target& target, const Policy& policy) {
   return target.strategy == Strategy::gpu_portable ||
-         (all_own_bins && target.device.has(Quirk::miscompiles_small_sweeps));
+         (bins_of(policy) == policy.group_size && target.device.has(Quirk::miscompiles_small_sweeps));
 }
 
-void add_gpu_passes(Recipe& recipe, const Target& target, const Policy& shape, const RadixForm& form) {
-  add_group_code(recipe, target, shape);
-  recipe.define("CLS_GATHERS", is_gathered(form.payload_size) ? 1 : 0);
-  recipe.add_templates({"gpu/radix_tile.cl"});
-  if (goes_by_shares(target, shape)) {
-    recipe.add_templates({"gpu/radix_shares.cl"});
-    recipe.add_stages({"count", "scan", "move"}, shape.group_size);
+void add_gpu_kernels(Recipe& recipe, const Target& target, const RadixForm& form) {
+  recipe.define("CLS_GATHERS", is_gathered(form.payload_size));
+  if (goes_by_shares(target, recipe.policy)) {
+    recipe.add_kernels("sort/three_pass.cl", {"count", "scan", "move"});
   } else {
-    add_single_pass_code(recipe, target, shape);
-    recipe.add_templates({"gpu/radix_onesweep.cl"});
-    recipe.add_stages({"count", "sweep"}, shape.group_size);
+    recipe.define("CLS_WINDOW", recipe.policy.window);
+    recipe.add_kernels("primitives/clear.cl", {"clear"});
+    recipe.add_kernels("sort/onesweep.cl", {"count", "sweep"});
   }
-}
-
-void add_few(Recipe& recipe, const Policy& shape) {
-  recipe.define("CLS_FEW", shape.longest);
-  recipe.define("CLS_FEW_GROUP_SIZE", shape.group_size);
-  recipe.define("CLS_PLACED", shape.items);
-  recipe.add_templates({"gpu/radix_few.cl"});
-  recipe.add_stages({"few"}, shape.group_size);
+  const Policy few = few_keys_policy(target, form.key.dtype().size());
+  recipe.define("CLS_FEW", few.longest);
+  recipe.define("CLS_FEW_GROUP_SIZE", few.group_size);
+  recipe.define("CLS_PLACED", few.items);
+  recipe.add_kernels("sort/few.cl", {"few"}, few);
 }
 
 }  // namespace
 
+Policy radix_policy(const Target& target, std::size_t key_size, std::size_t payload_size, std::size_t count_size,
+                    std::size_t most_digit_bits) {
+  require_copyable_payload(target.device, payload_size);
+  Policy policy = (payload_size == 0 ? sort_table : sort_pairs_table).policy(target, std::max(key_size, payload_size));
+  policy.longest = target.device.is_cpu ? 4096 : (1 << 30) - 1;  // So that tests cross portions.
+  if (most_digit_bits != 0) policy.digit_bits = std::min(policy.digit_bits, most_digit_bits);
+  if (target.strategy == Strategy::cpu) {
+    // A GPU sets aside each bin's private write buffer for every thread that it could run.
+    if (!target.device.is_cpu) policy.digit_bits = std::min<std::size_t>(policy.digit_bits, 7);
+    return policy;
+  }
+  // A work-item looks after each.
+  const auto bins = [](const Policy& tried) { return std::min(bins_of(tried), std::bit_floor(tried.group_size)); };
+  const std::size_t widest = std::max(key_size, is_gathered(payload_size) ? sizeof(cl_ushort) : payload_size);
+  policy = within_local_memory(policy, target.device, widest, [&](const Policy& tried) {
+    constexpr std::size_t smallest_sub_group = 16;
+    const std::size_t counters = ceil_div(tried.group_size, smallest_sub_group) * bins(tried) * sizeof(cl_uint);
+    return std::max(tried.tile_size() * widest, counters) + (bins(tried) + tried.group_size) * count_size;
+  });
+  if (policy.group_size == 1)
+    refuse("{} cannot run a sort's GPU kernels, which need two work-items in a group", target.device.name);
+  policy.digit_bits = static_cast<std::size_t>(std::countr_zero(bins(policy)));
+  return policy;
+}
+
+Policy few_keys_policy(const Target& target, std::size_t key_size) {
+  Policy policy = sort_few_table.policy(target, key_size);
+  policy.items = std::min(policy.items, policy.group_size);
+  const std::size_t others = policy.group_size * sizeof(cl_uint) + local_bytes_for_driver;
+  while (policy.longest > 1 && policy.longest * key_size + others > target.device.local_memory) policy.longest /= 2;
+  return policy;
+}
+
 Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form)
     : form_(std::move(form)), kernels_(state, {.name = name}, devices) {
-  for (const Target& target : kernels_.targets()) program(target);
-}
-
-Policy Radix::shape(const Target& target) const {
-  return radix_policy(target, form_.key.dtype().size(), form_.payload_size, form_.count_type.size(),
-                      form_.most_digit_bits);
-}
-
-const FittedProgram& Radix::program(const Target& wanted) const {
-  return kernels_.program(wanted, 0, [&](const Target& target) {
-    Recipe recipe{.scratch = {{"global const cls_key*", "cls_key_input"},
-                              {"long", "cls_key_offset"},
-                              {"global cls_key*", "cls_key_output"},
-                              {"global cls_key*", "cls_key_spare"},
-                              {"global const cls_payload*", "cls_payload_input"},
-                              {"long", "cls_payload_offset"},
-                              {"global cls_payload*", "cls_payload_output"},
-                              {"global cls_payload*", "cls_payload_spare"},
-                              {"ulong", "cls_flip"},
-                              {"long", "cls_key_bits"},
-                              {"long", "cls_keeps_keys"}}};
-    const Policy tuned = shape(target);
-    define_policy(recipe, tuned);
-    recipe.define("CLS_DIGIT_BITS", tuned.digit_bits);
+  kernels_.build([&](const Target& target) {
+    Recipe recipe{.templates = {"base/key.cl"},  // First, since the parameters have its types.
+                  .parameters = {{"global const cls_key*", "cls_key_input"},
+                                 {"long", "cls_key_offset"},
+                                 {"global cls_key*", "cls_key_output"},
+                                 {"global cls_key*", "cls_key_spare"},
+                                 {"global const cls_payload*", "cls_payload_input"},
+                                 {"long", "cls_payload_offset"},
+                                 {"global cls_payload*", "cls_payload_output"},
+                                 {"global cls_payload*", "cls_payload_spare"},
+                                 {"ulong", "cls_flip"},
+                                 {"long", "cls_key_bits"},
+                                 {"long", "cls_keeps_keys"}}};
+    recipe.set_policy(target, radix_policy(target, form_.key.dtype().size(), form_.payload_size,
+                                           form_.count_type.size(), form_.most_digit_bits));
+    define_digits(recipe);
     form_.key.add_to(recipe, form_.payload_size);
-    add_counting(recipe, form_.count_type);
-    recipe.add_templates({"common/radix.cl"});
+    recipe.define("CLS_COUNT", form_.count_type.name());
     if (form_.sequential) {
-      recipe.add_templates({"common/radix_sequential.cl"});
-      recipe.add_stages({"sequential"}, 1);
+      recipe.add_kernels("sort/sequential.cl", {"sequential"}, Policy());
     } else if (target.strategy == Strategy::cpu) {
-      recipe.add_templates({"cpu/radix_bucket.cl", "cpu/radix.cl"});
-      recipe.add_stages({"plan", "count", "move", "buckets"}, 1);
+      recipe.add_kernels("sort/cpu.cl", {"plan", "count", "move", "buckets"});
     } else {
-      add_gpu_passes(recipe, target, tuned, form_);
-      add_few(recipe, few_keys_policy(target, form_.key.dtype().size()));
+      add_gpu_kernels(recipe, target, form_);
     }
     return recipe;
   });
 }
 
-RawArguments Radix::parameters(Submission& submission, const RadixJob& job, bool needs_spares) const {
-  const auto scratch = [&](std::size_t element_size, bool is_needed) {
-    return submission.scratch(dtype_of<cl_uchar>(), is_needed ? job.size * element_size : 0);
+void Radix::append(CommandList& commands, const RadixJob& job) const {
+  const FittedProgram& kernels = kernels_.program_for(*commands.queue());
+  const bool is_cpu = kernels.target.strategy == Strategy::cpu;
+  const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, kernels.policy.digit_bits), 1);
+  const bool are_few = !is_cpu && !form_.sequential && job.size <= kernels.policy_of("few").longest;
+  const auto spare = [&](std::size_t element_size) {
+    const bool is_needed = element_size > 0 && ((passes > 1 && !are_few) || is_cpu);
+    return is_needed ? commands.scratch(dtype_of<cl_uchar>(), job.size * element_size) : Array();
   };
-  const auto buffer = [](const ArrayView* array) { return array != nullptr ? array->buffer() : nullptr; };
-  const auto offset = [](const ArrayView* array) {
-    return array != nullptr ? static_cast<cl_long>(array->offset) : -1;
-  };
-  const std::size_t key_size = form_.key.dtype().size();
-  const ArrayView* key_input = job.may_overwrite_keys ? nullptr : job.keys;
-  return {RawArgument::of(buffer(key_input)),
-          RawArgument::of(offset(key_input)),
-          RawArgument::of(job.sorted_keys != nullptr ? job.sorted_keys : scratch(key_size, true)),
-          RawArgument::of(job.may_overwrite_keys ? job.keys->buffer() : scratch(key_size, needs_spares)),
-          RawArgument::of(buffer(job.payloads)),
-          RawArgument::of(offset(job.payloads)),
-          RawArgument::of(job.sorted_payloads),
-          RawArgument::of(job.idle_memory != nullptr ? job.idle_memory : scratch(form_.payload_size, needs_spares)),
-          RawArgument::of(form_.key.flip(job.descending)),
-          RawArgument::of(static_cast<cl_long>(job.key_bits)),
-          RawArgument::of(cl_long{job.sorted_keys != nullptr ? 1 : 0})};
-}
-
-void Radix::launch(Submission& submission, const Queue& queue, const RadixJob& job) const {
-  const FittedProgram& kernels = program(kernels_.target_for(queue));
-  const Target& target = kernels.target;
-  const Policy tuned = shape(target);
-  const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, tuned.digit_bits), 1);
-  const Policy few = few_keys_policy(target, form_.key.dtype().size());
-  const bool are_few = !form_.sequential && job.size <= few.longest;
-  const RadixLaunch radix{
-      .submission = submission,
-      .program = kernels,
-      .device = target.device,
-      .form = form_,
-      .shape = tuned,
-      .size = job.size,
-      .passes = static_cast<cl_long>(passes),
-      .parameters = parameters(submission, job, (passes > 1 && !are_few) || target.strategy == Strategy::cpu)};
-  if (are_few) return radix.run("few", ceil_div(job.size, few.items));
-  if (form_.sequential) return radix.run("sequential", 1);
-  if (target.strategy == Strategy::cpu) return launch_buckets(radix);
-  if (goes_by_shares(target, tuned)) return launch_by_shares(radix);
-  launch_onesweep(radix);
+  commands.use(job.keys, Access::read);
+  commands.use(job.payloads, Access::read);
+  const Launcher launch(commands, kernels, job.size, WithOffset{job.may_overwrite_keys ? Array() : job.keys},
+                        job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), job.size),
+                        job.may_overwrite_keys ? job.keys : spare(form_.key.dtype().size()), WithOffset{job.payloads},
+                        job.sorted_payloads, job.idle_memory ? job.idle_memory : spare(form_.payload_size),
+                        form_.key.flip(job.descending), job.key_bits, static_cast<bool>(job.sorted_keys));
+  if (are_few) return launch("few", ceil_div(job.size, kernels.policy_of("few").items));
+  if (form_.sequential) return launch("sequential", 1);
+  if (is_cpu) return launch_buckets(launch, passes, form_);
+  if (goes_by_shares(kernels.target, kernels.policy)) return launch_by_shares(launch, passes, form_);
+  launch_onesweep(launch, passes, form_);
 }
 
 }  // namespace clsplice::detail

@@ -5,9 +5,7 @@
 #include <string>
 
 #include "primitives/key_format.hpp"
-#include "primitives/tuning.hpp"
-#include "runtime/launch/submission.hpp"
-#include "runtime/programs/kernel_set.hpp"
+#include "runtime/launch/launcher.hpp"
 
 namespace clsplice::detail {
 
@@ -19,30 +17,27 @@ struct RadixForm {
   bool sequential;
 };
 
+/// The last three arrays are the list's own.
 struct RadixJob {
   std::size_t size;
   std::size_t key_bits;
   bool descending;
-  const ArrayView* keys;
-  bool may_overwrite_keys;              ///< If so, they start at their buffer's start, and `sorted_keys` is null.
-  const ArrayView* payloads = nullptr;  ///< Null for the indices.
-  cl_mem sorted_keys = nullptr;         ///< Null if they are not wanted.
-  cl_mem sorted_payloads = nullptr;
-  cl_mem idle_memory = nullptr;  ///< If not null, room for the payloads' spare.
+  Array keys;
+  bool may_overwrite_keys;  ///< If so, they are scratch memory, and `sorted_keys` is null.
+  Array payloads{};         ///< Null for the indices.
+  Array sorted_keys{};      ///< Null if they are not wanted.
+  Array sorted_payloads{};
+  Array idle_memory{};  ///< If not null, room for the payloads' spare.
 };
 
 class Radix {
  public:
   Radix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form);
 
-  /// Allocates before it launches. There is at least one key.
-  void launch(Submission& submission, const Queue& queue, const RadixJob& job) const;
+  /// There is at least one key.
+  void append(CommandList& commands, const RadixJob& job) const;
 
  private:
-  Policy shape(const Target& target) const;
-  const FittedProgram& program(const Target& wanted) const;
-  RawArguments parameters(Submission& submission, const RadixJob& job, bool needs_spares) const;
-
   RadixForm form_;
   KernelSet kernels_;
 };

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/check.hpp"
-#include "core/types.hpp"
 #include "primitives/index_type.hpp"
 #include "primitives/key_expr.hpp"
 #include "primitives/map.hpp"
@@ -56,7 +55,14 @@ Sort::Sort(ContextState& state, const SortSpec& spec)
               .sequential = spec.sequential}) {
   const UserCode& code = kernels_.code();
   if (!key_array_) {
-    for (const Target& target : kernels_.targets()) key_program(target);
+    kernels_.build([&](const Target& target) {
+      Hook hook{"void", "cls_apply", {{"const long", "i"}}};
+      evaluate_key(hook, kernels_.code(), key_);
+      hook.write("  cls_keys[i] = cls_bits;");
+      Recipe recipe{.hooks = {hook}, .parameters = {{"global " + word_type(key_.dtype().size()) + '*', "cls_keys"}}};
+      add_map(recipe, target, map_policy(target));
+      return recipe;
+    });
   }
   if (payload_ != Payload::index) return;
   for (const std::size_t follower : followers_) {
@@ -76,17 +82,6 @@ std::size_t Sort::payload_size() const {
   const UserCode& code = kernels_.code();
   if (payload_ == Payload::index) return (spec_.returns_order ? index_type_of(code) : count_type_of(code)).size();
   return payload_ == Payload::array ? code.parameters[followers_.front()].dtype.size() : 0;
-}
-
-const FittedProgram& Sort::key_program(const Target& wanted) const {
-  return kernels_.program(wanted, 0, [&](const Target& target) {
-    Hook hook{"void", "cls_apply", {{"const long", "i"}}};
-    evaluate_key(hook, kernels_.code(), key_);
-    hook.write("  cls_keys[i] = cls_bits;");
-    Recipe recipe{.hooks = {hook}, .scratch = {{"global " + word_type(key_.dtype().size()) + '*', "cls_keys"}}};
-    add_map_stage(recipe, target, map_policy(target));
-    return recipe;
-  });
 }
 
 std::size_t Sort::checked_size(const Binding& binding) const {
@@ -113,64 +108,56 @@ std::size_t Sort::checked_key_bits(const RadixSortCall& call) const {
   return bits;
 }
 
-Array Sort::compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue,
-                         std::size_t size) const {
-  const FittedProgram& program = key_program(kernels_.target_for(*queue));
-  Submission submission(kernels_.state(), queue, call);
-  binding.declare_arrays(submission);
-  Array keys = submission.allocate(key_.dtype(), size);
-  if (size > 0)
-    launch_map_stage(submission, program, map_policy(program.target), {.count = size}, binding.values(),
-                     buffer_argument(keys));
-  submission.finish();
-  return keys;
+void Sort::append_keys(CommandList& commands, const Binding& binding, const Array& keys) const {
+  binding.declare_arrays(commands);
+  launch_map({commands, kernels_.program_for(*commands.queue()), keys.size(), binding.values(), keys});
 }
 
-SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> args) const {
+std::vector<Array> Sort::append(CommandList& commands, const RadixSortCall& call,
+                                std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
   const std::size_t size = checked_size(binding);
   const std::size_t key_bits = checked_key_bits(call);
-  const QueuePtr queue = binding.queue(call.queue);
-  kernels_.target_for(*queue);
-  const Array computed = key_array_ || size == 0 ? Array() : compute_keys(call, binding, queue, size);
-  const ArrayView* keys = key_array_ ? binding.array(*key_array_) : computed ? &view_of(computed) : nullptr;
-
-  Submission submission(kernels_.state(), queue, call);
-  if (keys != nullptr) submission.use(*keys, computed ? Access::write : Access::read);
+  kernels_.target_for(*commands.queue());
+  if (key_array_) commands.use(binding[*key_array_], Access::read);
   std::vector<Array> sorted;
-  std::vector<cl_mem> outputs(code.parameters.size());
   for (const std::size_t index : sorted_) {
-    submission.use(*binding.array(index), Access::read);
-    outputs[index] = view_of(sorted.emplace_back(submission.allocate(binding.array(index)->dtype, size))).buffer();
+    commands.use(binding[index], Access::read);
+    sorted.push_back(commands.allocate(binding[index].dtype(), size));
   }
-  if (spec_.returns_order) sorted.push_back(submission.allocate(index_type_of(code), size));
-  if (size == 0) return {sorted, submission.finish()};
+  if (spec_.returns_order) sorted.push_back(commands.allocate(index_type_of(code), size));
+  if (size == 0) return sorted;
 
+  const auto output_of = [&](std::optional<std::size_t> parameter) {
+    const auto found = std::ranges::find(sorted_, parameter);
+    return found != sorted_.end() ? sorted[static_cast<std::size_t>(found - sorted_.begin())] : Array();
+  };
   RadixJob job{.size = size,
                .key_bits = key_bits,
                .descending = spec_.descending,
-               .keys = keys,
+               .keys = key_array_ ? binding[*key_array_] : commands.scratch(key_.dtype(), size),
                .may_overwrite_keys = !key_array_,
-               .sorted_keys = key_array_ ? outputs[*key_array_] : nullptr};
+               .sorted_keys = output_of(key_array_)};
+  if (!key_array_) append_keys(commands, binding, job.keys);
   if (payload_ == Payload::array) {
-    job.payloads = binding.array(followers_.front());
-    job.sorted_payloads = outputs[followers_.front()];
+    job.payloads = binding[followers_.front()];
+    job.sorted_payloads = output_of(followers_.front());
   } else if (payload_ == Payload::index) {
-    job.sorted_payloads =
-        spec_.returns_order ? view_of(sorted.back()).buffer() : submission.scratch(count_type_of(code), size);
-  }
-  if (payload_ == Payload::index) {
+    job.sorted_payloads = spec_.returns_order ? sorted.back() : commands.scratch(count_type_of(code), size);
     for (const std::size_t index : followers_) {  // Their results are idle until they are gathered.
-      if (code.parameters[index].dtype.size() >= payload_size()) job.idle_memory = outputs[index];
+      if (code.parameters[index].dtype.size() >= payload_size()) job.idle_memory = output_of(index);
     }
   }
-  radix_.launch(submission, *queue, job);
-  for (std::size_t which = 0; which < gathers_.size(); ++which) {
-    const std::size_t index = followers_[which];
-    gathers_[which].launch(submission, *queue, *binding.array(index), job.sorted_payloads, outputs[index]);
-  }
-  return {sorted, submission.finish()};
+  radix_.append(commands, job);
+  for (std::size_t which = 0; which < gathers_.size(); ++which)
+    gathers_[which].append(commands, binding[followers_[which]], job.sorted_payloads, output_of(followers_[which]));
+  return sorted;
+}
+
+SortedArrays Sort::enqueue(const RadixSortCall& call, std::span<const Argument> args) const {
+  CommandList commands(kernels_.state(), kernels_.queue_for(call.queue, args), call);
+  return {append(commands, call, args), commands.submit()};
 }
 
 }  // namespace clsplice::detail

@@ -8,7 +8,6 @@
 #include "clsplice/sort.hpp"
 #include "primitives/gather.hpp"
 #include "runtime/launch/binding.hpp"
-#include "runtime/programs/companion.hpp"
 
 namespace clsplice::detail {
 
@@ -17,22 +16,27 @@ struct SortSpec : RadixSortSpec {
   bool keys_are_scratch = false;  ///< The caller drops the sorted keys, so they count against the memory limit.
 };
 
-class ColumnSort;
-
 class Sort {
  public:
   Sort(ContextState& state, const SortSpec& spec);
 
+  /// Returns the sorted arrays.
+  std::vector<Array> append(CommandList& commands, const RadixSortCall& call, std::span<const Argument> args) const;
   SortedArrays enqueue(const RadixSortCall& call, std::span<const Argument> args) const;
+  /// Computes them, where there is no `key_array`. `keys` is the list's own.
+  void append_keys(CommandList& commands, const Binding& binding, const Array& keys) const;
+  std::size_t checked_size(const Binding& binding) const;
+  std::size_t checked_key_bits(const RadixSortCall& call) const;
 
   const SortSpec& spec() const { return spec_; }
   const KernelSet& kernels() const { return kernels_; }
-  /// For a sort across ranks.
-  const ColumnSort& columns() const;
+  const KeyFormat& key() const { return key_; }
+  // By parameter.
+  const std::vector<std::size_t>& sorted() const { return sorted_; }
+  std::optional<std::size_t> key_array() const { return key_array_; }
+  const std::vector<std::size_t>& followers() const { return followers_; }
 
  private:
-  friend class ColumnSort;
-
   /// What the radix passes move besides the keys.
   enum class Payload {
     none,
@@ -42,22 +46,29 @@ class Sort {
 
   Payload choose_payload(const SortSpec& spec) const;
   std::size_t payload_size() const;
-  const FittedProgram& key_program(const Target& wanted) const;
-  std::size_t checked_size(const Binding& binding) const;
-  std::size_t checked_key_bits(const RadixSortCall& call) const;
-  Array compute_keys(const RadixSortCall& call, const Binding& binding, const QueuePtr& queue, std::size_t size) const;
 
   SortSpec spec_;
   KernelSet kernels_;
   Effects effects_;
-  std::vector<std::size_t> sorted_;  // Like the next two, by parameter.
+  std::vector<std::size_t> sorted_;
   KeyFormat key_;
   std::optional<std::size_t> key_array_;  // If the keys need no computing.
   std::vector<std::size_t> followers_;    // The sorted arrays but that one.
   Payload payload_;
   Radix radix_;
   std::deque<Gather> gathers_;  // One for each follower, if the payload is the index.
-  Companion<ColumnSort> columns_;
 };
+
+/// For the sorts that take their types from their arrays. Each uses the fields that apply to it.
+struct SortTypes {
+  DType key_dtype{};
+  DType value_dtype{};
+  DType index_dtype{};  ///< Of argsort's indices, or KeyValueSorter's starts.
+};
+
+// Each builds all that its function needs for these types, at any length.
+void build_sort(ContextState& state, const SortTypes& types);
+void build_argsort(ContextState& state, const SortTypes& types);
+void build_key_value_sort(ContextState& state, const SortTypes& types);
 
 }  // namespace clsplice::detail

@@ -129,12 +129,6 @@ Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKC
   check_outputs(rules, binding);
 }
 
-std::vector<Array> Batch::inputs() const {
-  std::vector<Array> arrays{count.array, sizes.array, ks.array, call.segment_starts, call.output_starts, call.values};
-  std::erase_if(arrays, [](const Array& array) { return !array; });
-  return arrays;
-}
-
 /// An array that is too short is refused where the host can tell. Elsewhere the kernels cut the segments to it.
 void Batch::lay_out_keys(const BatchRules& rules, const Binding& binding) {
   const std::string& who = rules.code.name;

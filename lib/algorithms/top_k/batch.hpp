@@ -34,8 +34,6 @@ class Batch {
   /// @throws ArgumentError.
   Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& settings);
 
-  /// The arrays besides the arguments that the call reads.
-  std::vector<Array> inputs() const;
   /// Whether the starts are the running sum of sizes on the device.
   bool needs_starts() const { return stride < 0 && !call.segment_starts && sizes.array && sizes.array.size() > 1; }
 

@@ -53,9 +53,8 @@ std::shared_ptr<const TopK> TopKRows::kernel(std::size_t size) const {
   ContextState& state = view.storage->state();
   const KeyFormat key(view.dtype, "top_k");
   BatchedTopKSpec spec{.key_dtype = key.dtype(), .select = select, .index_dtype = index_type_for(size)};
-  const std::string name =
-      fmt::format("top_k {} {} {}", view.dtype.name(), select == Select::largest, spec.index_dtype.name());
-  auto best = state.shared_algorithm<TopK>(name, choose_queue(call.queue, view)->device, [&] { return spec; });
+  auto best = state.shared<TopK>(choose_queue(call.queue, view)->device,
+                                 std::tuple(spec.key_dtype, select, spec.index_dtype), [&] { return spec; });
   state.record("top_k", spec);
   return best;
 }

@@ -5,50 +5,48 @@
 #include <bit>
 
 #include "core/check.hpp"
-#include "core/types.hpp"
+#include "primitives/blocks.hpp"
 
 namespace clsplice::detail {
 
 std::string_view to_string(TopKMethod method) {
-  constexpr std::array names{"counting", "a short pool", "a small pool", "a large pool", "digits"};
+  constexpr std::array names{"counting", "a shortlist for short segments", "a shortlist for a small k",
+                             "a shortlist for a large k", "digits"};
   return names.at(static_cast<std::size_t>(method));
 }
 
 TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k,
                                TopKMethod first) {
   using enum TopKMethod;
-  for (const TopKMethod method : {counting, short_pool, small_pool, large_pool}) {
-    const Policy shape = top_k_policy(target, method, sizes.entry());
-    if (method < first || shape.longest == 0 || longest > shape.longest) continue;
-    if (method == counting || k <= shape.room / 2 || longest <= shape.room) return method;
+  for (const TopKMethod method : {counting, short_segments, small_k, large_k}) {
+    const Policy policy = top_k_policy(target, method, sizes.entry());
+    if (method < first || policy.longest == 0 || longest > policy.longest) continue;
+    if (method == counting || k <= policy.capacity / 2 || longest <= policy.capacity) return method;
   }
   return digits;
 }
 
 void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest) {
-  Policy shape = top_k_policy(target, method, sizes.entry());
-  const bool merges = shape.groups_per_unit != 0 && longest > shape.tile_size();
+  Policy policy = top_k_policy(target, method, sizes.entry());
+  const bool merges = policy.groups_per_unit != 0 && longest > policy.tile_size();
   const bool is_cpu = target.strategy == Strategy::cpu;
   if (!is_cpu)
-    shape.items = std::min(shape.items, ceil_div(std::max({longest, shape.room, std::size_t{1}}), shape.group_size));
-  define_policy(recipe, shape);
-  recipe.define("CLS_ROOM", shape.room);
+    policy.items =
+        std::min(policy.items, ceil_div(std::max({longest, policy.capacity, std::size_t{1}}), policy.group_size));
+  recipe.set_policy(target, policy);
+  recipe.define("CLS_CAPACITY", policy.capacity);
   recipe.define("CLS_ENTRY_SIZE", sizes.entry());
-  recipe.add_templates({"common/top_k.cl"});
   if (method == TopKMethod::counting) {
-    recipe.add_templates({"gpu/top_k_counting.cl"});
-    recipe.add_stages({"rank"}, shape.group_size);
+    recipe.add_kernels("top_k/counting.cl", {"rank"});
   } else if (method == TopKMethod::digits) {
-    recipe.define("CLS_DIGIT_BITS", shape.digit_bits);
+    define_digits(recipe);
     recipe.define("CLS_TALLY_SIZE", sizes.tally(target.device));
-    recipe.add_templates({"common/top_k_network.cl", "common/top_k_digits.cl"});
-    recipe.add_stages({"narrow", "sift", "cross", "settle"}, shape.group_size);
+    recipe.add_kernels("top_k/digits.cl", {"narrow", "sift", "cross", "settle"});
   } else {
-    recipe.define("CLS_MERGES", merges ? 1 : 0);
-    recipe.add_templates({"common/top_k_network.cl", "common/top_k_shares.cl", is_cpu ? "cpu/top_k.cl" : "gpu/top_k.cl",
-                          "common/top_k_stages.cl"});
-    recipe.add_stages({"find"}, shape.group_size);
-    if (merges) recipe.add_stages({"merge"}, shape.group_size);
+    recipe.define("CLS_MERGES", merges);
+    recipe.templates.emplace_back(is_cpu ? "top_k/cpu.cl" : "top_k/gpu.cl");
+    recipe.add_kernels("top_k/shortlist.cl", {"find"});
+    if (merges) recipe.add_kernels("top_k/shortlist.cl", {"merge"});
   }
 }
 
@@ -57,8 +55,8 @@ TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, con
       sizes_(sizes),
       tally_size_(sizes.tally(target.device)),
       method_(method),
-      shape_(top_k_policy(target, method_, sizes.entry())) {
-  const std::size_t to_fill_device = shape_.groups_per_unit * target.device.compute_units / job.segments;
+      policy_(top_k_policy(target, method_, sizes.entry())) {
+  const std::size_t to_fill_device = policy_.groups_per_unit * target.device.compute_units / job.segments;
   if (method_ == TopKMethod::digits) {
     if (job.longest > UINT32_MAX && tally_size_ < sizeof(cl_ulong)) {
       refuse("{} has no 64-bit atomics, which so large a k needs for a segment of {} keys", target.device.name,
@@ -73,7 +71,7 @@ TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, con
   levels_ = {divide(std::min(to_fill_device, affordable))};
   while (levels_.back().shares > 1) {
     const auto [shares, span] = levels_.back();
-    const std::size_t lists_per_tile = std::max<std::size_t>(shape_.tile_size() / job.k, 2);
+    const std::size_t lists_per_tile = std::max<std::size_t>(policy_.tile_size() / job.k, 2);
     const std::size_t merged =
         shares <= 4 * lists_per_tile ? shares : 2 * lists_per_tile;  // A launch costs a few tiles.
     levels_.push_back({ceil_div(shares, merged), span * merged});
@@ -82,72 +80,56 @@ TopKPlan::TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, con
 
 TopKPlan::Division TopKPlan::divide(std::size_t shares) const {
   const std::size_t longest = std::max<std::size_t>(job_.longest, 1);
-  const std::size_t span = round_up(ceil_div(longest, std::max<std::size_t>(shares, 1)), shape_.tile_size());
+  const std::size_t span = round_up(ceil_div(longest, std::max<std::size_t>(shares, 1)), policy_.tile_size());
   return {ceil_div(longest, span), span};
 }
 
-std::size_t TopKPlan::list_bytes(Division level) const {
-  return level.shares == 1 ? 0 : job_.segments * level.shares * job_.width * sizes_.entry();
-}
-
-std::size_t TopKPlan::scratch_bytes() const {
-  constexpr std::size_t search_without_bins = 48;  // Of a cls_search.
-  if (method_ == TopKMethod::digits) return job_.segments * (search_without_bins + (tally_size_ << shape_.digit_bits));
-  std::size_t bytes = 0;
-  for (const Division& level : levels_) bytes += list_bytes(level);
-  return bytes;
-}
-
-void TopKPlan::launch(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const {
-  if (method_ == TopKMethod::digits) return launch_digits(submission, program, parameters);
-  if (method_ != TopKMethod::counting) return launch_pools(submission, program, parameters);
+void TopKPlan::launch_kernels(const Launcher& launch) const {
+  if (method_ == TopKMethod::digits) return launch_digits(launch);
+  if (method_ != TopKMethod::counting) return launch_shortlists(launch);
   const std::size_t slots = std::max<std::size_t>(job_.longest, 1);
-  submission.launch(program["rank"], ceil_div(job_.segments, shape_.group_size / slots), cl_ulong{slots}, parameters);
+  launch("rank", ceil_div(job_.segments, policy_.group_size / slots), slots);
 }
 
-void TopKPlan::launch_pools(Submission& submission, const FittedProgram& program,
-                            const RawArguments& parameters) const {
-  std::vector<RawArguments> levels;
-  levels.reserve(levels_.size());
-  for (const Division& level : levels_) {
-    levels.push_back({RawArgument::of(cl_ulong{level.shares}), RawArgument::of(cl_ulong{level.span}),
-                      RawArgument::of(submission.scratch(dtype_of<cl_uchar>(), list_bytes(level)))});
-  }
-  submission.launch(program["find"], job_.segments * levels_[0].shares, levels[0], parameters);
-  for (std::size_t level = 1; level < levels.size(); ++level) {
-    submission.launch(program["merge"], job_.segments * levels_[level].shares, levels[level], levels[level - 1],
-                      parameters);
+void TopKPlan::launch_shortlists(const Launcher& launch) const {
+  Array lower_lists;
+  for (std::size_t level = 0; level < levels_.size(); ++level) {
+    const auto [shares, span] = levels_[level];
+    const std::size_t groups = job_.segments * shares;
+    const Array lists =
+        shares > 1 ? launch.scratch(dtype_of<cl_uchar>(), groups * job_.width * sizes_.entry()) : Array();
+    if (level == 0) launch("find", groups, shares, span, lists);
+    if (level > 0)
+      launch("merge", groups, shares, span, lists, levels_[level - 1].shares, levels_[level - 1].span, lower_lists);
+    lower_lists = lists;
   }
 }
 
-void TopKPlan::launch_digits(Submission& submission, const FittedProgram& program,
-                             const RawArguments& parameters) const {
+void TopKPlan::launch_digits(const Launcher& launch) const {
   constexpr cl_long no_digit = -1;
-  cl_mem searches = submission.scratch(dtype_of<cl_uchar>(), scratch_bytes());
-  const cl_ulong shares = levels_[0].shares;
-  const cl_ulong span = levels_[0].span;
+  constexpr std::size_t search_without_bins = 48;  // Of a cls_search.
+  const Array searches =
+      launch.scratch(dtype_of<cl_uchar>(), job_.segments * (search_without_bins + (tally_size_ << policy_.digit_bits)));
+  const auto [shares, span] = levels_[0];
   const std::size_t used_place_bits =
-      round_up(static_cast<std::size_t>(std::bit_width(job_.longest - 1)), shape_.digit_bits);
+      round_up(static_cast<std::size_t>(std::bit_width((job_.longest - 1) | 1)), policy_.digit_bits);
   const cl_ulong last_place = UINT64_MAX >> (64 - used_place_bits);
-  submission.launch(program["narrow"], job_.segments, searches, no_digit, last_place, parameters);
-  for (cl_ulong shift = 8 * (sizes_.key + sizes_.place); shift > 0;) {
-    shift = (shift == 8 * sizes_.place ? used_place_bits : shift) - shape_.digit_bits;
-    submission.launch(program["sift"], job_.segments * shares, searches, shift, shares, span, parameters);
-    submission.launch(program["narrow"], job_.segments, searches, shift, last_place, parameters);
+  launch("narrow", job_.segments, searches, no_digit, last_place);
+  for (std::size_t shift = 8 * (sizes_.key + sizes_.place); shift > 0;) {
+    shift = (shift == 8 * sizes_.place ? used_place_bits : shift) - policy_.digit_bits;
+    launch("sift", job_.segments * shares, searches, shift, shares, span);
+    launch("narrow", job_.segments, searches, shift, last_place);
   }
-  submission.launch(program["sift"], job_.segments * shares, searches, no_digit, shares, span, parameters);
+  launch("sift", job_.segments * shares, searches, no_digit, shares, span);
 
-  const cl_ulong rooms = ceil_div(job_.k, shape_.room);
-  const auto settle = [&](cl_ulong run, bool is_last) {
-    submission.launch(program["settle"], job_.segments * rooms, rooms, run, cl_ulong{is_last}, parameters);
-  };
-  settle(1, !job_.sorts || rooms == 1);
-  for (cl_ulong run = shape_.room; job_.sorts && run < job_.k; run *= 2) {
-    for (cl_ulong distance = run; distance >= shape_.room; distance /= 2) {
-      const cl_ulong padded_rooms = round_up(job_.k, 2 * distance) / shape_.room;
-      submission.launch(program["cross"], job_.segments * padded_rooms, padded_rooms, run, distance, parameters);
+  const std::size_t pieces = ceil_div(job_.k, policy_.capacity);
+  launch("settle", job_.segments * pieces, pieces, 1, /*is_last=*/!job_.sorts || pieces == 1);
+  for (std::size_t run = policy_.capacity; job_.sorts && run < job_.k; run *= 2) {
+    for (std::size_t distance = run; distance >= policy_.capacity; distance /= 2) {
+      const std::size_t padded_pieces = round_up(job_.k, 2 * distance) / policy_.capacity;
+      launch("cross", job_.segments * padded_pieces, padded_pieces, run, distance);
     }
-    settle(run, 2 * run >= job_.k);
+    launch("settle", job_.segments * pieces, pieces, run, /*is_last=*/2 * run >= job_.k);
   }
 }
 

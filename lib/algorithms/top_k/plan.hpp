@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "primitives/tuning.hpp"
-#include "runtime/launch/submission.hpp"
-#include "runtime/programs/kernel_set.hpp"
+#include "algorithms/top_k/policy.hpp"
+#include "runtime/launch/launcher.hpp"
 
 namespace clsplice::detail {
 
@@ -26,7 +25,7 @@ std::string_view to_string(TopKMethod method);
 TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_t longest, std::size_t k,
                                TopKMethod first = {});
 
-/// The method's templates and stages. No segment is ever longer than `longest`.
+/// The method's kernels. No segment is ever longer than `longest`.
 void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest);
 
 struct TopKJob {
@@ -43,9 +42,7 @@ class TopKPlan {
   TopKPlan(const Target& target, TopKSizes sizes, TopKMethod method, const TopKJob& job);
 
   TopKMethod method() const { return method_; }
-  std::size_t scratch_bytes() const;
-  /// Allocates, then launches. `parameters` is CLS_PARAMS.
-  void launch(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
+  void launch_kernels(const Launcher& launch) const;
 
  private:
   /// Each segment as that many shares of `span` keys.
@@ -55,16 +52,15 @@ class TopKPlan {
   };
 
   Division divide(std::size_t shares) const;
-  std::size_t list_bytes(Division level) const;
-  void launch_pools(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
-  void launch_digits(Submission& submission, const FittedProgram& program, const RawArguments& parameters) const;
+  void launch_shortlists(const Launcher& launch) const;
+  void launch_digits(const Launcher& launch) const;
 
   TopKJob job_;
   TopKSizes sizes_;
   std::size_t tally_size_;
   TopKMethod method_;
-  Policy shape_;
-  std::vector<Division> levels_;  // The keys', then for a pool each merge's.
+  Policy policy_;
+  std::vector<Division> levels_;  // The keys', then for a shortlist each merge's.
 };
 
 }  // namespace clsplice::detail

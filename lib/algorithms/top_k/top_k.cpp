@@ -37,87 +37,52 @@ const DType& place_type_of(const UserCode& code) {
   return largest_value(index_type_of(code)) <= INT32_MAX ? dtype_of<cl_uint>() : dtype_of<cl_ulong>();
 }
 
-ScanSpec starts_scan() {
-  return {.arguments = "long* starts",
-          .dtype = "long",
-          .input_expr = "starts[i]",
-          .scan_expr = "add_sat(a, b)",
-          .neutral = "0",
-          .output_statement = "starts[i] = prev_item",
-          .name = "segment_starts"};
-}
-
-template <class... Values>
-void append_values(RawArguments& arguments, Values... values) {
-  (arguments.push_back(RawArgument::of(values)), ...);
-}
-
 void declare_array(Recipe& recipe, const std::string& element, const std::string& name) {
-  recipe.scratch.insert(recipe.scratch.end(),
-                        {{"global " + element + '*', "cls_" + name}, {"long", "cls_" + name + "_at"}});
-}
-
-void append_array(RawArguments& arguments, const Array& array, std::int64_t at_if_null = -1) {
-  arguments.push_back(buffer_argument(array));
-  append_values(arguments, array ? static_cast<cl_long>(array.offset()) : at_if_null);
+  recipe.parameters.insert(recipe.parameters.end(),
+                           {{"global " + element + '*', "cls_" + name}, {"long", "cls_" + name + "_at"}});
 }
 
 /// In the form that cls_read_number takes.
-void append_numbers(RawArguments& arguments, const Numbers& numbers) {
+std::array<KernelArgument, 3> number_arguments(const Numbers& numbers) {
   constexpr cl_ulong is_signed = 16;
   constexpr cl_ulong is_per_segment = 32;
   const Array& array = numbers.array;
-  append_array(arguments, array, numbers.value);
-  append_values(arguments, !array ? 0
-                                  : array.dtype().size() | (array.size() > 1 ? is_per_segment : 0) |
-                                        (array.dtype().kind() == Kind::signed_integer ? is_signed : 0));
+  if (!array) return {buffer_argument(array), KernelArgument::of(numbers.value), KernelArgument::of(cl_ulong{0})};
+  const cl_ulong flags =
+      (array.size() > 1 ? is_per_segment : 0) | (array.dtype().kind() == Kind::signed_integer ? is_signed : 0);
+  return {buffer_argument(array), KernelArgument::of(array.offset()), KernelArgument::of(array.dtype().size() | flags)};
 }
 
-/// With no array among the arguments, any other of the call's gives the queue.
-QueuePtr queue_of(const Binding& binding, const Batch& batch) {
-  const std::vector<Array> inputs = batch.inputs();
-  return binding.queue(batch.call.queue, inputs.empty() ? batch.call.out_keys : inputs.front());
+/// For the parameters of `segment_recipe`, and then `others`.
+template <class... Others>
+Launcher segment_launcher(CommandList& commands, const FittedProgram& program, const Binding& binding,
+                          const Batch& batch, const Array& starts, const Others&... others) {
+  return Launcher(commands, program, batch.segments, binding.values(), number_arguments(batch.count),
+                  number_arguments(batch.sizes), number_arguments(batch.ks), number_arguments({starts}),
+                  number_arguments({batch.call.output_starts}), batch.stride, batch.longest, batch.extent, batch.width,
+                  batch.output_extent, others...);
 }
 
-Array given_or_new(Submission& submission, const Array& given, const DType& dtype,
+Array given_or_new(CommandList& commands, const Array& given, const DType& dtype,
                    const std::vector<std::size_t>& shape) {
-  if (!given) return submission.allocate(dtype, shape.size() == 2 ? shape[0] * shape[1] : shape[0]).reshape(shape);
-  submission.use(view_of(given), Access::write);
-  return given;
+  commands.use(given, Access::write);
+  return given ? given : commands.allocate(dtype, shape.size() == 2 ? shape[0] * shape[1] : shape[0]).reshape(shape);
 }
 
-BatchedTopKSpec local_round(BatchedTopKSpec spec) {
-  spec.order = OutputOrder::stable_sorted;
-  spec.with_indices = true;
-  return spec;
-}
-
-BatchedTopKSpec final_round(const TopK& users) {
-  const BatchedTopKSpec& spec = users.spec();
-  return {.key_dtype = users.rules().key_dtype,
-          .select = spec.select,
-          .ties = spec.ties,
-          .max_k = users.rules().max_k,
-          .index_dtype = index_type_of(users.kernels().code()),
-          .devices = spec.devices,
-          .name = spec.name};
+std::shared_ptr<const Scan> starts_scan(ContextState& state, const Target& target) {
+  return state.shared<Scan>(target.device.id, offsets_spec, [] { return offsets_spec(dtype_of<cl_long>()); });
 }
 
 }  // namespace
 
-TopKRounds::TopKRounds(const TopK& users)
-    : local(users.kernels().state(), local_round(users.spec()), &users.kernels().code().survey),
-      final(users.kernels().state(), final_round(users)) {}
-
-const TopKRounds& TopK::rounds() const { return rounds_.get(*this); }
-
-TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey)
+TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey, TopKMethod first_method)
     : spec_(spec),
       kernels_(state, top_k_text(spec, survey), spec.devices),
       key_(key_format_of(kernels_.code())),
       key_array_(global_keys(kernels_.code(), key_)),
       rules_(kernels_.code(), spec, key_.dtype()),
-      sizes_{key_.dtype().size(), place_type_of(kernels_.code()).size()} {
+      sizes_{key_.dtype().size(), place_type_of(kernels_.code()).size()},
+      first_method_(first_method) {
   if (key_array_) rules_.by_index = {*key_array_};
   if (spec.segment_size) require_indexable(kernels_.code(), *rules_.max_segment_size);
   for (const Target& target : kernels_.targets()) build_near(target, INT32_MAX, 1);
@@ -126,7 +91,7 @@ TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* surve
 
 /// A method's kernels may have had to shrink, and then it serves less.
 TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k) const {
-  TopKMethod method = choose_top_k_method(target, sizes_, longest, k);
+  TopKMethod method = choose_top_k_method(target, sizes_, longest, k, first_method_);
   while (choose_top_k_method(program(target, method).target, sizes_, longest, k, method) != method)
     method = choose_top_k_method(target, sizes_, longest, k, TopKMethod{static_cast<int>(method) + 1});
   return method;
@@ -146,43 +111,28 @@ void TopK::build_other_variants() const {
     }
     if (rules_.segment_size) continue;
     sizes_program(target);
-    ScanSpec scan = starts_scan();
-    scan.devices = {cl::Device(target.device.id, /*retainObject=*/true)};
-    const Scan built(kernels_.state(), scan);
+    starts_scan(kernels_.state(), target);
   }
 }
 
-/// Its scratch is in the order of `segment_values`.
 Recipe TopK::segment_recipe() const {
-  Recipe recipe{.templates = {"common/top_k_segments.cl"}, .length_name = "cls_segments"};
+  Recipe recipe{.length_name = "cls_segments"};
   for (const std::string name : {"count", "sizes", "ks", "starts", "output_starts"}) {
     declare_array(recipe, "const uchar", name);
-    recipe.scratch.push_back({"long", "cls_" + name + "_form"});
+    recipe.parameters.push_back({"long", "cls_" + name + "_form"});
   }
-  for (const char* name : {"cls_stride", "cls_longest", "cls_extent", "cls_width", "cls_output_extent"})
-    recipe.scratch.push_back({"long", name});
+  for (const char* name : {"cls_stride", "cls_longest", "cls_keys_end", "cls_width", "cls_output_end"})
+    recipe.parameters.push_back({"long", name});
   recipe.define("CLS_SIZE", rules_.segment_size ? fmt::format("{}L", std::size_t{*rules_.segment_size}) : "-1");
   recipe.define("CLS_K", rules_.k ? fmt::format("{}L", std::size_t{*rules_.k}) : "-1");
   return recipe;
-}
-
-RawArguments TopK::segment_values(const Binding& binding, const Batch& batch, const Array& starts) const {
-  RawArguments values{RawArgument::of(cl_ulong{batch.segments})};
-  values.reserve(binding.values().size() + 40);
-  values.insert(values.end(), binding.values().begin(), binding.values().end());
-  for (const Numbers& numbers :
-       {batch.count, batch.sizes, batch.ks, Numbers{starts}, Numbers{batch.call.output_starts}})
-    append_numbers(values, numbers);
-  append_values(values, batch.stride, cl_ulong{batch.longest}, cl_ulong{batch.extent}, cl_ulong{batch.width},
-                cl_ulong{batch.output_extent});
-  return values;
 }
 
 const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) const {
   return kernels_.program(wanted, method, [&](const Target& target) {
     const UserCode& code = kernels_.code();
     Recipe recipe = segment_recipe();
-    recipe.define("CLS_HAS_KEY_ARRAY", key_array_ ? 1 : 0);
+    recipe.define("CLS_HAS_KEY_ARRAY", key_array_.has_value());
     if (key_array_) {
       recipe.define("CLS_KEYS", "((global const cls_key*)" + array_expression(*key_array_) + ')');
     } else {
@@ -196,14 +146,14 @@ const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) cons
     declare_array(recipe, "CLS_INDEX", "out_counts");
     declare_array(recipe, "uchar", "out_values");
     declare_array(recipe, "const uchar", "values");
-    recipe.scratch.push_back({"long", "cls_value_size"});
+    recipe.parameters.push_back({"long", "cls_value_size"});
     recipe.define("CLS_INDEX", index_type_of(code).name());
     recipe.define("CLS_PLACE", place_type_of(code).name());
     recipe.define("CLS_FLIP",
                   fmt::format("(cls_key){:#x}UL", key_.flip(/*descending=*/spec_.select == Select::largest)));
-    recipe.define("CLS_LAST_WINS", spec_.ties == Ties::larger_index ? 1 : 0);
-    recipe.define("CLS_SORTS", spec_.order != OutputOrder::unsorted ? 1 : 0);
-    recipe.define("CLS_WITH_INDICES", rules_.with_indices ? 1 : 0);
+    recipe.define("CLS_LAST_WINS", spec_.ties == Ties::larger_index);
+    recipe.define("CLS_SORTS", spec_.order != OutputOrder::unsorted);
+    recipe.define("CLS_WITH_INDICES", rules_.with_indices);
     key_.add_to(recipe, /*payload_size=*/0);
     add_top_k_method(recipe, target, sizes_, method, rules_.max_segment_size.value_or(INT64_MAX));
     return recipe;
@@ -213,91 +163,86 @@ const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) cons
 const FittedProgram& TopK::sizes_program(const Target& wanted) const {
   return kernels_.program(wanted, sizes_variant, [&](const Target& target) {
     Recipe recipe = segment_recipe();
-    recipe.scratch.push_back({"global long*", "cls_given_sizes"});
-    recipe.add_templates({"common/top_k_sizes.cl"});
-    add_map_stage(recipe, target, map_policy(target));
+    recipe.parameters.push_back({"global long*", "cls_given_sizes"});
+    recipe.templates = {"top_k/sizes.cl"};
+    add_map(recipe, target, map_policy(target));
     return recipe;
   });
 }
 
-TopKPlan TopK::plan(const Target& target, const Batch& batch) const {
+/// With no array among the arguments, any other of the call's gives the queue.
+QueuePtr TopK::queue_for(const BatchedTopKCall& call, std::span<const Argument> args) const {
+  for (const Array* other :
+       {std::get_if<Array>(&call.num_segments.value), std::get_if<Array>(&call.segment_sizes.value),
+        std::get_if<Array>(&call.k.value), &call.segment_starts, &call.output_starts, &call.values}) {
+    if (other != nullptr && *other) return kernels_.queue_for(call.queue, args, *other);
+  }
+  return kernels_.queue_for(call.queue, args, call.out_keys);
+}
+
+/// Of segments that lie back to back: the sizes, widened and scanned.
+Array TopK::append_starts(CommandList& commands, const Binding& binding, const Batch& batch) const {
+  const Target& target = kernels_.target_for(*commands.queue());
+  Array starts = commands.scratch(dtype_of<cl_long>(), batch.segments);
+  launch_map(segment_launcher(commands, sizes_program(target), binding, batch, {}, starts));
+  starts_scan(kernels_.state(), target)->append(commands, {}, arguments(starts));
+  return starts;
+}
+
+void TopK::append_kernels(CommandList& commands, const Binding& binding, const Batch& batch, const TopKeys& top) const {
+  const Target& target = kernels_.target_for(*commands.queue());
+  if (batch.segments == 0) return;
   const std::size_t keys =
       batch.longest > batch.extent / batch.segments ? batch.extent : batch.segments * batch.longest;
   const std::size_t k = std::min(batch.width, batch.longest);
   const TopKMethod method = built_method(target, batch.longest, k);
-  return {program(target, method).target,
-          sizes_,
-          method,
-          {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted}};
-}
+  const FittedProgram& kernels = program(target, method);
+  const TopKPlan plan(kernels.target, sizes_, method,
+                      {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted});
+  kernels_.state().settings.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments,
+                                batch.longest, to_string(method));
 
-/// How many places need scratch memory, for want of an array of indices to wait in.
-std::size_t TopK::parked_places(const TopKPlan& plan, const Batch& batch) const {
-  const bool tell_ties_apart = key_.is_float() || batch.call.values;
-  return plan.method() == TopKMethod::digits && !rules_.with_indices && tell_ties_apart ? batch.output_extent : 0;
+  // The digits' places wait in the array of indices. With none, they need scratch memory if they tell ties apart.
+  const Array& values = batch.call.values;
+  const bool parks_places = method == TopKMethod::digits && !rules_.with_indices && (key_.is_float() || values);
+  const Array indices =
+      parks_places ? commands.scratch(index_type_of(kernels_.code()), batch.output_extent) : top.indices;
+  const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : batch.call.segment_starts;
+  plan.launch_kernels(segment_launcher(commands, kernels, binding, batch, starts, WithOffset{top.keys},
+                                       WithOffset{indices}, WithOffset{top.counts}, WithOffset{top.values},
+                                       WithOffset{values}, values ? values.dtype().size() : 0));
 }
 
 std::size_t TopK::scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const {
+  CommandList unsubmitted(kernels_.state(), queue_for(call, args), call);
   const Binding binding(kernels_, args);
-  const Batch batch(rules_, binding, call);
-  const Target& target = kernels_.target_for(*queue_of(binding, batch));
-  if (batch.segments == 0) return 0;
-  const TopKPlan steps = plan(target, batch);
-  const std::size_t bytes = steps.scratch_bytes() + parked_places(steps, batch) * index_type_of(kernels_.code()).size();
-  if (!batch.needs_starts()) return bytes;
-  return bytes + batch.segments * sizeof(cl_long) + most_direct_scratch(target, dtype_of<cl_long>(), batch.segments);
+  append_kernels(unsubmitted, binding, {rules_, binding, call}, {});
+  return unsubmitted.scratch_bytes();
 }
 
-Array TopK::sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr& queue) const {
-  ContextState& state = kernels_.state();
-  const Target& target = kernels_.target_for(*queue);
-  const auto scan = state.shared_algorithm<Scan>("segment starts", queue->device, starts_scan);
-  const FittedProgram& widen = sizes_program(target);
-  RawArguments values = segment_values(binding, batch, {});
-  values.erase(values.begin());  // The map brings the length.
-
-  Submission submission(state, queue, batch.call);
-  for (const Array& input : batch.inputs()) submission.use(view_of(input), Access::read);
-  Array starts = submission.allocate(dtype_of<cl_long>(), batch.segments);
-  launch_map_stage(submission, widen, map_policy(widen.target), {.count = batch.segments}, values,
-                   buffer_argument(starts));
-  submission.finish();
-  scan->enqueue({.allocator = batch.call.allocator}, std::array<Argument, 1>{starts});
-  return starts;
+TopKeys TopK::append(CommandList& commands, const BatchedTopKCall& call, std::span<const Argument> args,
+                     const Placement& placement) const {
+  const DType& index_type = index_type_of(kernels_.code());
+  const Binding binding(kernels_, args, placement);
+  const Batch batch(rules_, binding, call);
+  binding.declare_arrays(commands);
+  for (const Array& input :
+       {batch.count.array, batch.sizes.array, batch.ks.array, call.segment_starts, call.output_starts, call.values})
+    commands.use(input, Access::read);
+  const auto shape = call.output_starts ? std::vector{batch.output_extent} : std::vector{batch.segments, batch.width};
+  TopKeys top;
+  top.keys = given_or_new(commands, call.out_keys, key_.dtype(), shape);
+  if (rules_.with_indices) top.indices = given_or_new(commands, call.out_indices, index_type, shape);
+  if (call.values) top.values = given_or_new(commands, call.out_values, call.values.dtype(), shape);
+  top.counts = given_or_new(commands, call.out_counts, index_type, {batch.segments});
+  append_kernels(commands, binding, batch, top);
+  return top;
 }
 
 TopKeys TopK::enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement) const {
-  const UserCode& code = kernels_.code();
-  const Binding binding(kernels_, args, placement);
-  const Batch batch(rules_, binding, call);
-  const QueuePtr queue = queue_of(binding, batch);
-  const Target& target = kernels_.target_for(*queue);
-
-  Submission submission(kernels_.state(), queue, call);
-  binding.declare_arrays(submission);
-  for (const Array& input : batch.inputs()) submission.use(view_of(input), Access::read);
-  const auto shape = call.output_starts ? std::vector{batch.output_extent} : std::vector{batch.segments, batch.width};
-  TopKeys top;
-  top.keys = given_or_new(submission, call.out_keys, key_.dtype(), shape);
-  if (rules_.with_indices) top.indices = given_or_new(submission, call.out_indices, index_type_of(code), shape);
-  if (call.values) top.values = given_or_new(submission, call.out_values, call.values.dtype(), shape);
-  top.counts = given_or_new(submission, call.out_counts, index_type_of(code), {batch.segments});
-
-  Array starts = call.segment_starts;
-  if (batch.segments > 0) {
-    const TopKPlan steps = plan(target, batch);
-    const FittedProgram& kernels = program(target, steps.method());
-    kernels_.state().settings.log("{}: {} segments of up to {} keys, by {}", code.name, batch.segments, batch.longest,
-                                  to_string(steps.method()));
-    const std::size_t places = parked_places(steps, batch);
-    const Array indices = places > 0 ? submission.allocate(index_type_of(code), places) : top.indices;
-    if (batch.needs_starts()) submission.use(view_of(starts = sum_sizes(binding, batch, queue)), Access::read);
-    RawArguments values = segment_values(binding, batch, starts);
-    for (const Array& array : {top.keys, indices, top.counts, top.values, call.values}) append_array(values, array);
-    append_values(values, cl_ulong{call.values ? call.values.dtype().size() : 0});
-    steps.launch(submission, kernels, values);
-  }
-  top.event = submission.finish();
+  CommandList commands(kernels_.state(), queue_for(call, args), call);
+  TopKeys top = append(commands, call, args, placement);
+  top.event = commands.submit();
   return top;
 }
 

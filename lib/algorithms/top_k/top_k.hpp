@@ -6,17 +6,17 @@
 #include "algorithms/top_k/batch.hpp"
 #include "algorithms/top_k/plan.hpp"
 #include "primitives/key_format.hpp"
-#include "runtime/programs/companion.hpp"
 
 namespace clsplice::detail {
 
-struct TopKRounds;
-
 class TopK {
  public:
-  /// With `survey`, the headers are as an earlier object of the same texts found them.
-  TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey = nullptr);
+  /// With `survey`, the headers are as an earlier object of the same texts found them. Tuning names a `first_method`.
+  TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* survey = nullptr, TopKMethod first_method = {});
 
+  /// The results have no event.
+  TopKeys append(CommandList& commands, const BatchedTopKCall& call, std::span<const Argument> args,
+                 const Placement& placement = {}) const;
   TopKeys enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
   std::size_t scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const;
   /// Builds all that calls within the spec's bounds can need.
@@ -25,7 +25,6 @@ class TopK {
   const BatchedTopKSpec& spec() const { return spec_; }
   const KernelSet& kernels() const { return kernels_; }
   const BatchRules& rules() const { return rules_; }
-  const TopKRounds& rounds() const;
 
  private:
   Recipe segment_recipe() const;
@@ -33,10 +32,9 @@ class TopK {
   const FittedProgram& sizes_program(const Target& wanted) const;
   TopKMethod built_method(const Target& target, std::size_t longest, std::size_t k) const;
   void build_near(const Target& target, std::size_t size, std::size_t k) const;
-  TopKPlan plan(const Target& target, const Batch& batch) const;
-  std::size_t parked_places(const TopKPlan& plan, const Batch& batch) const;
-  RawArguments segment_values(const Binding& binding, const Batch& batch, const Array& starts) const;
-  Array sum_sizes(const Binding& binding, const Batch& batch, const QueuePtr& queue) const;
+  QueuePtr queue_for(const BatchedTopKCall& call, std::span<const Argument> args) const;
+  Array append_starts(CommandList& commands, const Binding& binding, const Batch& batch) const;
+  void append_kernels(CommandList& commands, const Binding& binding, const Batch& batch, const TopKeys& top) const;
 
   BatchedTopKSpec spec_;
   KernelSet kernels_;
@@ -44,15 +42,7 @@ class TopK {
   std::optional<std::size_t> key_array_;
   BatchRules rules_;
   TopKSizes sizes_;
-  Companion<TopKRounds> rounds_;
-};
-
-/// The two rounds of a top-k across ranks. Both are stable and have indices, so that ties go as in one process.
-struct TopKRounds {
-  explicit TopKRounds(const TopK& users);
-
-  TopK local;
-  TopK final;  ///< Among the ranks' candidates.
+  TopKMethod first_method_;
 };
 
 }  // namespace clsplice::detail

@@ -1,7 +1,5 @@
 #include "runtime/context/context_state.hpp"
 
-#include <algorithm>
-
 #include "core/check.hpp"
 #include "runtime/context/default_queue.hpp"
 
@@ -86,18 +84,6 @@ QueuePtr ContextState::fallback_queue(cl_device_id device) {
   QueuePtr& queue = fallback_queues_[device];
   if (!queue) queue = inspect_queue(make_queue(context(), device)());
   return queue;
-}
-
-std::shared_ptr<const void> ContextState::find_algorithm(const AlgorithmKey& key) {
-  const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<const void>* known = algorithms_.find(key);
-  return known != nullptr ? *known : nullptr;
-}
-
-void ContextState::keep_algorithm(AlgorithmKey key, std::shared_ptr<const void> algorithm) {
-  std::unique_lock lock(mutex_);
-  const auto dropped = algorithms_.insert(std::move(key), std::move(algorithm));
-  lock.unlock();
 }
 
 }  // namespace clsplice::detail

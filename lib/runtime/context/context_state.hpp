@@ -1,7 +1,7 @@
 // Everything that the library keeps for one context.
 #pragma once
 
-#include <any>
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <map>
@@ -14,25 +14,26 @@
 
 #include "core/device_facts.hpp"
 #include "core/recently_used.hpp"
+#include "core/typed_cache.hpp"
 #include "runtime/context/process.hpp"
+#include "runtime/context/services.hpp"
 #include "runtime/context/settings.hpp"
-#include "runtime/context/tunings.hpp"
-#include "runtime/memory/mailbox.hpp"
 #include "runtime/memory/memory_pool.hpp"
 #include "runtime/ordering/order.hpp"
 #include "runtime/programs/program_cache.hpp"
 
 namespace clsplice::detail {
 
-class ContextState;
-
-/// Adds the spec to the manifest that the settings name. A hook: the manifest layer defines it.
-void record_spec(ContextState& state, std::string_view kind, std::any spec);
+/// The `devices` of a spec that is the library's own, and may be a key of the cache.
+struct Devices : std::vector<cl::Device> {
+  friend bool operator==(const Devices& left, const Devices& right) {
+    return std::ranges::equal(left, right,
+                              [](const cl::Device& one, const cl::Device& other) { return one() == other(); });
+  }
+};
 
 class ContextState : public std::enable_shared_from_this<ContextState> {
  public:
-  static constexpr std::size_t most_shared_algorithms = 128;
-
   /// The context's one state, made anew if nothing holds it.
   static std::shared_ptr<ContextState> of(cl_context context);
 
@@ -47,34 +48,36 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   /// The queue of a call that has no array and names none.
   QueuePtr fallback_queue(cl_device_id device);
 
-  /// An algorithm that the library's own functions share between calls, made on first use. Hold it until the
-  /// submission that it launches into has finished.
-  template <class Algorithm, class MakeSpec>
-  std::shared_ptr<const Algorithm> shared_algorithm(const std::string& name, cl_device_id device, MakeSpec make_spec) {
-    AlgorithmKey key{name, device, settings.forced_strategy(), tunings.generation()};
-    if (std::shared_ptr<const void> known = find_algorithm(key))
-      return std::static_pointer_cast<const Algorithm>(std::move(known));
-    auto spec = make_spec();
-    spec.devices = {cl::Device(device, /*retainObject=*/true)};
-    auto algorithm = std::make_shared<const Algorithm>(*this, spec);
-    keep_algorithm(std::move(key), algorithm);
-    return algorithm;
+  /// An algorithm for one device that the library's own functions share between calls. `key` decides its spec.
+  template <class Algorithm, class Key, class MakeSpec>
+  std::shared_ptr<const Algorithm> shared(cl_device_id device, Key key, MakeSpec make_spec) {
+    return cache.get<Algorithm>(std::tuple(device, settings.forced_strategy(), tunings.generation(), std::move(key)),
+                                [&] {
+                                  auto spec = make_spec();
+                                  spec.devices.emplace_back(device, /*retainObject=*/true);
+                                  return std::make_shared<const Algorithm>(*this, spec);
+                                });
+  }
+  template <class Algorithm, class Spec>
+  std::shared_ptr<const Algorithm> shared(cl_device_id device, const Spec& spec) {
+    return shared<Algorithm>(device, spec, [&] { return spec; });
   }
 
-  /// Notes that the user has used a spec of one of the kinds in `manifest/kinds.cpp`.
+  /// Notes that the user has used a spec of a kind that some algorithm's descriptor has.
   template <class Spec>
   void record(std::string_view kind, const Spec& spec) {
-    if (settings.is_recording()) record_spec(*this, kind, spec);
+    if (settings.is_recording()) services.record_spec(*this, kind, spec);
   }
 
+  const Services& services = installed_services;
   const cl::Context context;
   std::vector<DeviceFacts> devices;  ///< Only tests change them.
   const std::shared_ptr<Order> order;
   Settings settings;
-  Tunings tunings{settings};
+  Tunings tunings{settings, services.load_tuning};
   ProgramCache programs;
   MemoryPool pool;
-  Mailbox mailbox;
+  TypedCache cache;
   std::atomic<std::uint64_t> launches = 0;
 
   /// Held while a spec is recorded.
@@ -83,18 +86,12 @@ class ContextState : public std::enable_shared_from_this<ContextState> {
   RecentlyUsed<std::string> recorded{1024};
 
  private:
-  using AlgorithmKey = std::tuple<std::string, cl_device_id, std::optional<Strategy>, std::uint64_t>;
-
   static std::shared_ptr<ContextState> make(cl_context handle, bool is_aside);
   ContextState(cl_context handle, bool is_aside);
-
-  std::shared_ptr<const void> find_algorithm(const AlgorithmKey& key);
-  void keep_algorithm(AlgorithmKey key, std::shared_ptr<const void> algorithm);
 
   std::vector<cl::Device> held_devices_;  // Sub-devices are counted too.
   std::mutex mutex_;
   std::map<cl_device_id, QueuePtr> fallback_queues_;
-  RecentlyUsed<AlgorithmKey, std::shared_ptr<const void>> algorithms_{most_shared_algorithms};
 };
 
 /// An algorithm for a kernel object of the user's. Unlike a shared one, it keeps the context's state alive.

@@ -15,13 +15,13 @@ struct FoundTuning {
   std::shared_ptr<const Tuning> tuning{};  ///< Null unless the file is used.
 };
 
-/// Throws nothing for a wrong file. A hook: the tuning layer defines it.
-FoundTuning load_tuning(const std::filesystem::path& directory, const Target& target);
+/// Throws nothing for a wrong file.
+using LoadTuning = FoundTuning (*)(const std::filesystem::path& directory, const Target& target);
 
 class Tunings {
  public:
   /// The folder is that of CLSPLICE_TUNING_DIR.
-  explicit Tunings(const Settings& settings);
+  Tunings(const Settings& settings, LoadTuning load);
 
   void set_directory(const std::filesystem::path& directory);
   /// Reads the file for the target's device and strategy, the first time.
@@ -35,6 +35,7 @@ class Tunings {
 
  private:
   const Settings& settings_;
+  LoadTuning load_;
   mutable std::mutex mutex_;
   std::filesystem::path directory_;
   mutable std::map<std::pair<cl_device_id, Strategy>, FoundTuning> found_;

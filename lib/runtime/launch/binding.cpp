@@ -1,6 +1,5 @@
 #include "runtime/launch/binding.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "core/check.hpp"
@@ -18,14 +17,14 @@ Binding::Binding(const KernelSet& kernels, std::span<const Argument> args, const
   }
   values_.reserve(2 * args.size());
   for (std::size_t index = 0; index < args.size(); ++index) bind(code_.parameters[index], args[index].value());
-  if (!code_.global_names.empty()) values_.insert(values_.end(), 2, RawArgument::of(cl_long{0}));
+  if (!code_.global_names.empty()) values_.insert(values_.end(), 2, KernelArgument::of(cl_long{0}));
   place(placement);
 }
 
 void Binding::place(const Placement& placement) {
   if (code_.global_names.empty()) return;
-  values_[values_.size() - 2] = RawArgument::of(placement.first);
-  values_.back() = RawArgument::of(placement.total.value_or(UINT64_MAX));
+  values_[values_.size() - 2] = KernelArgument::of(placement.first);
+  values_.back() = KernelArgument::of(placement.total.value_or(UINT64_MAX));
 }
 
 void Binding::require_available() const {
@@ -37,14 +36,15 @@ void Binding::require_available() const {
 void Binding::bind(const Parameter& parameter, const Argument::Value& value) {
   const auto* array = std::get_if<Array>(&value);
   if (!parameter.is_array) {
-    if (const std::optional<RawArgument> scalar = convert_scalar(value, parameter)) return values_.push_back(*scalar);
+    if (const std::optional<KernelArgument> scalar = convert_scalar(value, parameter))
+      return values_.push_back(*scalar);
   } else if (array != nullptr && *array && is_usable_as(array->dtype(), parameter.dtype)) {
     const ArrayView& view = view_of(*array);
     if (&view.storage->state() != &kernels_.state())
       refuse("{}: argument '{}' belongs to another context", code_.name, parameter.name);
     if (parameter.in_constant_memory) require_constant_room(parameter, view);
-    values_.push_back(RawArgument::of(view.buffer()));
-    values_.push_back(RawArgument::of(static_cast<cl_long>(view.offset)));
+    values_.push_back(buffer_argument(*array));
+    values_.push_back(KernelArgument::of(static_cast<cl_long>(view.offset)));
     return;
   }
   refuse("{}: argument '{}': expected {} {}, got {}", code_.name, parameter.name,
@@ -65,27 +65,11 @@ const ArrayView* Binding::array(std::size_t parameter) const {
   return array != nullptr ? &view_of(*array) : nullptr;
 }
 
-const ArrayView* Binding::first_array() const {
-  for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (const ArrayView* view = array(index)) return view;
-  }
-  return nullptr;
-}
-
-QueuePtr Binding::queue(const cl::CommandQueue& named, const Array& other_array) const {
-  if (const ArrayView* first = first_array()) return choose_queue(named, *first);
-  if (other_array) return choose_queue(named, view_of(other_array));
-  if (named() == nullptr) return kernels_.state().fallback_queue(kernels_.targets().front().device.id);
-  QueuePtr queue = inspect_queue(named());
-  if (queue->context() != kernels_.state().context()) refuse("{}: the queue belongs to another context", code_.name);
-  return queue;
-}
-
 std::size_t Binding::default_length(std::string_view setting) const {
-  const ArrayView* first = first_array();
-  if (first == nullptr)
-    refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
-  return first->size;
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (const ArrayView* view = array(index)) return view->size;
+  }
+  refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
 }
 
 Indices Binding::checked_indices(const std::optional<Range>& range, const Effects& effects) const {
@@ -102,7 +86,7 @@ void Binding::require_room(const Effects& effects, const Indices& indices) const
 
 void Binding::require_room(std::size_t parameter, const Indices& indices) const {
   if (indices.count == 0) return;
-  const std::size_t size = view_of(std::get<Array>(args_[parameter].value())).size;
+  const std::size_t size = (*this)[parameter].size();
   for (const std::int64_t index : {indices.start, indices.last()}) {
     if (index < 0 || std::cmp_greater_equal(index, size)) {
       refuse("{}: argument '{}' has {} elements, but the call uses its index {}", code_.name,
@@ -131,9 +115,9 @@ bool Binding::arrays_are_disjoint() const {
   return true;
 }
 
-void Binding::declare_arrays(Submission& submission) const {
+void Binding::declare_arrays(CommandList& commands) const {
   for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (const ArrayView* view = array(index)) submission.use(*view, kernels_.access(index));
+    if (array(index) != nullptr) commands.use((*this)[index], kernels_.access(index));
   }
 }
 

@@ -8,16 +8,21 @@
 #include "clsplice/argument.hpp"
 #include "codegen/analysis/effects.hpp"
 #include "runtime/launch/indices.hpp"
-#include "runtime/launch/submission.hpp"
-#include "runtime/programs/kernel_set.hpp"
+#include "runtime/launch/launcher.hpp"
 
 namespace clsplice::detail {
 
-/// Where a rank's indices lie among those of all ranks.
+/// Where a call's indices lie, if they are a part of a longer sequence.
 struct Placement {
   std::uint64_t first = 0;
-  std::optional<std::uint64_t> total{};  ///< None in one process.
+  std::optional<std::uint64_t> total{};  ///< None if they are the whole.
 };
+
+/// For a step's arguments.
+template <class... Values>
+std::array<Argument, sizeof...(Values)> arguments(const Values&... values) {
+  return {Argument(values)...};
+}
 
 /// Every check throws an ArgumentError that names the argument, what was expected and what was given.
 class Binding {
@@ -29,9 +34,8 @@ class Binding {
 
   /// The array passed for a parameter; null for a scalar.
   const ArrayView* array(std::size_t parameter) const;
+  const Array& operator[](std::size_t parameter) const { return std::get<Array>(args_[parameter].value()); }
 
-  /// The queue that the call names, else that of the first array, else of `other_array`, else the context's own.
-  QueuePtr queue(const cl::CommandQueue& named, const Array& other_array = {}) const;
   /// The first array's size. `setting` is what the caller could have given instead.
   std::size_t default_length(std::string_view setting) const;
   /// By default those of the first array. Refuses them as `require_room` does.
@@ -49,19 +53,18 @@ class Binding {
   /// Whether no array that may be written overlaps another.
   bool arrays_are_disjoint() const;
 
-  void declare_arrays(Submission& submission) const;
+  void declare_arrays(CommandList& commands) const;
   /// The user's part of CLS_PARAMS.
-  const RawArguments& values() const { return values_; }
+  const KernelArguments& values() const { return values_; }
 
  private:
-  const ArrayView* first_array() const;
   void bind(const Parameter& parameter, const Argument::Value& value);
   void require_constant_room(const Parameter& parameter, const ArrayView& view) const;
 
   const KernelSet& kernels_;
   const UserCode& code_;
   std::span<const Argument> args_;
-  RawArguments values_;
+  KernelArguments values_;
 };
 
 }  // namespace clsplice::detail

@@ -14,7 +14,7 @@ constexpr std::uint64_t launches_remembered = 64;
 /// A call's launches of one kernel.
 struct Flight {
   std::weak_ptr<const Command> call{};
-  bool is_recorded = false;
+  bool is_published = false;
   cl_event user_event = nullptr;
   std::size_t width = 0;  // Of its widest launch.
   // With the earlier flights that it follows, and stands for.
@@ -44,7 +44,7 @@ Launches& all_launches() {
   return launches;
 }
 
-bool has_landed(const Flight& flight) { return flight.is_recorded && flight.call.expired(); }
+bool has_landed(const Flight& flight) { return flight.is_published && flight.call.expired(); }
 
 LaunchedKernel& note_launch(const Kernel& kernel, cl_context context) {
   Launches& launches = all_launches();
@@ -73,9 +73,9 @@ GridWidths::GridWidths(Backlog& backlog, const Queue& queue, std::span<const Com
   const auto is_user_event = [](const CommandPtr& command) { return command->is_user_event(); };
   if (std::ranges::count_if(earlier, is_user_event) == 1)
     user_event_ = (*std::ranges::find_if(earlier, is_user_event))->event()();
-  // What a call left that failed before its record.
+  // What a call left that failed before it was published.
   for (LaunchedKernel& kernel : all_launches().kernels)
-    std::erase_if(kernel.flights, [](const Flight& flight) { return !flight.is_recorded; });
+    std::erase_if(kernel.flights, [](const Flight& flight) { return !flight.is_published; });
 }
 
 void GridWidths::make_way(const Kernel& kernel, std::size_t width, std::vector<cl_event>& waits) {
@@ -87,9 +87,9 @@ void GridWidths::make_way(const Kernel& kernel, std::size_t width, std::vector<c
   std::vector<CommandPtr> rivals;
   const auto is_settled = [&](const Flight& flight) {
     const CommandPtr call = flight.call.lock();
-    if (!flight.is_recorded) next.width = std::max(next.width, flight.width);
+    if (!flight.is_published) next.width = std::max(next.width, flight.width);
     bool is_followed =
-        !flight.is_recorded || (call && (call->precedes_all_on(queue_) || std::ranges::count(earlier_, call) != 0));
+        !flight.is_published || (call && (call->precedes_all_on(queue_) || std::ranges::count(earlier_, call) != 0));
     if (!is_followed) {
       const cl_int status = call ? call->status_or_error() : CL_COMPLETE;
       if (status == CL_COMPLETE) own.loaded_width = std::max(own.loaded_width, flight.width);
@@ -117,11 +117,11 @@ void GridWidths::make_way(const Kernel& kernel, std::size_t width, std::vector<c
   if (!rivals.empty()) backlog_.wait_for(std::move(rivals));
 }
 
-void GridWidths::record(const CommandPtr& call) {
+void GridWidths::publish(const CommandPtr& call) {
   for (LaunchedKernel& kernel : all_launches().kernels) {
-    if (kernel.flights.empty() || kernel.flights.back().is_recorded) continue;
+    if (kernel.flights.empty() || kernel.flights.back().is_published) continue;
     kernel.flights.back().call = call;
-    kernel.flights.back().is_recorded = true;
+    kernel.flights.back().is_published = true;
   }
 }
 

@@ -23,7 +23,7 @@ class GridWidths {
   /// call cannot be waited for here, and are added to `waits`.
   void make_way(const Kernel& kernel, std::size_t width, std::vector<cl_event>& waits);
   /// After the last. The backlog must hold `call` until it has ended.
-  void record(const CommandPtr& call);
+  void publish(const CommandPtr& call);
 
  private:
   std::unique_lock<std::mutex> lock_;

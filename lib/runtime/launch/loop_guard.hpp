@@ -1,5 +1,5 @@
 // For a driver that silently cuts long loops short: makes a call's event fail if that happened to one of its kernels.
-// `common/entry.cl` has their half.
+// `base/entry.cl` has their half.
 #pragma once
 
 #include "runtime/context/queue.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "core/types.hpp"
@@ -18,7 +17,7 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-using Converted = std::optional<RawArgument>;
+using Converted = std::optional<KernelArgument>;
 
 template <std::integral T>
 Converted to_integer(T value, const DType& dtype) {
@@ -27,13 +26,13 @@ Converted to_integer(T value, const DType& dtype) {
   if (std::cmp_less(value, lowest) || std::cmp_greater(value, largest)) return std::nullopt;
   switch (dtype.size()) {
     case sizeof(cl_uchar):
-      return RawArgument::of(static_cast<cl_uchar>(value));
+      return KernelArgument::of(static_cast<cl_uchar>(value));
     case sizeof(cl_ushort):
-      return RawArgument::of(static_cast<cl_ushort>(value));
+      return KernelArgument::of(static_cast<cl_ushort>(value));
     case sizeof(cl_uint):
-      return RawArgument::of(static_cast<cl_uint>(value));
+      return KernelArgument::of(static_cast<cl_uint>(value));
     default:
-      return RawArgument::of(static_cast<cl_ulong>(value));
+      return KernelArgument::of(static_cast<cl_ulong>(value));
   }
 }
 
@@ -52,7 +51,7 @@ bool fits(double value, const DType& dtype) {
 
 Converted to_complex(std::complex<double> value, const DType& dtype) {
   if (dtype.kind() != Kind::complex || !fits(value.real(), dtype) || !fits(value.imag(), dtype)) return std::nullopt;
-  return dtype.size() == sizeof(value) ? RawArgument::of(value) : RawArgument::of(std::complex<float>(value));
+  return dtype.size() == sizeof(value) ? KernelArgument::of(value) : KernelArgument::of(std::complex<float>(value));
 }
 
 template <class T>
@@ -62,17 +61,17 @@ Converted from_number(T value, const DType& dtype) {
   if (dtype.kind() == Kind::complex) return to_complex(real, dtype);
   if (!is_real_scalar(dtype) || !fits(real, dtype)) return std::nullopt;
   // A half travels as a float too.
-  return dtype.size() == sizeof(real) ? RawArgument::of(real) : RawArgument::of(static_cast<float>(value));
+  return dtype.size() == sizeof(real) ? KernelArgument::of(real) : KernelArgument::of(static_cast<float>(value));
 }
 
 }  // namespace
 
-std::optional<RawArgument> convert_scalar(const Argument::Value& value, const Parameter& parameter) {
+std::optional<KernelArgument> convert_scalar(const Argument::Value& value, const Parameter& parameter) {
   const DType& dtype = parameter.dtype;
   return std::visit(Overloaded{[](const Array&) -> Converted { return std::nullopt; },
                                [&](const Argument::Bytes& given) -> Converted {
                                  if (!is_usable_as(given.dtype, dtype)) return std::nullopt;
-                                 return RawArgument(given.bytes.data(), given.bytes.size());
+                                 return KernelArgument(given.bytes.data(), given.bytes.size());
                                },
                                [&](std::complex<double> number) { return to_complex(number, dtype); },
                                [&](auto number) { return from_number(number, dtype); }},

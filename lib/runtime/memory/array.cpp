@@ -8,14 +8,14 @@
 
 #include "core/check.hpp"
 #include "core/types.hpp"
-#include "runtime/launch/submission.hpp"
+#include "runtime/launch/command_list.hpp"
 #include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
 
 using detail::ArrayView;
+using detail::CommandList;
 using detail::refuse;
-using detail::Submission;
 using detail::view_of;
 
 namespace {
@@ -87,26 +87,21 @@ Array Array::with_queue(const cl::CommandQueue& queue) const {
 }
 
 Array Array::copy(const Call& call) const {
-  const ArrayView& view = view_of(*this);
-  Submission submission(view.storage->state(), detail::choose_queue(call.queue, view), call);
-  submission.use(view, Access::read);
-  const Array result = submission.allocate(view.dtype, view.size);
-  if (view.size > 0) {
-    submission.enqueue(CLSPLICE_NAMED(clEnqueueCopyBuffer), view.buffer(), view_of(result).buffer(),
-                       view.offset_bytes(), std::size_t{0}, view.size_bytes());
-  }
-  submission.finish();
-  return result.reshape(view.shape);
+  CommandList commands(*this, call);
+  const Array result = commands.allocate(dtype(), size());
+  commands.copy(*this, result);
+  commands.submit();
+  return result.reshape(shape());
 }
 
 void Array::download(void* values, const DType& host_type, std::size_t count) const {
   require_host_match(view_of(*this), host_type, count);
-  detail::read_into(values, *view_, 0, view_->size_bytes(), view_->queue, {});
+  detail::read_into(values, *this);
 }
 
 void Array::upload(const void* values, const DType& host_type, std::size_t count) const {
   require_host_match(view_of(*this), host_type, count);
-  detail::write_all(*view_, values);
+  detail::write_all(*this, values);
 }
 
 cl::Buffer Array::buffer() const {
@@ -144,13 +139,10 @@ Array empty(const cl::CommandQueue& queue, const DType& dtype, Size size, const 
 
 Array zeros(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
   Array array = empty(queue, dtype, size, allocator);
-  const ArrayView& view = view_of(array);
-  if (view.size == 0) return array;
-  const Call call;
-  Submission submission(view.storage->state(), view.queue, call);
-  submission.use(view, Access::write);
-  submission.zero(view);
-  submission.finish();
+  if (size == 0) return array;
+  CommandList commands(array, detail::no_settings());
+  commands.zero(array);
+  commands.submit();
   return array;
 }
 

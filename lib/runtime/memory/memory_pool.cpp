@@ -38,10 +38,10 @@ bool is_out_of_memory(cl_int status) {
 MemoryPool::MemoryPool(cl_context context, Backlog& backlog, std::size_t max_allocation, std::size_t default_limit)
     : context_(context), backlog_(backlog), max_allocation_(max_allocation), limit_(pool_limit_or(default_limit)) {}
 
-Allocation MemoryPool::take(std::size_t bytes, const Queue& queue, bool for_slate) {
+Allocation MemoryPool::take(std::size_t bytes, const Queue& queue, bool for_tile_states) {
   const std::size_t needed = std::max(bytes, smallest_allocation);
   const std::size_t capacity = needed >= max_allocation_ ? needed : std::min(size_class(needed), max_allocation_);
-  const Request request{needed, {for_slate, capacity}, queue};
+  const Request request{needed, {for_tile_states, capacity}, queue};
   std::unique_lock lock(mutex_);
   std::optional<Allocation> allocation = reuse(request);
   // Another thread may take the allocation that this one has waited for.
@@ -64,17 +64,17 @@ std::size_t MemoryPool::room_for_idle(const Request& request) const {
 /// Where there is no room for an allocation of each size, larger ones serve too. Else a loop over many sizes would
 /// evict each just before it is needed again.
 MemoryPool::Shelves::iterator MemoryPool::end_of_fitting(const Request& request) {
-  const auto [is_slate, capacity] = request.shelf;
+  const auto [holds_tile_states, capacity] = request.shelf;
   if (!has_overflowed_ && idle_bytes_ <= room_for_idle(request)) return idle_.upper_bound(request.shelf);
   const std::size_t may_waste = excess(std::min(peak_, limit_ / 4), lent_bytes_ - needed_bytes_);
-  return idle_.upper_bound({is_slate, std::max(capacity, request.needed + may_waste)});
+  return idle_.upper_bound({holds_tile_states, std::max(capacity, request.needed + may_waste)});
 }
 
 std::optional<Allocation> MemoryPool::reuse(const Request& request) {
   for (auto idle = idle_.lower_bound(request.shelf), end = end_of_fitting(request); idle != end; ++idle) {
     Allocation& kept = idle->second.allocation;
     if (!kept.history.is_out_of_the_way(request.queue)) continue;
-    if (kept.stamp == 1 && kept.history.has_failed_write()) kept.stamp = 0;  // That was to clear the slate.
+    if (kept.is_newly_cleared && kept.history.has_failed_write()) kept.epoch = 0;
     kept.history.hand_over();
     Allocation allocation = std::move(kept);
     idle_.erase(idle);
@@ -108,7 +108,7 @@ std::vector<CommandPtr> MemoryPool::worth_waiting_for(const Request& request) {
 }
 
 Allocation MemoryPool::create(const Request& request) {
-  const auto [is_slate, capacity] = request.shelf;
+  const auto [holds_tile_states, capacity] = request.shelf;
   shrink_to(room_for_idle(request), &request.queue);
   cl_int status = CL_SUCCESS;
   cl_mem buffer = clCreateBuffer(context_, CL_MEM_READ_WRITE, capacity, nullptr, &status);
@@ -122,7 +122,7 @@ Allocation MemoryPool::create(const Request& request) {
   }
   ++buffers_created_;
   bytes_created_ += capacity;
-  return {.buffer = cl::Buffer(buffer), .capacity = capacity, .is_slate = is_slate};
+  return {.buffer = cl::Buffer(buffer), .capacity = capacity, .holds_tile_states = holds_tile_states};
 }
 
 Allocation MemoryPool::lend(Allocation allocation, const Request& request) {
@@ -145,7 +145,7 @@ void MemoryPool::give_back(Allocation allocation) {
   const std::size_t room = std::min(limit_, excess(peaks_held * peak_, lent_bytes_));
   if (capacity > room) return let_go(allocation);
   shrink_to(room - capacity);
-  const Shelf shelf{allocation.is_slate, capacity};
+  const Shelf shelf{allocation.holds_tile_states, capacity};
   idle_.emplace(shelf, Idle{std::move(allocation), ++clock_});
   idle_bytes_ += capacity;
 }

@@ -21,8 +21,9 @@ struct Allocation {
   std::size_t capacity = 0;  ///< 0 unless it is the pool's.
   History history{};
   std::size_t needed = 0;  ///< The bytes that its owner asked for.
-  bool is_slate = false;
-  std::uint32_t stamp = 0;  ///< That of a slate's latest use; 0 if it must be cleared.
+  bool holds_tile_states = false;
+  std::size_t epoch = 0;          ///< That of their latest use; 0 if they must be cleared.
+  bool is_newly_cleared = false;  ///< By its latest command.
 };
 
 /// Its allocations, in use or idle, add up to at most three times the *peak*: the most that owners have needed at once.
@@ -32,8 +33,8 @@ class MemoryPool {
   MemoryPool(cl_context context, Backlog& backlog, std::size_t max_allocation, std::size_t default_limit);
 
   /// An allocation of at least `bytes` whose earlier commands have ended, or precede all that is to come on `queue`.
-  /// Slates are kept apart, and reused only as slates. Waits if the device is too far behind.
-  Allocation take(std::size_t bytes, const Queue& queue, bool for_slate = false);
+  /// Tile states are kept apart, and reused only as such. Waits if the device is too far behind.
+  Allocation take(std::size_t bytes, const Queue& queue, bool for_tile_states = false);
   void give_back(Allocation allocation);
   /// For an allocation that must not be reused.
   void write_off(const Allocation& allocation);
@@ -50,7 +51,7 @@ class MemoryPool {
     std::uint64_t since;
   };
 
-  using Shelf = std::pair<bool, std::size_t>;  // Whether the allocation is a slate, and its capacity.
+  using Shelf = std::pair<bool, std::size_t>;  // Whether the allocation holds tile states, and its capacity.
   using Shelves = std::multimap<Shelf, Idle>;
 
   struct Request {

@@ -1,7 +1,6 @@
 #include "runtime/memory/storage.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -20,7 +19,7 @@ Storage::~Storage() {
   if (is_exposed_) {
     if (allocation_.capacity != 0) state_->pool.write_off(allocation_);
     state_->order->user_buffers.retire(allocation_.buffer(), std::move(allocation_.history));
-  } else {
+  } else if (!scratch_request_) {
     state_->pool.give_back(std::move(allocation_));
   }
 }
@@ -57,12 +56,21 @@ Loan::~Loan() {
   storage.has_loans_ = !storage.loans_.empty();
 }
 
+QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array) {
+  if (named() == nullptr || named() == array.queue->handle()) return array.queue;
+  QueuePtr queue = inspect_queue(named());
+  if (queue->context() != array.queue->context()) refuse("the queue belongs to another context than the array");
+  return queue;
+}
+
+std::size_t checked_bytes(const DType& dtype, std::size_t size) {
+  if (size > SIZE_MAX / dtype.size()) refuse("{} elements of {} do not fit in memory", size, dtype.name());
+  return size * dtype.size();
+}
+
 Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
                const Allocator& allocator) {
-  if (size > std::numeric_limits<std::size_t>::max() / dtype.size()) {
-    refuse("{} elements of {} do not fit in memory", size, dtype.name());
-  }
-  const std::size_t bytes = std::max<std::size_t>(size, 1) * dtype.size();  // OpenCL has no empty buffers.
+  const std::size_t bytes = checked_bytes(dtype, std::max<std::size_t>(size, 1));  // OpenCL has no empty buffers.
   if (allocator) {
     const cl::Buffer buffer = allocator(bytes);
     if (buffer() == nullptr) refuse("the allocator returned no buffer for {} bytes", bytes);
@@ -83,6 +91,10 @@ Array retyped(const Array& array, const DType& dtype) {
   ArrayView view = view_of(array);
   view.dtype = dtype;
   return Array(std::move(view));
+}
+
+Array flat_slice(const Array& array, std::size_t first, std::size_t count) {
+  return array.reshape({array.size()}).slice(first, first + count);
 }
 
 Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,

@@ -18,6 +18,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
  public:
   Storage(std::shared_ptr<ContextState> state, Allocation allocation, bool is_exposed)
       : state_(std::move(state)), allocation_(std::move(allocation)), is_exposed_(is_exposed) {}
+  /// Of a CommandList's scratch array, which has no buffer of its own.
+  Storage(std::shared_ptr<ContextState> state, std::size_t scratch_request)
+      : state_(std::move(state)), scratch_request_(scratch_request) {}
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -27,6 +30,7 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   ContextState& state() const { return *state_; }
   History& history() { return allocation_.history; }
+  std::optional<std::size_t> scratch_request() const { return scratch_request_; }
 
  private:
   friend class Loan;
@@ -34,7 +38,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::shared_ptr<ContextState> state_;
   Allocation allocation_;
-  std::atomic<bool> is_exposed_;
+  std::optional<std::size_t> scratch_request_;
+  std::atomic<bool> is_exposed_ = false;
   std::atomic<bool> has_loans_ = false;
   std::vector<const ArrayView*> loans_;  // The context's ordering mutex guards them.
 };
@@ -71,12 +76,21 @@ class Loan {
   const ArrayView& view_;
 };
 
+/// The queue that a call names, else that of `array`. @throws ArgumentError if it is of another context.
+QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array);
+
+/// @throws ArgumentError if that overflows.
+std::size_t checked_bytes(const DType& dtype, std::size_t size);
+
 /// From the allocator if there is one, else from the pool.
 Array allocate(ContextState& state, const QueuePtr& queue, const DType& dtype, std::size_t size,
                const Allocator& allocator);
 
 /// The same memory, as another type of the same size.
 Array retyped(const Array& array, const DType& dtype);
+
+/// That many of its elements from `first` on, whatever its shape.
+Array flat_slice(const Array& array, std::size_t first, std::size_t count);
 
 /// All of a user's buffer, or its first `size` elements.
 Array adopt(ContextState& state, const QueuePtr& queue, const DType& dtype, const cl::Buffer& buffer,

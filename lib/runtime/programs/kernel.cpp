@@ -6,14 +6,10 @@
 
 namespace clsplice::detail {
 
-bool RawArgument::may_be_null_buffer() const {
-  return !is_plain_ && size_ == sizeof(cl_mem) && std::memcmp(data(), std::array<cl_mem, 1>{}.data(), size_) == 0;
-}
-
-Kernel::Kernel(cl_program program, std::string name, Stage stage, const DeviceFacts& device)
+Kernel::Kernel(cl_program program, std::string name, std::size_t group_size, const DeviceFacts& device)
     : handle_(create(CLSPLICE_NAMED(clCreateKernel), program, name.c_str())),
       name_(std::move(name)),
-      stage_(std::move(stage)) {
+      group_size_(group_size) {
   if (device.has(Quirk::understates_group_limits)) return;
   group_limit_ = query<std::size_t>(CLSPLICE_NAMED(clGetKernelWorkGroupInfo), handle_(), device.id,
                                     cl_uint{CL_KERNEL_WORK_GROUP_SIZE});
@@ -31,20 +27,14 @@ cl_int Kernel::set_placeholder(cl_uint index) const {
   return clSetKernelArg(handle_(), index, sizeof(cl_mem), &placeholder_());
 }
 
-void Kernel::set(cl_uint& index, const RawArgument& argument) const {
-  if (index == current_.size()) current_.emplace_back(nullptr, 0);
-  if (!argument.is_surely(current_[index])) {
-    cl_int status = clSetKernelArg(handle_(), index, argument.size(), argument.data());
-    if ((status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_ARG_VALUE) && argument.may_be_null_buffer())
-      status = set_placeholder(index);
-    check(status, "clSetKernelArg");
-    current_[index] = argument;
-  }
-  ++index;
-}
-
-void Kernel::set(cl_uint& index, const RawArguments& arguments) const {
-  for (const RawArgument& argument : arguments) set(index, argument);
+void Kernel::set(cl_uint index, const KernelArgument& argument) const {
+  if (index == current_.size()) current_.push_back(KernelArgument::of(cl_mem{}));
+  if (argument.is_surely(current_[index])) return;
+  cl_int status = clSetKernelArg(handle_(), index, argument.size(), argument.data());
+  const bool is_null = argument.kind() == KernelArgument::buffer && argument.handle() == nullptr;
+  if (is_null && (status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_ARG_VALUE)) status = set_placeholder(index);
+  check(status, "clSetKernelArg");
+  current_[index] = argument;
 }
 
 }  // namespace clsplice::detail

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #include "codegen/analysis/effects.hpp"
 #include "core/check.hpp"
+#include "runtime/memory/storage.hpp"
 #include "runtime/programs/type_probe.hpp"
 
 namespace clsplice::detail {
@@ -41,6 +43,12 @@ void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
 
 }  // namespace
 
+std::size_t FittedProgram::index_of(std::string_view kernel) const {
+  const auto found = std::ranges::find(entry_points, kernel, &EntryPoint::name);
+  if (found == entry_points.end()) throw std::logic_error(fmt::format("the recipe has no kernel '{}'", kernel));
+  return static_cast<std::size_t>(found - entry_points.begin());
+}
+
 KernelSet::KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices)
     : state_(state),
       targets_(targets_for(state, devices)),
@@ -57,6 +65,23 @@ const Target& KernelSet::target_for(const Queue& queue) const {
   return *found;
 }
 
+QueuePtr KernelSet::queue_for(const cl::CommandQueue& named, std::span<const Argument> args,
+                              const Array& other_array) const {
+  // The binder refuses any other, by its name.
+  const auto is_ours = [&](const Array* array) {
+    return array != nullptr && *array && &view_of(*array).storage->state() == &state_;
+  };
+  for (const Argument& argument : args) {
+    if (const auto* array = std::get_if<Array>(&argument.value()); is_ours(array))
+      return choose_queue(named, view_of(*array));
+  }
+  if (is_ours(&other_array)) return choose_queue(named, view_of(other_array));
+  if (named() == nullptr) return state_.fallback_queue(targets_.front().device.id);
+  QueuePtr queue = inspect_queue(named());
+  if (queue->context() != state_.context()) refuse("{}: the queue belongs to another context", code_.name);
+  return queue;
+}
+
 const FittedProgram& KernelSet::Slot::fill(FittedProgram built) {
   auto own = std::make_unique<const FittedProgram>(std::move(built));
   const FittedProgram* other = nullptr;
@@ -66,24 +91,25 @@ const FittedProgram& KernelSet::Slot::fill(FittedProgram built) {
 FittedProgram KernelSet::build_to_fit(const Target& wanted,
                                       const std::function<Recipe(const Target&)>& make_recipe) const {
   constexpr std::size_t least_local_memory = 1024;
-  FittedProgram fitted{.program = {}, .target = wanted};
-  DeviceFacts& limits = fitted.target.device;
+  Target target = wanted;
+  DeviceFacts& limits = target.device;
   require_copyable_types(code_, limits);
   for (;;) {
-    fitted.program = state_.programs.get(code_, make_recipe(fitted.target), wanted.device);
-    const std::vector<Kernel>& kernels = fitted.program->kernels;
+    const Recipe recipe = make_recipe(target);
+    const std::shared_ptr<const Program> program = state_.programs.get(code_, recipe, wanted.device);
+    const std::vector<Kernel>& kernels = program->kernels;
     const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });
-    if (unfit == kernels.end()) return fitted;
+    if (unfit == kernels.end()) return {program, target, recipe.policy, recipe.entry_points};
     const std::string lack = fmt::format("{} has groups of {} and {} bytes of local memory, but {} allows it {} and {}",
-                                         unfit->name(), unfit->stage().group_size, unfit->local_bytes(), limits.name,
+                                         unfit->name(), unfit->group_size(), unfit->local_bytes(), limits.name,
                                          unfit->group_limit(), wanted.device.local_memory);
-    if (unfit->stage().group_size > unfit->group_limit()) {
+    if (unfit->group_size() > unfit->group_limit()) {
       limits.max_group_size = std::bit_floor(unfit->group_limit());
     } else {
       limits.local_memory = limits.local_memory / 4 * 3;
     }
     if (limits.max_group_size == 0 || limits.local_memory < least_local_memory) refuse("{}: {}", code_.name, lack);
-    state_.settings.log("{}: {}; trying a smaller shape", code_.name, lack);
+    state_.settings.log("{}: {}; trying a smaller policy", code_.name, lack);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/programs/program.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "codegen/diagnosis.hpp"
 #include "codegen/digest.hpp"
@@ -40,9 +39,8 @@ Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
 
 Program with_kernels(const cl::Program& handle, const ProgramRequest& request) {
   Program program{handle};
-  for (const Stage& stage : request.recipe.stages) {
-    program.kernels.emplace_back(handle(), kernel_name(request.code, stage), stage, request.device);
-  }
+  for (const EntryPoint& entry : request.recipe.entry_points)
+    program.kernels.emplace_back(handle(), kernel_name(request.code, entry), entry.policy.group_size, request.device);
   return program;
 }
 
@@ -58,27 +56,13 @@ std::string without_layout(std::string_view source) {
   return text;
 }
 
-/// The sizes of CLS_KERNEL_PARAMS.
-std::vector<std::size_t> parameter_sizes(const UserCode& code, const Recipe& recipe) {
-  std::vector<std::size_t> sizes{sizeof(cl_long)};
-  for (const Parameter& parameter : code.parameters) {
-    if (parameter.is_array) {
-      sizes.insert(sizes.end(), {sizeof(cl_mem), sizeof(cl_long)});
-    } else {
-      sizes.push_back(parameter.dtype.name() == "half" ? sizeof(cl_float) : parameter.dtype.size());
-    }
-  }
-  sizes.insert(sizes.end(), recipe.scratch.size() + (code.global_names.empty() ? 0 : 2), sizeof(cl_long));
-  return sizes;
-}
-
 /// Not every driver checks these itself.
 void require_room_for_arguments(const ProgramRequest& request) {
   const UserCode& code = request.code;
   const DeviceFacts& device = request.device;
   constexpr std::size_t most_of_a_kernels_own = 16 * sizeof(cl_long);
   std::size_t bytes = most_of_a_kernels_own;
-  for (const std::size_t size : parameter_sizes(code, request.recipe))
+  for (const auto& [type, name, size, is_restrict] : kernel_parameters(code, request.recipe))
     bytes = round_up(bytes, std::min<std::size_t>(size & (0 - size), sizeof(cl_long16))) + size;
   if (bytes > device.max_parameter_bytes) {
     refuse("{}: arguments: with the library's own they take {} bytes, and {} allows {}", code.name, bytes, device.name,
@@ -93,9 +77,12 @@ void require_room_for_arguments(const ProgramRequest& request) {
 }  // namespace
 
 Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
-  recipe.templates.insert(recipe.templates.begin(), "common/entry.cl");
-  recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX ? 1 : 0);
-  recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs) ? 1 : 0);
+  recipe.templates.insert(recipe.templates.begin(), "base/entry.cl");
+  recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX);
+  recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs));
+  recipe.define("CLS_NEEDS_EVEN_LOOPS", device.has(Quirk::miscompiles_uneven_loops));
+  recipe.define("CLS_STARTS_IN_ORDER", device.has(Quirk::starts_groups_in_order));
+  recipe.define("CLS_NVIDIA_GENERATION", device.nvidia_generation);
   if (device.has(Quirk::loses_values_after_loops)) {
     // With a second exit, which is never taken, the compiler must save a loop's variables where a work-item leaves.
     // Each has its own test, or an outer loop's would settle an inner one's.
@@ -104,15 +91,9 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
     recipe.define("for(...)", "for (__VA_ARGS__) CLS_NEVER_BREAK; else");
     recipe.define("do", "do CLS_NEVER_BREAK; else");
   }
-  recipe.define("CLS_GUARDS_LOOPS", device.has(Quirk::cuts_long_loops) ? 1 : 0);
-  if (device.has(Quirk::cuts_long_loops)) recipe.scratch.push_back({"global uint*", "cls_loop_guard"});
+  recipe.define("CLS_GUARDS_LOOPS", device.has(Quirk::cuts_long_loops));
+  if (device.has(Quirk::cuts_long_loops)) recipe.parameters.push_back({"global uint*", "cls_loop_guard"});
   return recipe;
-}
-
-const Kernel& Program::operator[](std::string_view stage) const {
-  const auto found = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return kernel.stage().name == stage; });
-  if (found == kernels.end()) throw std::logic_error(fmt::format("the recipe has no stage '{}'", stage));
-  return *found;
 }
 
 std::string Program::binary(const DeviceFacts& device) const {
@@ -180,15 +161,15 @@ void ProgramRequest::prime(const Program& program) const {
   for (const Kernel& kernel : program.kernels) {
     if (!kernel.fits(device)) continue;
     const auto count = query<cl_uint>(CLSPLICE_NAMED(clGetKernelInfo), kernel.handle(), cl_uint{CL_KERNEL_NUM_ARGS});
-    std::vector<std::size_t> sizes =
-        kernel.stage().takes_params ? parameter_sizes(code, recipe) : std::vector<std::size_t>();
-    const std::size_t length_at = count - sizes.size();
-    sizes.insert(sizes.begin(), length_at, sizeof(cl_long));
-    const std::vector<std::byte> zeros(std::ranges::max(sizes));
-    for (cl_uint index = 0; index < count;) {
-      kernel.set(index, index == length_at ? RawArgument::of(cl_long{-1}) : RawArgument(zeros.data(), sizes[index]));
-    }
-    const std::size_t group_size = kernel.stage().group_size;
+    const std::vector<KernelParameter> shared = kernel_parameters(code, recipe);
+    const std::vector<std::byte> zeros(std::ranges::max(shared, {}, &KernelParameter::size).size);
+    const KernelArgument null = KernelArgument::of(cl_mem{});  // Also a zero of 64 bits.
+    cl_uint index = 0;
+    while (index + shared.size() < count) kernel.set(index++, null);
+    kernel.set(index++, KernelArgument::of(Extent::none()));
+    for (const KernelParameter& parameter : std::span(shared).subspan(1))
+      kernel.set(index++, parameter.type.ends_with('*') ? null : KernelArgument(zeros.data(), parameter.size));
+    const std::size_t group_size = kernel.group_size();
     for (const std::size_t work_items : {group_size, round_up(large_grid, group_size)}) {
       check(clEnqueueNDRangeKernel(queue(), kernel.handle(), 1, nullptr, &work_items, &group_size, 0, nullptr, nullptr),
             "clEnqueueNDRangeKernel");

@@ -13,14 +13,13 @@ namespace clsplice::detail {
 
 struct Program {
   cl::Program handle{};
-  std::vector<Kernel> kernels{};
+  std::vector<Kernel> kernels{};  ///< As the recipe lists its entry points.
 
-  const Kernel& operator[](std::string_view stage) const;
   /// @throws Error if the driver gives none.
   std::string binary(const DeviceFacts& device) const;
 };
 
-/// Adds `common/entry.cl`, with what it does for this driver.
+/// Adds `base/entry.cl`, and what the templates must know of this driver.
 Recipe with_entry_code(Recipe recipe, const DeviceFacts& device);
 
 struct ProgramRequest {

@@ -2,7 +2,8 @@
 
 #include "core/check.hpp"
 #include "core/types.hpp"
-#include "runtime/launch/submission.hpp"
+#include "runtime/launch/launcher.hpp"
+#include "runtime/launch/profiler.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -21,17 +22,16 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
   const std::vector<DType> candidates = candidates_on(device, code);
   std::string trials;
   for (const DType& candidate : candidates) trials += fmt::format("CLS_TRY({}) ", candidate.name());
-  const Recipe recipe{
-      .templates = {"common/probe.cl"}, .stages = {{"probe", 1}}, .macros = {{"CLS_TRIALS", trials}}, .is_probe = true};
-  const auto program = state.programs.get(code, recipe, device);
+  Recipe recipe{.macros = {{"CLS_TRIALS", trials}}, .is_probe = true};
+  recipe.add_kernels("base/probe.cl", {"probe"});
+  const FittedProgram program{state.programs.get(code, recipe, device), {device}, {}, recipe.entry_points};
 
   // A queue of its own, since one of the user's may be held up.
   const Profiler unseen(/*hides=*/true);
-  const Call call;
-  Submission submission(state, inspect_queue(make_queue(state.context(), device.id)()), call);
-  const Array answer = submission.allocate(dtype_of<cl_ulong>(), 3);
-  submission.launch((*program)["probe"], 1, view_of(answer).buffer(), cl_long{0});
-  submission.finish();
+  CommandList commands(state, inspect_queue(make_queue(state.context(), device.id)()), no_settings());
+  const Array answer = commands.allocate(dtype_of<cl_ulong>(), 3);
+  Launcher(commands, program, 0)("probe", 1, answer);
+  commands.submit();
   const std::vector<cl_ulong> facts = answer.to_vector<cl_ulong>();
   if (facts[0] < candidates.size()) return candidates[facts[0]];
   return DType(TypeInfo{Kind::opaque, code.dtype.name(), facts[1], facts[2]});

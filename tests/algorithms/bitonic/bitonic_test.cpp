@@ -1,3 +1,4 @@
+#include "algorithms/bitonic/bitonic.hpp"
 #include "algorithms/sort/sort_support.hpp"
 
 namespace clsplice::test {

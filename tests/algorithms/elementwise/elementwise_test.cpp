@@ -1,3 +1,4 @@
+#include "primitives/map.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -5,9 +6,10 @@ TEST_SUITE_BEGIN("elementwise");
 
 TEST_CASE_FIXTURE(DeviceFixture, "a map matches the host at every boundary, and stays within its view") {
   const ElementwiseKernel axpy(context, {.arguments = "int s, const int* x, int* y", .operation = "y[i] += s * x[i]"});
-  const detail::Policy shape = map_policy(target);
-  const std::size_t all_groups = shape.groups(100'000, target.device) * shape.tile_size();
-  for (const std::size_t n : lengths_around({shape.group_size, shape.tile_size(), 2 * shape.tile_size(), all_groups})) {
+  const detail::Policy policy = map_policy(target);
+  const std::size_t all_groups = policy.groups(100'000, target.device) * policy.tile_size();
+  for (const std::size_t n :
+       lengths_around({policy.group_size, policy.tile_size(), 2 * policy.tile_size(), all_groups})) {
     CAPTURE(n);
     const Ints x = random_values(n, 1, -99, 99);
     Ints y = random_values(n + 2, 2, -99, 99);

@@ -1,3 +1,4 @@
+#include "algorithms/lists/builder.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {

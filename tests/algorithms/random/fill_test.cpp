@@ -1,6 +1,7 @@
 // The host's scalar draws are the oracle. rng_test.cpp ties those to the known answers.
 #include <bit>
 
+#include "algorithms/random/fill_kernel.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -68,10 +69,10 @@ void add_to_hash(std::uint64_t& hash, const Array& array) {
 TEST_SUITE_BEGIN("random");
 
 TEST_CASE_FIXTURE(FillFixture, "a uniform fill matches the host on both sides of each boundary") {
-  const detail::Policy shape = detail::fill_policy(target, /*has_layers=*/false);
+  const detail::Policy policy = detail::fill_policy(target, /*has_layers=*/false);
   constexpr std::size_t band = 32UL * 32;
-  const std::size_t per_group = std::max<std::size_t>(shape.group_size / 8, 1) * band;
-  for (const std::size_t size : lengths_around({4, 32, 32 * shape.items, band, per_group, 21 * per_group})) {
+  const std::size_t per_group = std::max<std::size_t>(policy.group_size / 8, 1) * band;
+  for (const std::size_t size : lengths_around({4, 32, 32 * policy.items, band, per_group, 21 * per_group})) {
     check_fill<cl_uint>(
         "uint", uniform, [](Rng& rng) { return rng.urand(); }, rng_at(0), size, 3);
   }

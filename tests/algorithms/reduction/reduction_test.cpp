@@ -5,10 +5,11 @@ TEST_SUITE_BEGIN("reduction");
 
 TEST_CASE_FIXTURE(DeviceFixture, "a sum matches the host at every boundary") {
   const ReductionKernel add(context, {.dtype = "uint", .reduce_expr = "a + b", .neutral = "0"});
-  const detail::Policy shape = reduce_policy(target, "uint", 4);
-  const std::size_t all_groups = shape.groups(1U << 30U, target.device) * shape.tile_size();
-  for (const std::size_t n : lengths_around({shape.unroll, shape.group_size, shape.tile_size(), 2 * shape.tile_size(),
-                                             all_groups, 2 * all_groups + 77})) {
+  const detail::Policy policy = reduce_policy(target, "uint", 4);
+  const std::size_t all_groups = policy.groups(1U << 30U, target.device) * policy.tile_size();
+  for (const std::size_t n :
+       lengths_around({std::max<std::size_t>(policy.accumulators, 1), policy.group_size, policy.tile_size(),
+                       2 * policy.tile_size(), all_groups, 2 * all_groups + 77})) {
     CAPTURE(n);
     const auto values = random_values<cl_uint>(n, 7, 0, ~0U);
     CHECK(add(offset_view(values)).value.item<cl_uint>() == std::reduce(values.begin(), values.end()));

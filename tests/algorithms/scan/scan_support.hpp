@@ -22,11 +22,12 @@ struct ScanFixture : DeviceFixture {
 
   /// Around a run, a row and a tile; past the look-back window; and where it is quick, past a tile of tile totals.
   std::vector<std::size_t> lengths(const DType& dtype, bool is_segmented = false) const {
-    const detail::Policy shape = scan_policy(target, dtype, is_segmented);
-    const std::size_t tile = shape.tile_size();
+    const detail::Policy policy = scan_policy(target, dtype, is_segmented);
+    const std::size_t tile = policy.tile_size();
     const std::size_t most = target.strategy == Strategy::cpu ? 7 * tile : (tile <= 400 ? tile : 130) * tile;
-    return lengths_around({shape.unroll, 2 * shape.unroll, shape.items, shape.group_size, tile, 2 * tile, 3 * tile,
-                           4 * tile, most, most + tile / 2});
+    const std::size_t batch = std::max(policy.batch, policy.window);
+    return lengths_around(
+        {batch, 2 * batch, policy.items, policy.group_size, tile, 2 * tile, 3 * tile, 4 * tile, most, most + tile / 2});
   }
 
   /// Enough for several tiles and several workers.

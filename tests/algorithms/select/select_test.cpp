@@ -2,6 +2,7 @@
 #include <complex>
 #include <limits>
 
+#include "algorithms/select/policy.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -10,10 +11,10 @@ namespace {
 struct SelectFixture : DeviceFixture {
   /// Both sides of a word of bits, a tile, and of more tiles than there are shares or places in the look-back window.
   std::vector<std::size_t> lengths(const DType& dtype) const {
-    const detail::Policy shape = detail::select_policy(target, dtype);
+    const detail::Policy policy = detail::select_policy(target, dtype);
     const std::size_t many =
-        target.strategy == Strategy::cpu ? 11 : std::max<std::size_t>(131, shape.groups(1 << 30, target.device) + 3);
-    return lengths_around({64, shape.tile_size(), 2 * shape.tile_size(), many * shape.tile_size()});
+        target.strategy == Strategy::cpu ? 11 : std::max<std::size_t>(131, policy.groups(1 << 30, target.device) + 3);
+    return lengths_around({64, policy.tile_size(), 2 * policy.tile_size(), many * policy.tile_size()});
   }
 
   template <class T = int>

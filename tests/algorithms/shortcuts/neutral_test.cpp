@@ -47,10 +47,10 @@ TEST_CASE_FIXTURE(DeviceFixture, "a reduction of floats gives the neutral only f
                                         .map_expr = "(float2)(x[i])",
                                         .reduce_expr = "a + b",
                                         .neutral = "0.5f"});
-  const detail::Policy shape = reduce_policy(target, "float2", sizeof(int));
-  const std::size_t tile = shape.tile_size();
+  const detail::Policy policy = reduce_policy(target, "float2", sizeof(int));
+  const std::size_t tile = policy.tile_size();
   for (const std::size_t n :
-       lengths_around({9, 32, shape.group_size + 1, tile, 3 * tile, 4 * tile, 16 * tile, 70 * tile})) {
+       lengths_around({9, 32, policy.group_size + 1, tile, 3 * tile, 4 * tile, 16 * tile, 70 * tile})) {
     CAPTURE(n);
     const Array x = to_device(queue, std::vector<cl_uchar>(n, 1));
     for (const std::size_t step : {1U, 3U}) {

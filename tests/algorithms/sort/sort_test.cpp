@@ -1,18 +1,19 @@
 #include <functional>
 
+#include "algorithms/sort/policy.hpp"
 #include "algorithms/sort/sort_support.hpp"
 
 namespace clsplice::test {
 namespace {
 
 struct SortFixture : DeviceFixture {
-  detail::Policy shape(std::size_t key_size, std::size_t payload_size) const {
+  detail::Policy policy(std::size_t key_size, std::size_t payload_size) const {
     return detail::radix_policy(target, key_size, payload_size, sizeof(cl_uint), 0);
   }
 
   /// Long enough to be split into buckets on a CPU, and elsewhere to have several tiles in each share or portion.
   std::size_t long_length() const {
-    if (target.strategy == Strategy::cpu) return 5 * shape(4, 4).items + 7;
+    if (target.strategy == Strategy::cpu) return 5 * policy(4, 4).items + 7;
     return target.device.is_cpu ? 9001 : 1'000'003;
   }
 
@@ -77,9 +78,10 @@ std::vector<T> random_bytes(std::size_t count, unsigned seed) {
 TEST_SUITE_BEGIN("sort");
 
 TEST_CASE_FIXTURE(SortFixture, "a sort of pairs matches the host on both sides of each boundary") {
-  const detail::Policy tuned = shape(4, 4);
+  const detail::Policy tuned = policy(4, 4);
   const std::size_t tile = tuned.tile_size();
-  const std::size_t portion = tuned.portion < 100'000 ? tuned.portion / tile * tile : 0;
+  const std::size_t portion =
+      target.strategy != Strategy::cpu && tuned.longest < 100'000 ? tuned.longest / tile * tile : 0;
   const RadixSort by_key = pair_sort<int>();
   for (const std::size_t n : lengths_around({3, std::max<std::size_t>(detail::few_keys_policy(target, 4).longest, 3),
                                              tile, 4 * tile, 9 * tile, std::max(portion, tile)})) {

@@ -62,16 +62,16 @@ struct TopKFixture : DeviceFixture {
     std::size_t size, k;
   };
 
-  detail::Policy shape(TopKMethod method) const { return detail::top_k_policy(target, method, 8); }
-  std::size_t largest_room() const { return shape(TopKMethod::large_pool).room; }
+  detail::Policy policy(TopKMethod method) const { return detail::top_k_policy(target, method, 8); }
+  std::size_t largest_capacity() const { return policy(TopKMethod::large_k).capacity; }
   /// So many keys are shared among groups.
-  std::size_t long_size() const { return 6 * shape(TopKMethod::large_pool).tile_size() + 17; }
+  std::size_t long_size() const { return 6 * policy(TopKMethod::large_k).tile_size() + 17; }
   std::vector<Case> one_of_each_method() const {
     return {{7, 3},
             {700, 5},
             {long_size(), 7},
-            {long_size(), largest_room() / 2},
-            {3 * largest_room(), largest_room() + 3}};
+            {long_size(), largest_capacity() / 2},
+            {3 * largest_capacity(), largest_capacity() + 3}};
   }
 
   template <class Key>
@@ -131,13 +131,13 @@ TEST_CASE_FIXTURE(TopKFixture, "a top-k matches a stable sort on both sides of e
   std::set<std::size_t> ks{0, 1, 85, 86, 128, 129};
   std::set<TopKMethod> offered;
   for (int index = 0; index <= static_cast<int>(TopKMethod::digits); ++index) {
-    const detail::Policy own = shape(static_cast<TopKMethod>(index));
+    const detail::Policy own = policy(static_cast<TopKMethod>(index));
     if (own.longest == 0) continue;
     offered.insert(static_cast<TopKMethod>(index));
-    for (const std::size_t edge : {own.room, own.tile_size(), own.longest == SIZE_MAX ? 0 : own.longest}) {
+    for (const std::size_t edge : {own.capacity, own.tile_size(), own.longest == SIZE_MAX ? 0 : own.longest}) {
       if (edge > 1) sizes.insert({edge - 1, edge, edge + 1});
     }
-    ks.insert({own.room / 2, own.room / 2 + 1, own.room, own.room + 1, 2 * own.room + 1});
+    ks.insert({own.capacity / 2, own.capacity / 2 + 1, own.capacity, own.capacity + 1, 2 * own.capacity + 1});
   }
   const BatchedTopK best(context, floats);
   std::set<TopKMethod> taken;
@@ -188,7 +188,7 @@ TEST_CASE_FIXTURE(TopKFixture, "one long segment is merged in several levels, in
   const Array on_device = to_device(queue, keys);
   const BatchedTopK best(context, floats);
   const Best<float> sorted(keys, {{0, keys.size(), keys.size()}});
-  for (const std::size_t k : {std::size_t{8}, largest_room() / 2, 5 * largest_room() + 1}) {
+  for (const std::size_t k : {std::size_t{8}, largest_capacity() / 2, 5 * largest_capacity() + 1}) {
     CAPTURE(k);
     std::size_t asked = 0;
     BatchedTopKCall call{.num_segments = 1, .segment_sizes = keys.size(), .k = k};
@@ -320,7 +320,7 @@ TEST_CASE_FIXTURE(TopKFixture, "results go where the caller says, and nowhere el
 
 TEST_CASE_FIXTURE(TopKFixture, "without indices, a large k takes no more memory than they would have") {
   const BatchedTopK best(context, {.key_dtype = "float", .with_indices = false});
-  const std::size_t size = 3 * std::max<std::size_t>(largest_room(), 2048);
+  const std::size_t size = 3 * std::max<std::size_t>(largest_capacity(), 2048);
   const auto keys = random_keys<float>(size + 2, 12);
   const Array x = to_device(queue, keys);
   const Array starts = ints({0, 1, 2});

@@ -23,14 +23,14 @@ void fuzz(std::string_view input) {
       EXPECT(std::string_view(error.what()).starts_with("t.toml:"));
       continue;
     }
-    for (const auto& [key, shape] : tuning.shapes) {
-      for (const Knob& knob : knobs_of(key.first, strategy)) {
-        EXPECT(std::ranges::count(knob.values, shape.*knob.field) == 1);
-      }
+    for (const TunedRow& row : tuned_rows()) {
+      if (!tuning.policies.contains(row.key())) continue;
+      for (const Knob& knob : row.kernel->knobs(target))
+        EXPECT(std::ranges::count(knob.values, tuning.policies.at(row.key()).*knob.field) == 1);
     }
     save_tuning("./saved.toml", tuning, target);
     const std::string saved = File("saved.toml", O_RDONLY).read(largest_tuning_file);
-    EXPECT(parse_tuning(saved, "saved.toml", target).shapes == tuning.shapes);
+    EXPECT(parse_tuning(saved, "saved.toml", target).policies == tuning.policies);
   }
 }
 

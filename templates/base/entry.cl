@@ -1,0 +1,42 @@
+// How a kernel begins, learns its extent and which group it is, and ends; each as the driver needs it.
+
+// The user's code may have had these as macros, for its driver's sake. The templates' loops do not need that.
+#undef while
+#undef for
+#undef do
+
+// Begins every kernel, and gives it cls_n: the number of indices of the call. Warming launches each kernel with -1.
+#define CLS_ENTER()              \
+  const long cls_n = cls_extent; \
+  if (cls_n < 0) return
+
+#if CLS_SPLITS_GRIDS
+// A grid that is too large for the driver comes in pieces. Each has its first work-item as its offset, and the number
+// of all groups as that of a second dimension. A whole grid has neither.
+CLS_INLINE size_t cls_group(void) { return get_global_offset(0) / get_local_size(0) + get_group_id(0); }
+CLS_INLINE size_t cls_groups(void) { return get_work_dim() > 1 ? get_global_offset(1) : get_num_groups(0); }
+#else
+CLS_INLINE size_t cls_group(void) { return get_group_id(0); }
+CLS_INLINE size_t cls_groups(void) { return get_num_groups(0); }
+#endif
+
+// Ends a struct whose members may all be narrow.
+#if CLS_MISCOPIES_NARROW_STRUCTS
+#define CLS_ALIGN_FOR_COPIES uint cls_alignment;
+#else
+#define CLS_ALIGN_FOR_COPIES
+#endif
+
+// CLS_LEAVE ends every kernel that is not for CPUs alone, which may return sooner only if no loop has run.
+#if CLS_GUARDS_LOOPS
+// The driver has one budget of turns for all loops of a work-item. Once that is spent, each loop ends after its first
+// turn. So a last loop of two turns shows whether any was cut short, a snippet's too. The guard's words are 0, 2 and 1.
+CLS_INLINE void cls_check_loops(volatile global uint* guard) {
+  uint turns = 0;
+  while (turns < guard[1]) turns += guard[2];
+  if (turns < guard[1]) guard[0] = 1;
+}
+#define CLS_LEAVE() cls_check_loops(cls_loop_guard)
+#else
+#define CLS_LEAVE()
+#endif

@@ -1,0 +1,18 @@
+// A *tile* is what a work-group holds at once: CLS_ITEMS *rows* of CLS_GROUP_SIZE *slots*. In each row a work-item has
+// the slot `row * CLS_GROUP_SIZE + id`, so that neighbours touch neighbouring elements.
+#define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
+#define CLS_FOR_ROWS(row) _Pragma("unroll") for (int row = 0; row < CLS_ITEMS; ++row)
+
+#if CLS_GROUP_SIZE == 1  // In a kernel that CPUs share, a barrier would only keep the loops from being vectorised.
+#define CLS_BARRIER()
+#else
+#define CLS_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#endif
+
+// How many slots are filled in the tile that begins at `base`.
+CLS_INLINE int cls_filled(long base, long count) { return min(count - base, (long)CLS_TILE); }
+
+// Where a group's even share of the indices begins, if they are dealt in whole tiles.
+CLS_INLINE long cls_tiles_share(long count, long group) {
+  return cls_even_share((count + CLS_TILE - 1) / CLS_TILE, group, cls_groups()) * CLS_TILE;
+}

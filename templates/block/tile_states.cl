@@ -1,0 +1,23 @@
+// How a group hands a value to others of the same launch. Word 0 is a counter, zero between launches. After it, each
+// state is a value in pieces of 32 bits, each in a word with the same status and the launch's *epoch*. A reader that
+// finds one status in all words has a whole value, so no fence is needed, whatever the type. And what earlier launches
+// left bears another epoch, so it needs no clearing. No local memory, and no barrier.
+#include "base/vendor_memory.cl"
+
+// The value is a tile's total, in which a segment may start, or else the last item of a scan up to the tile's end.
+enum { CLS_TOTAL = 1, CLS_LAST = 2, CLS_HAS_START = 4, CLS_STATUSES = 8 };
+
+typedef struct {
+  global ulong* words;
+  uint epoch;
+} cls_tile_states;
+
+// Each group of the launch calls this once, and gets the number of those that did so before it. A single group needs no
+// states.
+CLS_INLINE uint cls_draw_ticket(cls_tile_states states) {
+  if (cls_groups() == 1) return 0;
+  volatile global uint* counter = (volatile global uint*)states.words;
+  const uint ticket = atomic_inc(counter);
+  if (ticket + 1 == cls_groups()) cls_post32(counter, 0);
+  return ticket;
+}

@@ -1,0 +1,24 @@
+// Map of narrow elements on a GPU: as the ordinary one, but each slot of a tile is a vector.
+#include "block/tile.cl"
+#include "block/vector_loads.cl"
+
+void cls_apply_to_vectors(cls_vectors* vectors, int k, CLS_PARAMS);
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(vectors)(long start, CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  const long base = (long)cls_group() * CLS_TILE * CLS_VECTOR, end = min(base + CLS_TILE * CLS_VECTOR, cls_n);
+  if (end - base == CLS_TILE * CLS_VECTOR && cls_is_aligned(start, CLS_ARGS)) {
+    const long first = start + base + get_local_id(0) * CLS_VECTOR;
+    cls_vectors rows[CLS_ITEMS];
+    CLS_FOR_ROWS(row) cls_load_vectors(rows + row, first + row * CLS_GROUP_SIZE * CLS_VECTOR, CLS_ARGS);
+    CLS_FOR_ROWS(row) {
+#pragma unroll
+      for (int k = 0; k < CLS_VECTOR; ++k) cls_apply_to_vectors(rows + row, k, CLS_ARGS);
+      cls_store_vectors(rows + row, first + row * CLS_GROUP_SIZE * CLS_VECTOR, CLS_ARGS);
+    }
+  } else {
+#pragma unroll 4
+    for (long k = base + get_local_id(0); k < end; k += CLS_GROUP_SIZE) cls_apply(start + k, CLS_ARGS);
+  }
+  CLS_LEAVE();
+}

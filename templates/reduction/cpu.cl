@@ -1,0 +1,81 @@
+// Reduction on a CPU. Each tile of CLS_ITEMS indices gives one partial, so the bits do not depend on the core count.
+// A tile has CLS_ACCUMULATORS (a power of two) independent totals, which is what lets a float sum vectorise.
+// With floats they begin with elements, since their neutral is seldom exact: 0 + -0 is 0.
+#include "reduction/common.cl"
+
+CLS_INLINE void cls_clear(cls_value* totals, CLS_PARAMS) {
+  for (int lane = 0; lane < CLS_ACCUMULATORS; ++lane) totals[lane] = cls_neutral(CLS_ARGS);
+}
+
+// Only the first `live` totals count.
+CLS_INLINE cls_value cls_fold(cls_value* totals, int live, CLS_PARAMS) {
+  for (int width = CLS_ACCUMULATORS / 2; width > 0; width /= 2) {
+    const int pairs = live == CLS_ACCUMULATORS ? width : min(width, live - width);
+    for (int lane = 0; lane < pairs; ++lane) totals[lane] = cls_reduce(totals[lane], totals[lane + width], CLS_ARGS);
+  }
+  return totals[0];
+}
+
+CLS_INLINE cls_value cls_reduce_serially(long first, long stride, int count, CLS_PARAMS) {
+  cls_value total = cls_neutral(CLS_ARGS);
+  CLS_LOOP_HINT(unroll(disable))
+  for (int k = 0; k < count; ++k) {
+    const cls_value value = cls_map(first + k * stride, CLS_ARGS);
+    total = k > 0 ? cls_reduce(total, value, CLS_ARGS) : value;
+  }
+  return total;
+}
+
+CLS_INLINE cls_value cls_reduce_tile(long first, long stride, int count, CLS_PARAMS) {
+  cls_value totals[CLS_ACCUMULATORS];
+#if cls_rounds
+  if (count < CLS_ACCUMULATORS || CLS_ACCUMULATORS == 1) return cls_reduce_serially(first, stride, count, CLS_ARGS);
+  CLS_LOOP_HINT(vectorize(enable))
+  for (int lane = 0; lane < CLS_ACCUMULATORS; ++lane) totals[lane] = cls_map(first + lane * stride, CLS_ARGS);
+  int done = CLS_ACCUMULATORS;
+#else
+  cls_clear(totals, CLS_ARGS);
+  int done = 0;
+#endif
+  for (; stride == 1 && done + CLS_ACCUMULATORS <= count; done += CLS_ACCUMULATORS) {
+#if CLS_HAS_LOOPS  // So many copies of such a snippet would take many seconds to compile.
+    CLS_LOOP_HINT(vectorize(enable))
+#else  // Not every driver vectorises what is merely unrolled.
+    CLS_LOOP_HINT(vectorize_width(CLS_ACCUMULATORS))
+#endif
+    for (int lane = 0; lane < CLS_ACCUMULATORS; ++lane) {
+      totals[lane] = cls_reduce(totals[lane], cls_map(first + done + lane, CLS_ARGS), CLS_ARGS);
+    }
+  }
+  for (; done < count; ++done) {
+    const int lane = done % CLS_ACCUMULATORS;
+    totals[lane] = cls_reduce(totals[lane], cls_map(first + done * stride, CLS_ARGS), CLS_ARGS);
+  }
+  return cls_fold(totals, CLS_ACCUMULATORS, CLS_ARGS);
+}
+
+CLS_KERNEL(1)
+void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  const long tiles = max((cls_n + CLS_ITEMS - 1) / CLS_ITEMS, 1L);
+  const long worker = get_global_id(0), workers = get_global_size(0);
+  const long end = cls_even_share(tiles, worker + 1, workers);
+  for (long tile = cls_even_share(tiles, worker, workers); tile < end; ++tile) {
+    const long done = tile * CLS_ITEMS;
+    out[out_offset + tile] =
+        cls_reduce_tile(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
+  }
+}
+
+CLS_KERNEL(1)
+void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
+                        CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  cls_value totals[CLS_ACCUMULATORS];
+  cls_clear(totals, CLS_ARGS);
+  const int live = cls_rounds ? min(count, (long)CLS_ACCUMULATORS) : CLS_ACCUMULATORS;
+  long k = 0;
+  for (; cls_rounds && k < live; ++k) totals[k] = partials[k];
+  for (; k < count; ++k) totals[k % CLS_ACCUMULATORS] = cls_reduce(totals[k % CLS_ACCUMULATORS], partials[k], CLS_ARGS);
+  out[out_offset] = cls_fold(totals, live, CLS_ARGS);
+}

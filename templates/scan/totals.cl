@@ -1,0 +1,41 @@
+// The tiles' totals, and a scan of those.
+#include "scan/tile.cl"
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
+  local cls_scan_storage tile;
+  CLS_ENTER();
+  const long base = (long)cls_group() * CLS_TILE;
+  cls_load_tile(&tile, base, CLS_FIRST_VISIT, CLS_ARGS);
+  cls_scan_tile(&tile, CLS_ARGS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) totals[cls_group()] = cls_up_to(&tile, cls_filled(base, cls_n) - 1);
+  CLS_RECONVERGE();
+  CLS_LEAVE();
+}
+
+// One group turns each tile's total into its last item.
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
+  local cls_scan_storage tile;
+  CLS_ENTER();
+  const long count = (cls_n + CLS_TILE - 1) / CLS_TILE;
+  const int id = get_local_id(0);
+  cls_partial carry = cls_empty(CLS_ARGS);
+  for (long base = 0; base < count; base += CLS_TILE) {
+    const int filled = cls_filled(base, count);
+    uint starts = 0;
+#pragma unroll 8
+    for (int row = 0; row < CLS_ITEMS; ++row) {
+      const int slot = row * CLS_GROUP_SIZE + id;
+      cls_place(&tile, row, slot < filled ? totals[base + slot] : cls_empty(CLS_ARGS), &starts);
+    }
+    cls_finish_placing(&tile, starts);
+    cls_scan_tile(&tile, CLS_ARGS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int slot = id; slot < filled; slot += CLS_GROUP_SIZE) {
+      totals[base + slot] = cls_join_if(base > 0, carry, cls_up_to(&tile, slot), CLS_ARGS);
+    }
+    carry = cls_join_if(base > 0, carry, cls_up_to(&tile, filled - 1), CLS_ARGS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  CLS_LEAVE();
+}

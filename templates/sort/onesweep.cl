@@ -1,0 +1,94 @@
+// Onesweep (Adinets and Merrill, 2022). `count` finds, in one reading of the keys, where each bin of each pass begins.
+// Then each pass is one `sweep`, in which each bin of each tile looks back for its place among that bin's keys.
+// A pass whose digit all keys share is skipped. Look-back counts in 30 bits, so a longer input is cut into *portions*,
+// and a pass has a sweep for each.
+//
+// The launches talk through the words of `control`, which start out zero:
+//   control[0]           A bit for each pass that must run.
+//   from control[1]      A cls_sweep for each portion and pass.
+//   from `states_at`     The look-back's states: a `uint` for each tile and bin.
+#include "block/look_back_bins.cl"
+#include "block/prefetch.cl"
+#include "sort/tile.cl"
+
+#define CLS_MOST_PASSES ((CLS_KEY_BITS + CLS_DIGIT_BITS - 1) / CLS_DIGIT_BITS)
+
+typedef struct {
+  ulong starts[CLS_BINS];  // Where the portion's keys of each bin go. While `count` runs, how many all portions have.
+  uint next_tile;
+  uint groups_done;  // Of `count`; only the first sweep's is used.
+} cls_sweep;
+
+CLS_INLINE global cls_sweep* cls_sweep_of(global ulong* control, long portion, int pass, CLS_PARAMS) {
+  return (global cls_sweep*)(control + 1) + portion * cls_pass_count(CLS_ARGS) + pass;
+}
+
+// Turns a pass's counts into starts. The pass must run unless its first bin that has any keys has them all.
+CLS_INLINE void cls_plan_pass(global ulong* control, int pass, local cls_count_group_storage partials, CLS_PARAMS) {
+  global ulong* own = cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + get_local_id(0);
+  const cls_count count = cls_owns_bin() ? cls_peek(own) : 0, start = cls_count_scan_group(partials, count, CLS_ARGS);
+  if (cls_owns_bin()) cls_post(own, start);
+  if (start == 0 && count != 0 && count != cls_n) atom_add(control, 1UL << pass);
+}
+
+// The last group to finish goes on to plan, which saves a launch.
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, CLS_KERNEL_PARAMS) {
+  local uint counts[CLS_MOST_PASSES * CLS_BINS], done_before;
+  local cls_count_group_storage partials;
+  CLS_ENTER();
+  const int bin = get_local_id(0), passes = cls_pass_count(CLS_ARGS);
+  cls_count_share(counts, cls_first_keys(CLS_ARGS), 0, passes, CLS_ARGS);
+  for (int pass = 0; pass < passes && cls_owns_bin(); ++pass) {
+    atom_add(cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + bin, (ulong)counts[pass * CLS_BINS + bin]);
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (bin == 0) done_before = cls_count_in_order(&cls_sweep_of(control, 0, 0, CLS_ARGS)->groups_done);
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (done_before + 1 < cls_groups()) return;
+  int pass = 0;
+  do {
+    cls_plan_pass(control, pass, partials, CLS_ARGS);
+    CLS_RECONVERGE();
+  } while (++pass < passes);
+  CLS_LEAVE();
+}
+
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(sweep)(global ulong* control, long states_at, long pass, long portion, long first_tile, long tiles_ahead,
+                     CLS_KERNEL_PARAMS) {
+  local cls_sort_storage tile;
+  local uint ticket;
+  CLS_ENTER();
+  const ulong passes = max(control[0], 1UL);  // If all keys are equal, the first pass copies them.
+  if (!(passes >> pass & 1)) return;
+  const uint bin = get_local_id(0);
+  global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
+  if (bin == 0) ticket = atomic_inc(&sweep->next_tile);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int index = ticket;
+  const long base = (first_tile + index) * CLS_TILE, later = base + tiles_ahead * CLS_TILE;
+  const cls_route route = cls_route_of(pass, passes, CLS_ARGS);
+  global uint* state = (global uint*)(control + states_at) + (first_tile + index) * CLS_BINS + bin;
+
+  cls_held held;
+  cls_load_keys(&held, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
+  if (tiles_ahead > 0 && later + CLS_TILE <= cls_n) {
+    CLS_PREFETCH_TILE(route.keys_from + later);
+    if (CLS_HAS_PAYLOAD && route.payloads_from) CLS_PREFETCH_TILE(route.payloads_from + later);
+  }
+  const uint count = cls_count_digits(tile.shared.counters, held.marks);
+  if (cls_owns_bin()) cls_post_bin(state, route.number, CLS_OF_TILE, count);
+  const uint first_slot = cls_sort_tile(&tile, &held, count, route, base, CLS_ARGS);
+
+  if (cls_owns_bin()) {
+    const cls_count start = sweep->starts[bin];
+    const uint before = cls_look_back_bin(state, route.number, index);
+    cls_post_bin(state, route.number, CLS_UP_TO_TILE, before + count);
+    tile.offsets[bin] = start + before - first_slot;
+    if (index + 1 == (int)cls_groups() && base + CLS_TILE < cls_n) {  // The next portion goes on from here.
+      cls_sweep_of(control, portion + 1, pass, CLS_ARGS)->starts[bin] = start + before + count;
+    }
+  }
+  cls_write_tile(&tile, &held, base, route, pass, CLS_ARGS);
+  CLS_LEAVE();
+}

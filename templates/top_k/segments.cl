@@ -1,0 +1,51 @@
+// Where a top-k's segments are. Every number that comes from the device is clamped here, so that the kernels stay
+// within the arrays. cls_n bounds the number of segments. CLS_SIZE and CLS_K are -1 unless the spec fixes them.
+#define CLS_IS_SIGNED 16
+#define CLS_IS_PER_SEGMENT 32
+
+// `form` is 0 for a host value, which is `at`. Otherwise it is the size of the array's integers, and the flags above.
+CLS_INLINE long cls_read_number(global const uchar* array, long at, long form, long segment) {
+  if (form == 0) return at;
+  if (form & CLS_IS_PER_SEGMENT) at += segment;
+  const bool is_signed = form & CLS_IS_SIGNED;
+  if (form & 4) return is_signed ? (long)((global const int*)array)[at] : ((global const uint*)array)[at];
+  if (form & 2) return is_signed ? ((global const short*)array)[at] : ((global const ushort*)array)[at];
+  if (form & 1) return is_signed ? (char)array[at] : array[at];
+  const long wide = ((global const long*)array)[at];
+  return is_signed || wide >= 0 ? wide : LONG_MAX;
+}
+#define CLS_NUMBER(name, segment) cls_read_number(cls_##name, cls_##name##_at, cls_##name##_form, segment)
+
+// Before any maximum applies: what the segment takes up if they lie back to back.
+CLS_INLINE long cls_given_size(long number, CLS_PARAMS) {
+  if (number >= CLS_NUMBER(count, 0)) return 0;
+  return CLS_SIZE >= 0 ? CLS_SIZE : max(CLS_NUMBER(sizes, number), 0L);
+}
+
+typedef struct {
+  long number, start, size;
+  long k;       // At most the size.
+  long output;  // Where its results start.
+} cls_segment;
+
+// How much of a stretch lies within [0, extent). Nothing, if its start does not.
+CLS_INLINE long cls_within(long start, long length, long extent) {
+  return start < 0 || start > extent ? 0 : min(length, extent - start);
+}
+
+CLS_INLINE cls_segment cls_segment_at(long number, CLS_PARAMS) {
+  const long given = cls_given_size(number, CLS_ARGS);
+  cls_segment segment = {number};
+  if (cls_starts_form != 0) {
+    segment.start = CLS_NUMBER(starts, number);
+  } else if (cls_stride >= 0) {
+    segment.start = number * cls_stride;
+  } else {
+    segment.start = mul_hi((ulong)number, (ulong)given) == 0 ? as_long((ulong)number * given) : -1;
+  }
+  segment.size = cls_within(segment.start, min(given, cls_longest), cls_keys_end);
+  segment.output = cls_output_starts_form != 0 ? CLS_NUMBER(output_starts, number) : number * cls_width;
+  const long k = clamp(CLS_K >= 0 ? CLS_K : CLS_NUMBER(ks, number), 0L, cls_width);
+  segment.k = cls_within(segment.output, min(k, segment.size), cls_output_end);
+  return segment;
+}

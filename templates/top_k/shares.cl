@@ -1,0 +1,50 @@
+// Top-k for a k that fits a group's shortlist. A group streams through a share of `span` keys of a segment. If a
+// segment has several shares, each leaves a list of its best entries, and the `merge` kernel treats those lists as
+// keys, in wider shares, until one is left.
+#include "top_k/sort.cl"
+
+typedef struct {
+  cls_segment segment;
+  long first;                     // The place of its first key.
+  cls_place length;               // In keys, or in entries of the lists.
+  int k;                          // At most the length.
+  global const cls_entry* lists;  // What it reads in the `merge` kernel.
+  global cls_entry* list;         // What it writes; null for the results.
+} cls_share;
+
+// How many entries the lists of `span` keys each have for that many keys. Only the last list can be short.
+CLS_INLINE long cls_listed(long keys, long span, long k) { return keys / span * k + min(keys % span, k); }
+
+CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global cls_entry* lists, long lower_shares,
+                                   long lower_span, global const cls_entry* lower_lists, CLS_PARAMS) {
+  const uint number = (uint)cls_group() / (uint)shares, which = (uint)cls_group() % (uint)shares;
+  cls_share share = {cls_segment_at(number, CLS_ARGS), which * span};
+  const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, k > 0 ? span : 0);
+  share.length = merges ? cls_listed(keys, lower_span, k) : keys;
+  share.k = min(keys, k);
+  share.lists = merges ? lower_lists + number * lower_shares * cls_width + share.first / lower_span * k : 0;
+  share.list = shares > 1 ? lists + number * shares * cls_width + which * k : 0;
+  if (shares == 1 && get_local_id(0) == 0) cls_emit_count(share.segment, CLS_ARGS);
+  return share;
+}
+
+#define CLS_FEW_ENTRIES 128  // So many entries are sorted sooner by counting.
+
+// How many entries cls_deliver may be given.
+CLS_INLINE int cls_most_to_deliver(cls_share share) {
+  return CLS_SORTS && !share.list ? max(share.k, min(share.k + share.k / 2, CLS_FEW_ENTRIES)) : share.k;
+}
+
+CLS_INLINE void cls_deliver(local cls_entry* entries, int count, cls_share share, CLS_PARAMS) {
+  const bool sorts = CLS_SORTS && !share.list;
+  cls_merge_runs(entries, count, 1, sorts && count > CLS_FEW_ENTRIES ? count : 0);
+#pragma unroll 1
+  for (int slot = get_local_id(0); slot < count; slot += CLS_GROUP_SIZE) {
+    const int rank = sorts && count <= CLS_FEW_ENTRIES ? cls_rank_among(entries, count, entries[slot]) : slot;
+    if (share.list) {
+      share.list[rank] = entries[slot];
+    } else if (rank < share.k) {
+      cls_emit(share.segment, rank, entries[slot], CLS_ARGS);
+    }
+  }
+}

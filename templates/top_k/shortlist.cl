@@ -1,0 +1,29 @@
+// The two kernels of top_k/shares.cl. They follow top_k/cpu.cl or top_k/gpu.cl, each of which has its own shortlist.
+void cls_select_share(local cls_shortlist* shortlist, cls_share share, bool merges, CLS_PARAMS);
+
+// A group goes through the motions for an empty share: PoCL 7's compiler crashes on a branch around these barriers.
+#define CLS_SKIPS(share) (CLS_GROUP_SIZE == 1 && share.k == 0)
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long shares, long span, global cls_entry* lists, CLS_KERNEL_PARAMS) {
+  local cls_shortlist shortlist;
+  CLS_ENTER();
+  const cls_share share = cls_own_share(false, shares, span, lists, 0, 0, 0, CLS_ARGS);
+  if (CLS_SKIPS(share)) return;
+  cls_select_share(&shortlist, share, false, CLS_ARGS);
+  CLS_BARRIER();
+  CLS_LEAVE();
+}
+
+#if CLS_MERGES
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(merge)(long shares, long span, global cls_entry* lists, long lower_shares, long lower_span,
+                     global const cls_entry* lower_lists, CLS_KERNEL_PARAMS) {
+  local cls_shortlist shortlist;
+  CLS_ENTER();
+  const cls_share share = cls_own_share(true, shares, span, lists, lower_shares, lower_span, lower_lists, CLS_ARGS);
+  if (CLS_SKIPS(share)) return;
+  cls_select_share(&shortlist, share, true, CLS_ARGS);
+  CLS_BARRIER();
+  CLS_LEAVE();
+}
+#endif
