@@ -59,7 +59,7 @@ class Runtime {
   /// That of a kernel object constructed now; without `device`, on the context's first. Each is read once.
   TuningFile tuning_file(const cl::Device& device = {}) const;
   /// Overrides CLSPLICE_TUNING_DIR for kernel objects constructed afterwards, and reads the files anew. An empty path
-  /// leaves the built-in shapes.
+  /// leaves the built-in policies.
   void set_tuning_dir(const std::filesystem::path& directory) const;
 
   /// Overrides CLSPLICE_LOG. An empty sink turns the log off.

@@ -30,7 +30,7 @@ struct KnownQuirk {
 using enum Quirk;
 
 constexpr auto known_quirks = std::to_array<KnownQuirk>({
-    {nvidia, takes_ptx, "NVIDIA has no sub-group functions, but takes inline PTX; its shapes are tuned for that"},
+    {nvidia, takes_ptx, "NVIDIA has no sub-group functions, but takes inline PTX; its policies are tuned for that"},
     {nvidia, keeps_groups_running, "on NVIDIA a group that has started goes on, so a later one may wait for it"},
     {nvidia, starts_groups_in_order, "NVIDIA starts a grid's groups by their numbers, which CUB's scan relies on too"},
     {nvidia, takes_huge_grids, "NVIDIA counts a grid in groups; ROCm, for one, refuses 2^32 work-items"},

@@ -90,18 +90,18 @@ Exits with 0 if all is well, 1 if something failed or is cold, and 2 for a wrong
   }
 
   void add_tune() {
-    CLI::App& tune = add(app_, "tune", "Find the fastest tile shapes for a device, and save them", tune_device);
+    CLI::App& tune = add(app_, "tune", "Find the fastest policies for a device, and save them", tune_device);
     add_device(tune);
     tune.add_option("--budget", options_.budget_seconds, "Seconds")
         ->check(CLI::Range(0.1, 604800.0))
         ->capture_default_str();
     tune.add_option("--kernel", options_.kernels,
-                    "map, reduce, scan, segmented_scan, select, sort or sort_pairs (default: all)");
+                    "Such as map, reduce, scan, select, sort, bitonic or fill; a wrong name lists all (default: all)");
     tune.add_option("--element-size", options_.element_sizes, "1, 2, 4, 8 or 16 bytes (default: all)");
     tune.add_option("--array-size", options_.array_size,
                     "What is timed, such as 256M (default: 64M on a CPU, else up to 1G)");
     tune.footer(
-        R"(The file goes into CLSPLICE_TUNING_DIR, else ~/.config/clsplice. Warm afterwards: other shapes are other programs.
+        R"(The file goes into CLSPLICE_TUNING_DIR, else ~/.config/clsplice. Warm afterwards: other policies are other programs.
 
 Examples:
   clsplice tune

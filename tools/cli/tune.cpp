@@ -18,7 +18,7 @@ std::string label_of(const TunedKernel& tuned) { return fmt::format("{}, {}-byte
 void print_tuned(const TunedKernel& tuned, bool as_text) {
   for (const std::string& rejection : tuned.rejected) print_error(label_of(tuned) + ": rejected " + rejection);
   if (!as_text) return;
-  fmt::print("{:<24}{:8.3f} ->{:8.3f} ms  {:3} shapes  {}\n", label_of(tuned), tuned.before_ms, tuned.after_ms,
+  fmt::print("{:<24}{:8.3f} ->{:8.3f} ms  {:3} tried  {}\n", label_of(tuned), tuned.before_ms, tuned.after_ms,
              tuned.shapes_tried, tuned.shape);
   std::fflush(stdout);
 }
@@ -43,7 +43,7 @@ bool tune_device(const Options& options) {
   const ProgressBar bar;
   const auto on_progress = [&](const TunedKernel& tuned, double progress) {
     if (!tuned.is_finished)
-      return bar.show(progress, fmt::format("{}: {} shapes tried", label_of(tuned), tuned.shapes_tried));
+      return bar.show(progress, fmt::format("{}: {} policies tried", label_of(tuned), tuned.shapes_tried));
     bar.erase();
     print_tuned(tuned, !options.json);
   };

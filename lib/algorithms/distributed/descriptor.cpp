@@ -12,7 +12,8 @@ Descriptor describe_top_k();
 namespace {
 
 /// The same spec, but its plain warming covers the calls across ranks.
-SpecKind across_ranks(std::string_view name, const SpecKind& local) {
+SpecKind across_ranks(std::string_view name, const Descriptor& algorithm, std::string_view local_name) {
+  const SpecKind local = *std::ranges::find(algorithm.kinds, local_name, &SpecKind::name);
   SpecKind kind = local;
   kind.name = name;
   kind.build = [local](ContextState& state, const std::any& spec) {
@@ -64,9 +65,8 @@ void build_distributed(ContextState& state, std::string_view kind, const std::an
 }
 
 Descriptor describe_distributed() {
-  return {{across_ranks("mpi_scan", describe_scan().kinds.front()),
-           across_ranks("mpi_sort", describe_sort().kinds.front()),
-           across_ranks("mpi_top_k", describe_top_k().kinds.front())}};
+  return {{across_ranks("mpi_scan", describe_scan(), "scan"), across_ranks("mpi_sort", describe_sort(), "radix_sort"),
+           across_ranks("mpi_top_k", describe_top_k(), "top_k")}};
 }
 
 }  // namespace clsplice::detail
