@@ -86,6 +86,7 @@ NameSet names_to_restore(const Survey& survey, const std::vector<Passage>& templ
   NameSet names;
   for (const auto& [name, body] : survey.macros) names.insert(name);
   if (!survey.is_incomplete) return names;
+  names.insert("cls");  // The prefix of the user's operator, which stands only in directives.
   for (const Passage& passage : templates) {
     const LexedText lexed = lex(passage.lines);
     for (const Token& token : lexed.code) {

@@ -16,7 +16,7 @@ inline void define_operator(Recipe& recipe, const DType& dtype, bool is_segmente
 /// For a program that takes `Launcher::tile_states`. It comes after the recipe's policy.
 inline void add_tile_states(Recipe& recipe) {
   recipe.define("CLS_WINDOW", std::min(recipe.policy.window, recipe.policy.group_size));
-  recipe.add_kernels("primitives/clear.cl", {"clear"});
+  recipe.add_kernels("primitives/clear.cl", {"reset"});
 }
 
 inline void define_digits(Recipe& recipe) {

@@ -4,7 +4,8 @@
 
 void cls_apply_to_vectors(cls_vectors* vectors, int k, CLS_PARAMS);
 
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(vectors)(long start, CLS_KERNEL_PARAMS) {
+// Its name stays, since a user's preamble may have taken any other.
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
   const long base = (long)cls_group() * CLS_TILE * CLS_VECTOR, end = min(base + CLS_TILE * CLS_VECTOR, cls_n);
   if (end - base == CLS_TILE * CLS_VECTOR && cls_is_aligned(start, CLS_ARGS)) {

@@ -1,4 +1,4 @@
-// A share's top k on a CPU. The keys are dealt into lanes, a block of CLS_ITEMS at a time, and the k-th best of the
+// A share's top k on a CPU. The keys are dealt into lanes, a tile of CLS_ITEMS at a time, and the k-th best of the
 // lanes' best codes is a limit that few more than k pass. Those join the shortlist in the order of their places, so
 // among equal codes the first ones win, and everything but the final sort compares codes alone, in vectors.
 #include "top_k/shares.cl"
@@ -42,8 +42,8 @@ CLS_INLINE cls_key cls_prune(local cls_entry* entries, int count, int k, cls_key
 }
 
 // Fills `codes`, and `best` with the least of each lane.
-CLS_INLINE void cls_load_block(cls_key* codes, int filled, cls_key* best, int lanes, cls_share share, long base,
-                               bool merges, CLS_PARAMS) {
+CLS_INLINE void cls_load_tile(cls_key* codes, int filled, cls_key* best, int lanes, cls_share share, long base,
+                              bool merges, CLS_PARAMS) {
   for (int lane = 0; lane < lanes; ++lane) best[lane] = CLS_WORST_CODE;
   for (long row = 0; row < filled; row += lanes) {
     const long width = min((long)lanes, filled - row);
@@ -80,7 +80,7 @@ CLS_INLINE void cls_select_share(local cls_shortlist* shortlist, cls_share share
   int count = 0;
   for (long base = 0; base < share.length && is_open; base += CLS_ITEMS) {
     const int filled = min((long)share.length - base, (long)CLS_ITEMS);
-    cls_load_block(codes, filled, spare, lanes, share, base, merges, CLS_ARGS);
+    cls_load_tile(codes, filled, spare, lanes, share, base, merges, CLS_ARGS);
     if (cls_count_up_to(spare, lanes, limit) == 0) continue;
     limit = cls_tighten(spare, lanes, limit, k, k + k / 8);
     for (int first = 0; first < filled && is_open; first += 32) {

@@ -18,7 +18,7 @@ CLS_INLINE long cls_read_number(global const uchar* array, long at, long form, l
 
 // Before any maximum applies: what the segment takes up if they lie back to back.
 CLS_INLINE long cls_given_size(long number, CLS_PARAMS) {
-  if (number >= CLS_NUMBER(count, 0)) return 0;
+  if (number >= CLS_NUMBER(segment_count, 0)) return 0;
   return CLS_SIZE >= 0 ? CLS_SIZE : max(CLS_NUMBER(sizes, number), 0L);
 }
 

@@ -63,6 +63,20 @@ TEST_CASE_FIXTURE(HeaderFixture, "where the compiler chooses the header, the con
   CHECK(added_in_place(add, queue) == 1);
 }
 
+TEST_CASE_FIXTURE(HeaderFixture, "the macros of a header that the compiler chooses do not reach the templates") {
+  runtime.set_strategy(Strategy::gpu_portable);
+  folder.write("value.h", "#define cls 3\n#define id 4\n#define ahead 5\n#define value 6");
+  const ReductionKernel total(
+      context,
+      {.dtype = "int",
+       .map_expr = "in[i] * cls + id + ahead + value",
+       .reduce_expr = "a + b",
+       .neutral = "0",
+       .preamble = "#ifdef ELSEWHERE\n#define NAME <none.h>\n#else\n#define NAME <value.h>\n#endif\n#include NAME",
+       .options = include_folder});
+  CHECK(total(to_device(queue, Ints{1, 2})).value.item<int>() == 39);
+}
+
 TEST_CASE_FIXTURE(HeaderFixture, "text means the same with a byte-order mark, CRLF, or no final newline") {
   const std::string mark = "\xef\xbb\xbf";
   folder.write("once.h", mark + "#pragma once\r\nint one(void) { return 1; }  // No newline follows.");

@@ -39,6 +39,7 @@ TEST_CASE_FIXTURE(ListFixture, "scratch arrays share memory unless their uses ov
   commands.zero(third);
   commands.copy(second, out);
   CHECK(commands.scratch_bytes() == 1604);
+  CHECK_FAILS(std::logic_error, "belongs to another list", CommandList(x, counted).zero(first));
   CHECK(asked.empty());
   CHECK_SAME(out, Ints(100));
   commands.submit();

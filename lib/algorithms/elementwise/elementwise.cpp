@@ -29,7 +29,7 @@ const FittedProgram& Elementwise::program(const Target& wanted, Variant variant)
     if (variant == Variant::disjoint && vector_loads_.suit(target)) {
       recipe.set_policy(target, map_policy(target, VectorLoads::bytes));
       vector_loads_.add_to(recipe, recipe.hooks.front());
-      recipe.add_kernels("elementwise/vectors.cl", {"vectors"});
+      recipe.add_kernels("elementwise/vectors.cl", {"runs"});
     }
     return recipe;
   });
@@ -52,7 +52,7 @@ void Elementwise::append(CommandList& commands, const ElementwiseCall& call, std
   const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
   const Launcher launch(commands, program(target, variant), indices.count, binding.values());
   if (variant == Variant::disjoint && vector_loads_.suit(target) && vector_loads_.fit(binding, indices)) {
-    launch("vectors", launch.policy().tiles(ceil_div(indices.count, vector_loads_.length())), indices.start);
+    launch("runs", launch.policy().tiles(ceil_div(indices.count, vector_loads_.length())), indices.start);
   } else {
     launch_map(launch, indices.start, indices.step);
   }

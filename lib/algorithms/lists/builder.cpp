@@ -57,7 +57,7 @@ std::size_t ListBuilder::checked_total(const ListForm& list, const Array& positi
   return total;
 }
 
-ListMap ListBuilder::allocate_lists(CommandList& commands, Work& work, const std::vector<bool>& is_built) const {
+ListMap ListBuilder::append_writing(CommandList& commands, Work work, std::span<const Argument> args) const {
   ListMap result;
   for (std::size_t mother = 0; mother < lists_.size(); ++mother) {
     const Array& positions = work.positions[mother];
@@ -68,53 +68,49 @@ ListMap ListBuilder::allocate_lists(CommandList& commands, Work& work, const std
                              : Positions::Compacted{positions_.as_indices(commands, positions), {}, {}};
     for (std::size_t index = 0; index < lists_.size(); ++index) {
       const ListForm& list = lists_[index];
-      if (list.mother != mother || !is_built[index]) continue;
+      if (list.mother != mother || !work.is_built[index]) continue;
       work.entries[index] = commands.allocate(list.dtype, total);
       result[list.name] = {total, starts, work.entries[index]};
       if (compressed_indices) result.compactions_[list.name] = {nonempty_indices, compressed_indices};
     }
   }
+  append_generate(commands, Binding(kernels_, args), work, /*is_counting=*/false);
   return result;
 }
 
-ListMap ListBuilder::append(CommandList& commands, const ListBuilderCall& call, std::size_t objects,
-                            std::span<const Argument> args, Array* first_difference) const {
+ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const Names& omitted, std::size_t objects,
+                                               std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
   require_indexable(code, objects);
-  std::vector<bool> is_built(lists_.size(), true);
-  for (const std::string& name : call.omit_lists) is_built[find_list(code, lists_, "omit_lists", name)] = false;
-
-  CommandList counting(kernels_.state(), commands.queue(), call);
   const std::vector<Array> none(lists_.size());
-  Work work{objects, none, none, none};
+  Work work{objects, std::vector(lists_.size(), true), none, none, none};
+  for (const std::string& name : omitted) work.is_built[find_list(code, lists_, "omit_lists", name)] = false;
   for (std::size_t index = 0; index < lists_.size(); ++index) {
     Array& positions = work.positions[lists_[index].mother];
-    if (is_built[index] && !positions) positions = counting.allocate(count_type_of(code), objects + 1);
+    if (work.is_built[index] && !positions) positions = commands.allocate(count_type_of(code), objects + 1);
   }
-  if (find_difference_) work.digests = counting.allocate(dtype_of<cl_ulong>(), objects + 1);
-  append_generate(counting, binding, work, /*is_counting=*/true);
+  if (find_difference_) work.digests = commands.allocate(dtype_of<cl_ulong>(), objects + 1);
+  append_generate(commands, binding, work, /*is_counting=*/true);
   for (std::size_t index = 0; index < lists_.size(); ++index) {
     if (!work.positions[index]) continue;
-    positions_.accumulate(counting, work.positions[index]);
+    positions_.accumulate(commands, work.positions[index]);
     if (lists_[index].drops_empty_lists)
-      work.numbers[index] = positions_.number_nonempty(counting, work.positions[index]);
+      work.numbers[index] = positions_.number_nonempty(commands, work.positions[index]);
   }
-  counting.submit();
-
-  ListMap lists = allocate_lists(commands, work, is_built);
-  append_generate(commands, binding, work, /*is_counting=*/false);
-  if (find_difference_ && first_difference != nullptr)
-    *first_difference = find_difference_->append(commands, {}, arguments(work.digests));
-  return lists;
+  return work;
 }
 
 BuiltLists ListBuilder::enqueue(const ListBuilderCall& call, std::size_t objects,
                                 std::span<const Argument> args) const {
-  CommandList commands(kernels_.state(), kernels_.queue_for(call.queue, args), call);
-  Array first_difference;
-  BuiltLists result{append(commands, call, objects, args, &first_difference), commands.submit()};
-  if (const cl_long object = first_difference ? first_difference.item<cl_long>() : INT64_MAX; object != INT64_MAX) {
+  CommandList counting(kernels_.state(), kernels_.queue_for(call.queue, args), call);
+  const Work work = append_counting(counting, call.omit_lists, objects, args);
+  counting.submit();
+  CommandList writing(kernels_.state(), counting.queue(), call);
+  ListMap lists = append_writing(writing, work, args);
+  const Array difference = find_difference_ ? find_difference_->append(writing, {}, arguments(work.digests)) : Array();
+  BuiltLists result{std::move(lists), writing.submit()};
+  if (const cl_long object = difference ? difference.item<cl_long>() : INT64_MAX; object != INT64_MAX) {
     refuse("{}: generate appended differently for object {} in its second pass; it must not depend on what it changes",
            kernels_.code().name, object);
   }

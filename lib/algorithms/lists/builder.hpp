@@ -31,28 +31,28 @@ inline Policy lists_policy(const Target& target, bool is_complex) {
 
 class ListBuilder {
  public:
-  ListBuilder(ContextState& state, const ListBuilderSpec& spec);
-
-  /// The sizes of the results come from the device. So this submits the counting by itself, on the list's queue and
-  /// after `call.wait_for`, and waits for it. It appends the rest. Under `debug`, `first_difference` gets the first
-  /// object whose two passes differ, or INT64_MAX.
-  ListMap append(CommandList& commands, const ListBuilderCall& call, std::size_t objects,
-                 std::span<const Argument> args, Array* first_difference = nullptr) const;
-  BuiltLists enqueue(const ListBuilderCall& call, std::size_t objects, std::span<const Argument> args) const;
-
- private:
   /// The arrays of one call. Those of a list are null where it does not need them.
   struct Work {
     std::size_t objects;
+    std::vector<bool> is_built;
     std::vector<Array> positions;
     std::vector<Array> numbers;  ///< Of the objects whose lists are not empty.
     std::vector<Array> entries;
     Array digests{};
   };
 
+  ListBuilder(ContextState& state, const ListBuilderSpec& spec);
+
+  // The results' sizes come from the device, so it is two steps. The first must be submitted before the second is
+  // appended, which waits for it.
+  Work append_counting(CommandList& commands, const Names& omitted, std::size_t objects,
+                       std::span<const Argument> args) const;
+  ListMap append_writing(CommandList& commands, Work work, std::span<const Argument> args) const;
+  BuiltLists enqueue(const ListBuilderCall& call, std::size_t objects, std::span<const Argument> args) const;
+
+ private:
   void append_generate(CommandList& commands, const Binding& binding, const Work& work, bool is_counting) const;
   std::size_t checked_total(const ListForm& list, const Array& positions) const;
-  ListMap allocate_lists(CommandList& commands, Work& work, const std::vector<bool>& is_built) const;
 
   KernelSet kernels_;
   std::vector<ListForm> lists_;

@@ -27,7 +27,10 @@ Workload lists_workload(const TuningCase& tried, bool is_complex) {
           is_complex ? 255 : 0),
       .complex_kernel = is_complex});
   const auto append = [builder](CommandList& commands, const Array& x, const Array&) {
-    return std::vector{builder->append(commands, {}, x.size(), arguments(x)).at("own").lists};
+    CommandList counting(x, no_settings());
+    const ListBuilder::Work work = builder->append_counting(counting, {}, x.size(), arguments(x));
+    counting.submit();
+    return std::vector{builder->append_writing(commands, work, arguments(x)).at("own").lists};
   };
   const auto solve = [is_complex](std::string_view x, std::string_view) {
     std::string entries;

@@ -147,8 +147,8 @@ void Scan::append(CommandList& commands, const ScanCall& call, std::span<const A
               buffer_argument(commands.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
   }
   const ScanLaunches scan = launches(commands, variant, binding, size, staged);
-  kernels_.state().settings.log("{}: {} elements by {}, {}{}", code().name, size, to_string(scan.method),
-                                hazard.empty() ? "direct" : "staged because ", hazard);
+  commands.log("{}: {} elements by {}, {}{}", code().name, size, to_string(scan.method),
+               hazard.empty() ? "direct" : "staged because ", hazard);
   scan.find_items();
   if (ends_with_map(variant)) launch_map(scan.launch);
 }

@@ -44,7 +44,7 @@ void launch_onesweep(const Launcher& launch, std::size_t passes, const RadixForm
   const std::size_t states_at = 1 + portions * passes * (bins_of(policy) + 1);
   const std::size_t tiles_ahead = policy.tiles_ahead(form.key.dtype().size() + form.payload_size, launch.device());
   const Array control = launch.scratch(dtype_of<cl_ulong>(), states_at + tiles * bins_of(policy) / 2);
-  launch("clear", ceil_div(control.size(), policy.group_size), control, control.size());
+  launch("reset", ceil_div(control.size(), policy.group_size), control, control.size());
   launch("count", launch.groups(), control);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
@@ -65,7 +65,7 @@ void add_gpu_kernels(Recipe& recipe, const Target& target, const RadixForm& form
     recipe.add_kernels("sort/three_pass.cl", {"count", "scan", "move"});
   } else {
     recipe.define("CLS_WINDOW", recipe.policy.window);
-    recipe.add_kernels("primitives/clear.cl", {"clear"});
+    recipe.add_kernels("primitives/clear.cl", {"reset"});
     recipe.add_kernels("sort/onesweep.cl", {"count", "sweep"});
   }
   const Policy few = few_keys_policy(target, form.key.dtype().size());

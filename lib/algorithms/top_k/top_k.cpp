@@ -117,7 +117,7 @@ void TopK::build_other_variants() const {
 
 Recipe TopK::segment_recipe() const {
   Recipe recipe{.length_name = "cls_segments"};
-  for (const std::string name : {"count", "sizes", "ks", "starts", "output_starts"}) {
+  for (const std::string name : {"segment_count", "sizes", "ks", "starts", "output_starts"}) {
     declare_array(recipe, "const uchar", name);
     recipe.parameters.push_back({"long", "cls_" + name + "_form"});
   }
@@ -199,8 +199,8 @@ void TopK::append_kernels(CommandList& commands, const Binding& binding, const B
   const FittedProgram& kernels = program(target, method);
   const TopKPlan plan(kernels.target, sizes_, method,
                       {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted});
-  kernels_.state().settings.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments,
-                                batch.longest, to_string(method));
+  commands.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments, batch.longest,
+               to_string(method));
 
   // The digits' places wait in the array of indices. With none, they need scratch memory if they tell ties apart.
   const Array& values = batch.call.values;

@@ -33,6 +33,7 @@ class Settings {
   void set_record_path(const std::filesystem::path& manifest);
 
   void set_log(LogSink sink);
+  bool is_logging() const { return is_logging_; }
   template <class... Args>
   void log(fmt::format_string<Args...> line, Args&&... args) const {
     if (is_logging_) write_to_log(fmt::format(line, std::forward<Args>(args)...));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 #include "runtime/launch/submission.hpp"
 
@@ -10,8 +11,8 @@ namespace clsplice::detail {
 KernelArgument buffer_argument(const Array& array) {
   if (!array) return KernelArgument::of(cl_mem{});
   const ArrayView& view = view_of(array);
-  const std::optional<std::size_t> request = view.storage->scratch_request();
-  return request ? KernelArgument::promise(KernelArgument::scratch, *request) : KernelArgument::of(view.buffer());
+  if (view.storage->list() == nullptr) return KernelArgument::of(view.buffer());
+  return KernelArgument::promise(KernelArgument::scratch, view.storage->scratch_request());
 }
 
 const Call& no_settings() {
@@ -20,8 +21,9 @@ const Call& no_settings() {
 }
 
 void CommandList::use(const Array& array, Access access) {
-  if (!array || view_of(array).storage->scratch_request()) return;
+  if (!array || view_of(array).storage->list() == this) return;
   const ArrayView& view = view_of(array);
+  if (view.storage->list() != nullptr) throw std::logic_error("a scratch array belongs to another list");
   view.require_available();
   const auto known =
       std::ranges::find(uses_, view.buffer(), [](const Use& use) { return view_of(use.array).buffer(); });
@@ -40,7 +42,7 @@ Array CommandList::allocate(const DType& dtype, std::size_t size) {
 
 Array CommandList::scratch(const DType& dtype, std::size_t size) {
   scratch_.push_back({checked_bytes(dtype, size)});
-  return Array({.storage = std::make_shared<Storage>(state_.shared_from_this(), scratch_.size() - 1),
+  return Array({.storage = std::make_shared<Storage>(state_.shared_from_this(), *this, scratch_.size() - 1),
                 .size = size,
                 .shape = {size},
                 .dtype = dtype,

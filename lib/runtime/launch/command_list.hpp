@@ -53,7 +53,6 @@ class CommandList {
   ContextState& state() const { return state_; }
   const QueuePtr& queue() const { return queue_; }
   const DeviceFacts& device() const { return state_.facts_of(queue_->device); }
-  const Allocator& allocator() const { return allocator_; }
 
   /// Orders the list after the array's earlier uses, and keeps the array. It may be null.
   void use(const Array& array, Access access);
@@ -64,6 +63,12 @@ class CommandList {
   Array scratch(const DType& dtype, std::size_t size);
   /// All that submitting would ask an allocator for.
   std::size_t scratch_bytes() const;
+
+  /// A line for the context's log, which gets it when the list is submitted.
+  template <class... Args>
+  void log(fmt::format_string<Args...> line, Args&&... args) {
+    if (state_.settings.is_logging()) log_.push_back(fmt::format(line, std::forward<Args>(args)...));
+  }
 
   // These use their arrays, which may be empty. Host memory must last until the commands have run.
   void zero(const Array& array) { transfer(Transfer::zero, {}, array, nullptr); }
@@ -132,6 +137,7 @@ class CommandList {
   std::pmr::vector<std::variant<Launch, Transfer>> commands_{&memory_};
   std::pmr::vector<std::shared_ptr<const Program>> programs_{&memory_};
   std::pmr::vector<ScratchRequest> scratch_{&memory_};
+  std::vector<std::string> log_;
   std::size_t state_words_ = 0;
   std::size_t epochs_ = 0;
   Launch clear_states_;

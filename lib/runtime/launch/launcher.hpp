@@ -30,7 +30,7 @@ class Launcher {
   std::array<KernelArgument, 2> tile_states(std::size_t states, const DType& dtype) const {
     if (states == 1) return {KernelArgument::of(cl_mem{}), KernelArgument::of(cl_ulong{0})};
     return commands_.tile_states(1 + states * ceil_div(dtype.size(), sizeof(cl_uint)),
-                                 {&program_["clear"], 0, {}, shared_});
+                                 {&program_["reset"], 0, {}, shared_});
   }
   Array scratch(const DType& dtype, std::size_t size) const { return commands_.scratch(dtype, size); }
 

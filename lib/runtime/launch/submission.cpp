@@ -36,6 +36,7 @@ void Submission::send(bool needs_event, Function function, const char* call, Arg
 }
 
 cl::Event Submission::run() {
+  for (const std::string& line : list_.log_) list_.state_.settings.log("{}", line);
   take_turn();
   if (const std::size_t words = memory_.words_to_clear(); words > 0) {
     CommandList::Launch clear = list_.clear_states_;

@@ -19,7 +19,7 @@ Storage::~Storage() {
   if (is_exposed_) {
     if (allocation_.capacity != 0) state_->pool.write_off(allocation_);
     state_->order->user_buffers.retire(allocation_.buffer(), std::move(allocation_.history));
-  } else if (!scratch_request_) {
+  } else if (list_ == nullptr) {
     state_->pool.give_back(std::move(allocation_));
   }
 }

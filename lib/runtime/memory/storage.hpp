@@ -12,6 +12,7 @@
 namespace clsplice::detail {
 
 struct ArrayView;
+class CommandList;
 
 /// A root buffer. All arrays within it, through sub-buffers too, share this object and so its history.
 class Storage : public std::enable_shared_from_this<Storage> {
@@ -19,8 +20,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
   Storage(std::shared_ptr<ContextState> state, Allocation allocation, bool is_exposed)
       : state_(std::move(state)), allocation_(std::move(allocation)), is_exposed_(is_exposed) {}
   /// Of a CommandList's scratch array, which has no buffer of its own.
-  Storage(std::shared_ptr<ContextState> state, std::size_t scratch_request)
-      : state_(std::move(state)), scratch_request_(scratch_request) {}
+  Storage(std::shared_ptr<ContextState> state, const CommandList& list, std::size_t scratch_request)
+      : state_(std::move(state)), list_(&list), scratch_request_(scratch_request) {}
   Storage(const Storage&) = delete;
   Storage& operator=(const Storage&) = delete;
   ~Storage();
@@ -30,7 +31,9 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   ContextState& state() const { return *state_; }
   History& history() { return allocation_.history; }
-  std::optional<std::size_t> scratch_request() const { return scratch_request_; }
+  /// Null unless it is scratch.
+  const CommandList* list() const { return list_; }
+  std::size_t scratch_request() const { return scratch_request_; }
 
  private:
   friend class Loan;
@@ -38,7 +41,8 @@ class Storage : public std::enable_shared_from_this<Storage> {
 
   std::shared_ptr<ContextState> state_;
   Allocation allocation_;
-  std::optional<std::size_t> scratch_request_;
+  const CommandList* list_ = nullptr;
+  std::size_t scratch_request_ = 0;
   std::atomic<bool> is_exposed_ = false;
   std::atomic<bool> has_loans_ = false;
   std::vector<const ArrayView*> loans_;  // The context's ordering mutex guards them.

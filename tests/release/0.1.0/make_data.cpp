@@ -45,7 +45,7 @@ void write_tunings() {
     Tuning tuning;
     std::size_t turn = 0;
     for (const Tuning::Key& key : tunable_keys()) {
-      Shape& shape = tuning.policies[key] = shape_in_use(target, key);
+      Shape& shape = tuning.shapes[key] = shape_in_use(target, key);
       for (const Knob& knob : knobs_of(key.first, strategy)) {
         const std::size_t built_in = shape.*knob.field;
         while (shape.*knob.field == built_in) shape.*knob.field = knob.values[turn++ % knob.values.size()];
