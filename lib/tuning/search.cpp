@@ -184,7 +184,8 @@ std::vector<TunedKernel> tune(const cl::CommandQueue& queue, const TuneSettings&
       tuning.policies[row.key()] = climb->best();
       save_tuning(path, tuning, target);
     }
-    state->tunings.impose(target, {{path, /*is_used=*/true}, std::make_shared<const Tuning>(std::move(tuning))});
+    const TuningFile file{path, /*is_used=*/true};
+    state->tunings.impose(target, {file, std::make_shared<const Tuning>(std::move(tuning))});
     report.is_finished = true;
     notify();
   }

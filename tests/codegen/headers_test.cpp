@@ -68,7 +68,8 @@ TEST_CASE_FIXTURE(HeaderFixture, "the macros of a header that the compiler choos
   folder.write("value.h", "#define cls 3\n#define id 4\n#define ahead 5\n#define value 6");
   const ReductionKernel total(
       context,
-      {.dtype = "int",
+      {.arguments = "const int* in",
+       .dtype = "int",
        .map_expr = "in[i] * cls + id + ahead + value",
        .reduce_expr = "a + b",
        .neutral = "0",

@@ -60,11 +60,6 @@ void Binding::require_constant_room(const Parameter& parameter, const ArrayView&
   }
 }
 
-const ArrayView* Binding::array(std::size_t parameter) const {
-  const auto* array = std::get_if<Array>(&args_[parameter].value());
-  return array != nullptr ? &view_of(*array) : nullptr;
-}
-
 std::size_t Binding::default_length(std::string_view setting) const {
   for (std::size_t index = 0; index < args_.size(); ++index) {
     if (const ArrayView* view = array(index)) return view->size;

@@ -33,7 +33,9 @@ class Binding {
   void place(const Placement& placement);
 
   /// The array passed for a parameter; null for a scalar.
-  const ArrayView* array(std::size_t parameter) const;
+  const ArrayView* array(std::size_t parameter) const {
+    return code_.parameters[parameter].is_array ? &view_of((*this)[parameter]) : nullptr;
+  }
   const Array& operator[](std::size_t parameter) const { return std::get<Array>(args_[parameter].value()); }
 
   /// The first array's size. `setting` is what the caller could have given instead.

@@ -54,13 +54,6 @@ std::size_t CommandList::scratch_bytes() const {
   return std::reduce(sizes.begin(), sizes.end(), state_words_ * sizeof(cl_ulong));
 }
 
-void CommandList::add(const KernelArgument& argument) {
-  if (!argument.is_borrowed()) return arguments_.push_back(argument);
-  // A step's own arguments are gone before the list is submitted.
-  arguments_.emplace_back(std::memcpy(memory_.allocate(argument.size()), argument.data(), argument.size()),
-                          argument.size());
-}
-
 void CommandList::note_scratch(Arguments range) {
   if (scratch_.empty()) return;
   for (const KernelArgument& argument : at(range)) {

@@ -42,7 +42,10 @@ class CommandList {
   /// Of the settings it uses `wait_for` and `allocator`, which must outlive it.
   template <class Settings>
   CommandList(ContextState& state, QueuePtr queue, const Settings& call)
-      : state_(state), queue_(std::move(queue)), wait_for_(call.wait_for), allocator_(call.allocator) {}
+      : state_(state), queue_(std::move(queue)), wait_for_(call.wait_for), allocator_(call.allocator) {
+    uses_.reserve(8);
+    arguments_.reserve(64);
+  }
   /// On the queue that the call names, else on the array's.
   template <class Settings>
   CommandList(const Array& array, const Settings& call)
@@ -113,7 +116,13 @@ class CommandList {
     std::size_t last = 0;
   };
 
-  void add(const KernelArgument& argument);
+  void add(const KernelArgument& argument) {
+    arguments_.push_back(argument);
+    // A step's own arguments are gone before the list is submitted.
+    if (argument.kind() == KernelArgument::borrowed)
+      arguments_.back() = {std::memcpy(memory_.allocate(argument.size()), argument.data(), argument.size()),
+                           argument.size()};
+  }
   void add(std::span<const KernelArgument> arguments) {
     for (const KernelArgument& argument : arguments) add(argument);
   }

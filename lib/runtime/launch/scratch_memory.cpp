@@ -7,6 +7,7 @@ namespace clsplice::detail {
 
 ScratchMemory::Plan ScratchMemory::plan(const CommandList& list) {
   const auto& requests = list.scratch_;
+  if (requests.empty()) return {};
   Plan plan{{}, std::vector<std::size_t>(requests.size(), SIZE_MAX)};
   std::vector<std::size_t> in_turn(requests.size());
   std::iota(in_turn.begin(), in_turn.end(), 0);

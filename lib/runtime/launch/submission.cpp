@@ -110,10 +110,18 @@ void Submission::take_turn() {
 void Submission::send_launch(const CommandList::Launch& launch, std::span<const KernelArgument> own, bool is_last) {
   const Kernel& kernel = *launch.kernel;
   cl_uint index = 0;
-  for (const KernelArgument& argument : own) kernel.set(index++, memory_.resolve(argument));
-  for (const KernelArgument& argument : list_.at(launch.shared)) kernel.set(index++, memory_.resolve(argument));
-  if (device_.has(Quirk::cuts_long_loops))
-    kernel.set(index, KernelArgument::of((guard_ ? *guard_ : guard_.emplace(*queue_)).words()));
+  const auto set = [&](std::span<const KernelArgument> arguments) {
+    for (const KernelArgument& argument : arguments)
+      kernel.set(index++, argument.kind() <= KernelArgument::buffer ? argument : memory_.resolve(argument));
+  };
+  set(own);
+  // A kernel keeps its arguments, so the launches of a loop need only their own.
+  const std::pair shared(&kernel, launch.shared.begin);
+  if (std::exchange(last_shared_, shared) != shared) {
+    set(list_.at(launch.shared));
+    if (device_.has(Quirk::cuts_long_loops))
+      kernel.set(index, KernelArgument::of((guard_ ? *guard_ : guard_.emplace(*queue_)).words()));
+  }
   if (device_.has(Quirk::loses_kernels_at_exit)) require_not_lost(device_, Quirk::loses_kernels_at_exit);
 
   // An exit waits for the calls that have begun, and the first command's event shows that. But where events are dear,

@@ -46,6 +46,7 @@ class Submission {
   ScratchMemory memory_;
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
+  std::pair<const Kernel*, std::size_t> last_shared_{};
   std::optional<LoopGuard> guard_;
   bool is_behind_user_event_ = false;
   bool is_plain_ = false;  // It waits for no event, and so is sure to run.

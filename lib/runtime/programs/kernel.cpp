@@ -27,9 +27,8 @@ cl_int Kernel::set_placeholder(cl_uint index) const {
   return clSetKernelArg(handle_(), index, sizeof(cl_mem), &placeholder_());
 }
 
-void Kernel::set(cl_uint index, const KernelArgument& argument) const {
+void Kernel::change(cl_uint index, const KernelArgument& argument) const {
   if (index == current_.size()) current_.push_back(KernelArgument::of(cl_mem{}));
-  if (argument.is_surely(current_[index])) return;
   cl_int status = clSetKernelArg(handle_(), index, argument.size(), argument.data());
   const bool is_null = argument.kind() == KernelArgument::buffer && argument.handle() == nullptr;
   if (is_null && (status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_ARG_VALUE)) status = set_placeholder(index);

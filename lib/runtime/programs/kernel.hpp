@@ -17,43 +17,39 @@ namespace clsplice::detail {
 /// knows.
 class KernelArgument {
  public:
-  enum Kind : std::uint8_t { value, buffer, scratch, tile_states, epoch };
+  enum Kind : std::uint32_t { value, borrowed, buffer, scratch, tile_states, epoch };
 
   template <class T>
   static KernelArgument of(const T& given) {
     constexpr std::size_t size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a handle.
     static_assert(std::is_trivially_copyable_v<T> && size <= sizeof(copy_));
-    KernelArgument argument(nullptr, size);
-    std::memcpy(argument.copy_.data(), &given, size);
-    argument.kind_ = std::is_pointer_v<T> ? buffer : value;
-    return argument;
+    std::array<std::uint64_t, 2> words{};
+    std::memcpy(words.data(), &given, size);
+    return {words, size, std::is_pointer_v<T> ? buffer : value};
   }
   /// `number` tells which of the list's scratch requests or epochs.
-  static KernelArgument promise(Kind kind, std::size_t number = 0) {
-    KernelArgument argument = of(number);
-    argument.kind_ = kind;
-    return argument;
-  }
-  KernelArgument(const void* borrowed, std::size_t size)
-      : borrowed_(borrowed), size_(static_cast<std::uint32_t>(size)) {}
+  static KernelArgument promise(Kind kind, std::size_t number = 0) { return {{number}, sizeof number, kind}; }
+  KernelArgument(const void* bytes, std::size_t size)
+      : KernelArgument({std::bit_cast<std::uint64_t>(bytes)}, size, borrowed) {}
 
   Kind kind() const { return kind_; }
-  bool is_borrowed() const { return borrowed_ != nullptr; }
-  const void* data() const { return is_borrowed() ? borrowed_ : copy_.data(); }
+  const void* data() const { return kind_ == borrowed ? std::bit_cast<const void*>(copy_[0]) : copy_.data(); }
   std::size_t size() const { return size_; }
   std::size_t number() const { return copy_[0]; }
   cl_mem handle() const { return std::bit_cast<cl_mem>(copy_[0]); }
 
   /// Never true of buffers: a released one's handle may come back as another.
   bool is_surely(const KernelArgument& other) const {
-    return kind_ == value && !is_borrowed() && other.kind_ == value && !other.is_borrowed() && copy_ == other.copy_;
+    return kind_ == value && other.kind_ == value && copy_[0] == other.copy_[0] && copy_[1] == other.copy_[1];
   }
 
  private:
-  std::array<std::uint64_t, 2> copy_{};
-  const void* borrowed_;
+  KernelArgument(std::array<std::uint64_t, 2> words, std::size_t size, Kind kind)
+      : copy_(words), size_(static_cast<std::uint32_t>(size)), kind_(kind) {}
+
+  std::array<std::uint64_t, 2> copy_;
   std::uint32_t size_;
-  Kind kind_ = value;
+  Kind kind_;
 };
 
 using KernelArguments = std::vector<KernelArgument>;
@@ -74,9 +70,12 @@ class Kernel {
   }
 
   /// In the order of the indices. A value that the kernel already has costs no call.
-  void set(cl_uint index, const KernelArgument& argument) const;
+  void set(cl_uint index, const KernelArgument& argument) const {
+    if (index == current_.size() || !argument.is_surely(current_[index])) change(index, argument);
+  }
 
  private:
+  void change(cl_uint index, const KernelArgument& argument) const;
   cl_int set_placeholder(cl_uint index) const;
 
   cl::Kernel handle_;
