@@ -19,28 +19,39 @@ class Settings {
   /// @throws ArgumentError for a variable with a wrong value.
   Settings();
 
-  std::optional<Strategy> forced_strategy() const;
-  void force_strategy(std::optional<Strategy> strategy);
+  std::optional<Strategy> forced_strategy() const { return copy_of(forced_strategy_); }
+  void force_strategy(std::optional<Strategy> strategy) { assign(forced_strategy_, strategy); }
 
-  std::filesystem::path dump_dir() const;
-  void set_dump_dir(const std::filesystem::path& directory);
+  std::filesystem::path dump_dir() const { return copy_of(dump_dir_); }
+  void set_dump_dir(const std::filesystem::path& directory) { assign(dump_dir_, directory); }
 
-  DiskCache disk_cache() const;
-  void set_disk_cache(DiskCache cache);
+  DiskCache disk_cache() const { return copy_of(disk_cache_); }
+  void set_disk_cache(const DiskCache& cache) { assign(disk_cache_, cache); }
 
   bool is_recording() const { return is_recording_; }
-  std::filesystem::path record_path() const;
+  std::filesystem::path record_path() const { return copy_of(record_path_); }
   void set_record_path(const std::filesystem::path& manifest);
 
   void set_log(LogSink sink);
   bool is_logging() const { return is_logging_; }
   template <class... Args>
   void log(fmt::format_string<Args...> line, Args&&... args) const {
-    if (is_logging_) write_to_log(fmt::format(line, std::forward<Args>(args)...));
+    if (!is_logging_) return;
+    // A copy, since the sink may call the library.
+    if (const LogSink sink = copy_of(log_)) sink(fmt::format(line, std::forward<Args>(args)...));
   }
 
  private:
-  void write_to_log(std::string_view line) const;
+  template <class T>
+  T copy_of(const T& setting) const {
+    const std::scoped_lock lock(mutex_);
+    return setting;
+  }
+  template <class T>
+  void assign(T& setting, const T& value) {
+    const std::scoped_lock lock(mutex_);
+    setting = value;
+  }
 
   mutable std::mutex mutex_;
   std::optional<Strategy> forced_strategy_;
