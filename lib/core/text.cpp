@@ -1,5 +1,10 @@
 #include "core/text.hpp"
 
+#include <fmt/format.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <numeric>
 #include <utility>
@@ -48,6 +53,11 @@ std::string without_byte_order_marks(std::string_view text) {
     text.remove_prefix(at + byte_order_mark.size());
   }
   return kept += text;
+}
+
+std::string digest(std::string_view text) {
+  const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 std::string_view nearest(std::string_view word, const std::vector<std::string_view>& candidates) {

@@ -17,6 +17,9 @@ std::string_view without_byte_order_mark(std::string_view text);
 /// Without any of UTF-8's: files that are read and joined leave them in the middle too.
 std::string without_byte_order_marks(std::string_view text);
 
+/// A fingerprint: 128 bits in hexadecimal.
+std::string digest(std::string_view text);
+
 /// The candidate that the fewest edits turn `word` into, whatever the letter case. There is at least one.
 std::string_view nearest(std::string_view word, const std::vector<std::string_view>& candidates);
 

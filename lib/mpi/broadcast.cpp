@@ -6,7 +6,7 @@
 #include <numeric>
 #include <thread>
 
-#include "codegen/digest.hpp"
+#include "core/text.hpp"
 #include "core/types.hpp"
 #include "mpi/pipeline.hpp"
 

@@ -8,8 +8,8 @@
 #include <set>
 #include <thread>
 
-#include "codegen/digest.hpp"
 #include "core/check.hpp"
+#include "core/text.hpp"
 #include "core/types.hpp"
 #include "mpi/transfer.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/distributed/distributed.hpp"
-#include "codegen/digest.hpp"
+#include "core/text.hpp"
 #include "manifest/sharing.hpp"
 #include "manifest/writing.hpp"
 #include "mpi/inner.hpp"

@@ -10,7 +10,6 @@
 
 #include "codegen/analysis/headers.hpp"
 #include "codegen/diagnosis.hpp"
-#include "codegen/digest.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"

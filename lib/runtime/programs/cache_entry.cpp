@@ -15,10 +15,10 @@
 #include <system_error>
 #include <utility>
 
-#include "codegen/digest.hpp"
 #include "core/check.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace clsplice::detail {
 namespace {

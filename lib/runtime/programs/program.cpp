@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "codegen/diagnosis.hpp"
-#include "codegen/digest.hpp"
 #include "codegen/tandem.hpp"
 #include "core/check.hpp"
 #include "core/text.hpp"

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <fstream>
 
-#include "codegen/digest.hpp"
 #include "core/check.hpp"
+#include "core/text.hpp"
 #include "runtime/context/process.hpp"
 #include "runtime/programs/cache_entry.hpp"
 

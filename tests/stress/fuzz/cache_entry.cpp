@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "codegen/digest.hpp"
+#include "core/text.hpp"
 #include "harness.hpp"
 
 namespace clsplice::detail {
