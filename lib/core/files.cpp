@@ -27,6 +27,25 @@ auto system_call(Function function, Args... args) {
   }
 }
 
+/// A file beside its destination, whose own name goes when this does.
+struct Draft {
+  Draft(const std::filesystem::path& destination, mode_t mode)
+      : name(fmt::format("{}.{:08x}{:08x}{}", destination.string(), std::random_device()(), std::random_device()(),
+                         unfinished_suffix)),
+        file(name, O_WRONLY | O_CREAT | O_EXCL, mode) {}
+  ~Draft() { unlink(name.c_str()); }
+
+  void fill(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      bytes.remove_prefix(static_cast<std::size_t>(system_call(write, file.descriptor(), bytes.data(), bytes.size())));
+    }
+    system_call(fsync, file.descriptor());
+  }
+
+  const std::string name;
+  const File file;
+};
+
 }  // namespace
 
 std::filesystem::path anchored(const std::filesystem::path& path) {
@@ -64,44 +83,15 @@ std::string File::read(std::size_t limit) const {
   return bytes;
 }
 
-void File::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    bytes.remove_prefix(static_cast<std::size_t>(system_call(::write, descriptor_, bytes.data(), bytes.size())));
-  }
-}
-
 void File::lock() const {
   system_call([&] { return flock(descriptor_, LOCK_EX); });
 }
 
-/// A file beside its destination, whose own name goes when this does.
-class Draft {
- public:
-  Draft(const std::filesystem::path& destination, mode_t mode)
-      : name(fmt::format("{}.{:08x}{:08x}{}", destination.string(), std::random_device()(), std::random_device()(),
-                         unfinished_suffix)),
-        file_(name, O_WRONLY | O_CREAT | O_EXCL, mode) {}
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() { unlink(name.c_str()); }
-
-  int descriptor() const { return file_.descriptor_; }
-  void fill(std::string_view bytes) const {
-    file_.write(bytes);
-    system_call(fsync, descriptor());
-  }
-
-  const std::string name;
-
- private:
-  File file_;
-};
-
 void replace_file(const std::filesystem::path& path, std::string_view bytes, mode_t mode,
                   const struct stat* owned_like) {
   const Draft draft(path, mode);
-  if (owned_like != nullptr) std::ignore = fchown(draft.descriptor(), owned_like->st_uid, owned_like->st_gid);
-  fchmod(draft.descriptor(), mode);  // Past the umask, where the file system has modes.
+  if (owned_like != nullptr) std::ignore = fchown(draft.file.descriptor(), owned_like->st_uid, owned_like->st_gid);
+  fchmod(draft.file.descriptor(), mode);  // Past the umask, where the file system has modes.
   draft.fill(bytes);
   system_call(::rename, draft.name.c_str(), path.c_str());
 }

@@ -25,16 +25,14 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  int descriptor() const { return descriptor_; }
   struct stat status() const;
   /// The rest of the file, but at most `limit` bytes.
   std::string read(std::size_t limit) const;
-  void write(std::string_view bytes) const;
   /// Waits until no other process holds the file. The lock ends with this object, or with the process.
   void lock() const;
 
  private:
-  friend class Draft;
-
   int descriptor_;
 };
 
