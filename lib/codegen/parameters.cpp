@@ -1,5 +1,7 @@
 #include "codegen/parameters.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <span>
 
@@ -76,8 +78,7 @@ Parameter parse_declaration(Declaration declaration) {
   words.pop_back();
   require(objection_to_name(parameter.name).empty(), objection_to_name(parameter.name));
 
-  std::string type;
-  for (const std::string& word : words) type += (type.empty() ? "" : " ") + word;
+  const std::string type = fmt::to_string(fmt::join(words, " "));
   parameter.dtype = type;
   parameter.is_array = pointer_depth == 1;
   parameter.is_const |= parameter.in_constant_memory;

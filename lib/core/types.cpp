@@ -1,5 +1,7 @@
 #include "core/types.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -77,17 +79,11 @@ std::string canonical_name(std::string_view name) {
   for (std::string word; stream >> word;) words.push_back(word);
   if (words.size() == 2 && words[0] == "struct" && !registered_structs(words[1]).empty()) return words[1];
 
-  const auto join = [](const std::vector<std::string>& parts) {
-    std::string joined;
-    for (const std::string& part : parts) joined += (joined.empty() ? "" : " ") + part;
-    return joined;
-  };
   std::vector<std::string> sorted = words;
   std::ranges::sort(sorted);
   if (std::ranges::count(sorted, "long") == 2) sorted.erase(std::ranges::find(sorted, "long"));
-  const auto found = spellings.find(join(sorted));
-  if (found != spellings.end()) return found->second;
-  return join(sorted.size() == 1 ? sorted : words);
+  const auto found = spellings.find(fmt::to_string(fmt::join(sorted, " ")));
+  return found != spellings.end() ? found->second : fmt::to_string(fmt::join(sorted.size() == 1 ? sorted : words, " "));
 }
 
 std::size_t lane_size(const DType& dtype) { return dtype.size() / (dtype.lanes() == 3 ? 4 : dtype.lanes()); }

@@ -75,7 +75,7 @@ std::string Rng::save() const {
 }
 
 Rng Rng::restore(std::string_view saved) {
-  saved = trimmed(saved.substr(0, saved.find_last_not_of(" \t\r\n") + 1));
+  saved = trimmed(saved);
   const auto reject = [&](std::string_view why) { refuse("Rng: cannot restore '{:.120}': {}", saved, why); };
   if (!saved.starts_with(saved_name)) reject("it is no saved state");
   if (!saved.substr(saved_name.size()).starts_with(saved_version)) reject("this release reads version 1");
