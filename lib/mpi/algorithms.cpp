@@ -45,8 +45,8 @@ cl::Event fill_across(MPI_Comm comm, const Array& array, Rng& rng, FillRequest r
                  array.size()};
   });
   Rng moved = rng;
-  cl::Event event;
-  ranks.agree([&] { event = run_fill(array, moved, request, call, parts.placement_of(ranks.own())); });
+  cl::Event event =
+      ranks.agreed([&] { return run_fill(array, moved, request, call, parts.placement_of(ranks.own())); });
   rng = moved;
   return event;
 }
@@ -61,9 +61,7 @@ cl::Event mpi::map(MPI_Comm comm, const ElementwiseKernel& kernel, const Element
   const Ranks ranks(comm, "mpi::map");
   const Elementwise& local = Inner::of(kernel);
   const Parts parts = ranks.meet([&] { return offer_of(local, call, args); });
-  cl::Event event;
-  ranks.agree([&] { event = local.enqueue(call, args, parts.placement_of(ranks.own())); });
-  return event;
+  return ranks.agreed([&] { return local.enqueue(call, args, parts.placement_of(ranks.own())); });
 }
 
 Reduced mpi::reduce(MPI_Comm comm, const ReductionKernel& kernel, const ReductionCall& call,
@@ -77,13 +75,10 @@ Reduced mpi::reduce(MPI_Comm comm, const ReductionKernel& kernel, const Reductio
     if (call.out) own.out = empty(call.out.queue(), call.out.dtype(), 1, call.allocator);
     return read_bytes(local.enqueue(own, args, placement).value);
   });
-  Reduced result;
-  ranks.agree([&] {
+  return ranks.agreed([&] {
     const std::string nonempty = of_nonempty(values, parts, ranks.count());
-    result =
-        local.fold(call, args, placement, nonempty.empty() ? values.substr(0, local.code().dtype.size()) : nonempty);
+    return local.fold(call, args, placement, nonempty.empty() ? values.substr(0, local.code().dtype.size()) : nonempty);
   });
-  return result;
 }
 
 cl::Event mpi::scan(MPI_Comm comm, const GenericScanKernel& kernel, const ScanCall& call,
@@ -114,14 +109,12 @@ cl::Event mpi::scan(MPI_Comm comm, const GenericScanKernel& kernel, const ScanCa
     return is_empty || skips_total ? "" : part->total();
   });
 
-  cl::Event event;
-  ranks.agree([&] {
+  return ranks.agreed([&] {
     const std::string before = of_nonempty(totals, parts, ranks.own());
     const std::size_t end = local.uses_last_item() ? ranks.count() : ranks.own() + (skips_total ? 0 : 1);
-    event = is_empty ? part->finish_empty()
-                     : part->finish(of_nonempty(totals, parts, end), before.size() / part->total_bytes());
+    return is_empty ? part->finish_empty()
+                    : part->finish(of_nonempty(totals, parts, end), before.size() / part->total_bytes());
   });
-  return event;
 }
 
 cl::Event mpi::scan(MPI_Comm comm, const ArrayScanKernel& kernel, const Array& input, const Array& output,

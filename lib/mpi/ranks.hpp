@@ -50,6 +50,13 @@ class Ranks {
   /// The first step of every operation, so that ranks that call different ones notice.
   Parts meet(const std::function<Offer()>& work) const;
   void agree(const std::function<void()>& work) const;
+  /// The same for work that has a result, which stays on its rank.
+  template <class Work>
+  auto agreed(const Work& work) const {
+    decltype(work()) result;
+    agree([&] { result = work(); });
+    return result;
+  }
   /// Each rank's result, padded with zeros to `bytes`, one after another.
   std::string gather(std::size_t bytes, const std::function<std::string()>& work) const;
 

@@ -172,8 +172,7 @@ SortedArrays mpi::sort(MPI_Comm comm, const RadixSort& kernel, const RadixSortCa
   const ColumnSort& local = *ColumnSort::of(users);
   const Placement placement = parts.placement_of(ranks.own());
 
-  SortedArrays columns;
-  ranks.agree([&] { columns = local.sort_own(call, args, placement); });
+  SortedArrays columns = ranks.agreed([&] { return local.sort_own(call, args, placement); });
   if (ranks.count() > 1 && *placement.total > 0) {
     const Counts sent = find_cuts(ranks, local, call, columns.sorted.front(), *placement.total);
     const Counts received = received_cuts(ranks, sent);

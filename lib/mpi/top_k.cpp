@@ -81,12 +81,11 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
   });
   const Placement placement = parts.placement_of(ranks.own());
   const std::size_t most = contest.segments * std::min(contest.k, std::ranges::max(parts.sizes));
-  TopKeys own;
-  ranks.agree([&] {
+  const TopKeys own = ranks.agreed([&] {
     require_indexable(users.kernels().code(), *placement.total, "the whole segment's size");
     const std::size_t widest = std::max(sizeof(cl_long), call.values ? call.values.dtype().size() : 0);
     if (most >= INT32_MAX / widest / ranks.count()) refuse("the ranks' candidates would take more than 2 GiB");
-    own = TopKRounds::of(users)->local.enqueue(call, args, placement);
+    return TopKRounds::of(users)->local.enqueue(call, args, placement);
   });
 
   const auto gather = [&](const Array& array, std::uint64_t shift) {
@@ -94,21 +93,18 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
     const std::size_t element = array.dtype().size();
     const std::string gathered = ranks.gather(
         most * element, [&] { return shift == 0 ? read_bytes(array) : shifted(read_bytes(array), element, shift); });
-    Array all;
-    ranks.agree([&] {
+    return ranks.agreed([&] {
       const ArrayView& view = view_of(array);
-      all = array_of_bytes(view.storage->state(), view.queue, view.dtype,
-                           candidates_of(gathered, element, parts, contest, users.spec().ties == Ties::larger_index),
-                           call.allocator);
+      return array_of_bytes(view.storage->state(), view.queue, view.dtype,
+                            candidates_of(gathered, element, parts, contest, users.spec().ties == Ties::larger_index),
+                            call.allocator);
     });
-    return all;
   };
   const Array keys = gather(own.keys, 0);
   const Array indices = gather(own.indices, placement.first);
   const Array values = gather(own.values, 0);
 
-  TopKeys top;
-  ranks.agree([&] {
+  return ranks.agreed([&] {
     std::size_t candidates = 0;
     for (const std::size_t size : parts.sizes) candidates += std::min(contest.k, size);
     const auto best_with = [&](const Array& payload, const cl::Event& after) {
@@ -121,11 +117,11 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
                                                   std::array<Argument, 1>{keys});
     };
     const TopKeys by_index = best_with(indices, {});
-    top = values ? best_with(values, by_index.event) : by_index;
+    TopKeys top = values ? best_with(values, by_index.event) : by_index;
     top.indices = users.spec().with_indices ? by_index.values : Array();
     if (!values) top.values = {};
+    return top;
   });
-  return top;
 }
 
 }  // namespace
@@ -146,8 +142,7 @@ TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKC
     return Offer{fmt::format("rows of {} in the shape {{{}}}", keys.dtype().name(), fmt::join(rows->shape, ", ")),
                  keys.shape().back()};
   });
-  std::shared_ptr<const TopK> best;
-  ranks.agree([&] { best = rows->kernel(*parts.placement_of(0).total); });
+  const std::shared_ptr<const TopK> best = ranks.agreed([&] { return rows->kernel(*parts.placement_of(0).total); });
   return rows->shaped(top_k_across(ranks, *best, rows->call, std::array<Argument, 1>{keys}));
 }
 
