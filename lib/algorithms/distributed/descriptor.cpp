@@ -2,6 +2,7 @@
 
 #include "algorithms/distributed/distributed.hpp"
 #include "algorithms/scan/scan.hpp"
+#include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
 

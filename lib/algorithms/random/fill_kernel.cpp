@@ -13,8 +13,8 @@ namespace clsplice::detail {
 Policy fill_policy(const Target& target, bool has_layers) {
   constexpr std::size_t block_size = 16;
   Policy policy = (has_layers ? normal_fill_table : fill_table).policy(target, block_size);
-  if (policy.group_size < 8)
-    policy = fill_table.policy({}, block_size);  // The CPU's: too few for the chunks of a band.
+  // Too few for the chunks of a band, so the CPU's kernel serves.
+  if (policy.group_size < 8) policy = fill_table.policy({}, block_size);
   policy = within_local_memory(policy, target.device, block_size, [&](const Policy& tried) {
     return (std::max<std::size_t>(tried.group_size, 8) * (tried.items + 2) + (has_layers ? 1026 : 2)) * block_size;
   });

@@ -1,5 +1,4 @@
-// The radix sort's tiles. The columns are Policy's: group size, items, groups per unit, window, prefetch and digit
-// bits.
+// The radix sort's tiles. The columns are Policy's: group size, items, groups per unit, window, prefetch, digit bits.
 #pragma once
 
 #include "primitives/policy_table.hpp"

@@ -10,8 +10,7 @@
 
 namespace clsplice::detail {
 
-/// From now on an exit first waits for the work that can finish, and forks are counted. Call it once a driver is
-/// loaded.
+/// Call it once a driver is loaded. From then on forks are counted, and an exit waits for the work that can finish.
 void watch_process(Quirks quirks);
 
 bool is_exiting();

@@ -74,10 +74,10 @@ class CommandList {
   }
 
   // These use their arrays, which may be empty. Host memory must last until the commands have run.
-  void zero(const Array& array) { transfer(Transfer::zero, {}, array, nullptr); }
-  void copy(const Array& from, const Array& to) { transfer(Transfer::copy, from, to, nullptr); }
-  void read(const Array& from, void* to) { transfer(Transfer::read, from, {}, to); }
-  void write(const Array& to, const void* from) { transfer(Transfer::write, {}, to, const_cast<void*>(from)); }
+  void zero(const Array& array) { transfer(Transfer::Kind::zero, {}, array, nullptr); }
+  void copy(const Array& from, const Array& to) { transfer(Transfer::Kind::copy, from, to, nullptr); }
+  void read(const Array& from, void* to) { transfer(Transfer::Kind::read, from, {}, to); }
+  void write(const Array& to, const void* from) { transfer(Transfer::Kind::write, {}, to, const_cast<void*>(from)); }
 
   // Launcher is the way to these.
   template <class... Values>
@@ -101,7 +101,7 @@ class CommandList {
   friend class Submission;
 
   struct Transfer {
-    enum Kind { zero, copy, read, write } kind;
+    enum class Kind { zero, copy, read, write } kind;
     Arguments buffers;  ///< The source's and the target's.
     std::size_t from_offset, to_offset, bytes;
     void* host;

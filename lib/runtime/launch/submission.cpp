@@ -170,14 +170,14 @@ void Submission::send_transfer(const CommandList::Transfer& transfer) {
     Profiler::note(call, last_, *queue_);
   };
   switch (kind) {
-    case CommandList::Transfer::zero:
+    case CommandList::Transfer::Kind::zero:
       return send_noted(CLSPLICE_NAMED(clEnqueueFillBuffer), to, zeros.data(),
                         (to_offset | bytes) % zeros.size() == 0 ? zeros.size() : 1, to_offset, bytes);
-    case CommandList::Transfer::copy:
+    case CommandList::Transfer::Kind::copy:
       return send_noted(CLSPLICE_NAMED(clEnqueueCopyBuffer), from, to, from_offset, to_offset, bytes);
-    case CommandList::Transfer::read:
+    case CommandList::Transfer::Kind::read:
       return send_noted(CLSPLICE_NAMED(clEnqueueReadBuffer), from, cl_bool{CL_FALSE}, from_offset, bytes, host);
-    case CommandList::Transfer::write:
+    case CommandList::Transfer::Kind::write:
       return send_noted(CLSPLICE_NAMED(clEnqueueWriteBuffer), to, cl_bool{CL_FALSE}, to_offset, bytes, host);
   }
 }

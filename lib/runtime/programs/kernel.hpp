@@ -13,8 +13,7 @@
 
 namespace clsplice::detail {
 
-/// The bytes of one kernel argument: a copy if they are few, else borrowed. Or a promise of what only a submission
-/// knows.
+/// A kernel argument's bytes: a copy if they are few, else borrowed. Or a promise of what only a submission knows.
 class KernelArgument {
  public:
   enum Kind : std::uint32_t { value, borrowed, buffer, scratch, tile_states, epoch };

@@ -38,8 +38,7 @@ struct ProgramRequest {
   Program build() const;
   /// Nothing if the driver refuses the binary.
   std::optional<Program> build_from(std::string_view binary) const;
-  /// Launches each kernel so that it does nothing, on a small grid and a large one. Some drivers compile again for
-  /// each.
+  /// Launches each kernel to do nothing, on a small grid and a large one. Some drivers compile again for each.
   void prime(const Program& program) const;
 };
 
