@@ -44,6 +44,8 @@ function(clsplice_set_up_library target)
     POSITION_INDEPENDENT_CODE ON
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  # -O3 would only build slower. Without the second, GCC inlines little in position-independent code.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2> $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
   clsplice_enable_warnings(${target})
 endfunction()
 
