@@ -35,8 +35,9 @@ void launch_by_shares(const Launcher& launch, std::size_t passes, const RadixFor
   }
 }
 
-/// `sort/onesweep.cl` has the layout of `control`.
-void launch_onesweep(const Launcher& launch, std::size_t passes, const RadixForm& form) {
+/// `sort/onesweep.cl` has the layout of `control`. `prepare` has only the keys, since NVIDIA's driver takes 0.4
+/// microseconds for each buffer of a launch, and the device is idle until the first launches have come.
+void launch_onesweep(const Launcher& prepare, const Launcher& launch, std::size_t passes, const RadixForm& form) {
   const Policy& policy = launch.policy();
   const std::size_t tiles = launch.tiles();
   const std::size_t portion_tiles = std::max<std::size_t>(policy.longest / policy.tile_size(), 1);
@@ -44,8 +45,8 @@ void launch_onesweep(const Launcher& launch, std::size_t passes, const RadixForm
   const std::size_t states_at = 1 + portions * passes * (bins_of(policy) + 1);
   const std::size_t tiles_ahead = policy.tiles_ahead(form.key.dtype().size() + form.payload_size, launch.device());
   const Array control = launch.scratch(dtype_of<cl_ulong>(), states_at + tiles * bins_of(policy) / 2);
-  launch("reset", ceil_div(control.size(), policy.group_size), control, control.size());
-  launch("count", launch.groups(), control);
+  prepare("reset", ceil_div(control.size(), policy.group_size), control, control.size());
+  prepare("count", launch.groups(), control);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
       const std::size_t first = portion * portion_tiles;
@@ -152,16 +153,20 @@ void Radix::append(CommandList& commands, const RadixJob& job) const {
   };
   commands.use(job.keys, Access::read);
   commands.use(job.payloads, Access::read);
-  const Launcher launch(commands, kernels, job.size, WithOffset{job.may_overwrite_keys ? Array() : job.keys},
-                        job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), job.size),
-                        job.may_overwrite_keys ? job.keys : spare(form_.key.dtype().size()), WithOffset{job.payloads},
-                        job.sorted_payloads, job.idle_memory ? job.idle_memory : spare(form_.payload_size),
-                        form_.key.flip(job.descending), job.key_bits, static_cast<bool>(job.sorted_keys));
+  const auto launcher = [&](const Array& sorted_keys, const Array& spare_keys, const Array& payloads,
+                            const Array& sorted_payloads, const Array& spare_payloads) {
+    return Launcher(commands, kernels, job.size, WithOffset{job.may_overwrite_keys ? Array() : job.keys}, sorted_keys,
+                    job.may_overwrite_keys ? job.keys : spare_keys, WithOffset{payloads}, sorted_payloads,
+                    spare_payloads, form_.key.flip(job.descending), job.key_bits, static_cast<bool>(job.sorted_keys));
+  };
+  const Launcher launch = launcher(job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), job.size),
+                                   spare(job.may_overwrite_keys ? 0 : form_.key.dtype().size()), job.payloads,
+                                   job.sorted_payloads, job.idle_memory ? job.idle_memory : spare(form_.payload_size));
   if (are_few) return launch("few", ceil_div(job.size, kernels.policy_of("few").items));
   if (form_.sequential) return launch("sequential", 1);
   if (is_cpu) return launch_buckets(launch, passes, form_);
   if (goes_by_shares(kernels.target, kernels.policy)) return launch_by_shares(launch, passes, form_);
-  launch_onesweep(launch, passes, form_);
+  launch_onesweep(launcher({}, {}, {}, {}, {}), launch, passes, form_);
 }
 
 }  // namespace clsplice::detail
