@@ -47,9 +47,10 @@ TEST_CASE_FIXTURE(DeviceFixture,
       kernel void both(global uint* out) {
         local cls_group_storage maps;
         local cls_count_group_storage counts;
-        const uint id = get_local_id(0);
-        out[2 * id] = cls_scan_group(maps, (uint2)(3, id), 0).y;
-        out[2 * id + 1] = cls_count_scan_group(counts, id, 0);
+        const uint id = get_local_id(0), cls_n = 0;
+        global uint* cls_loop_guard = 0;  // Among CLS_ARGS on llvmpipe.
+        out[2 * id] = cls_scan_group(maps, (uint2)(3, id), CLS_ARGS).y;
+        out[2 * id + 1] = cls_count_scan_group(counts, id, CLS_ARGS);
       })");
   REQUIRE(program.build("-w") == CL_SUCCESS);
   const Array out = empty<cl_uint>(queue, 2 * group_size);
