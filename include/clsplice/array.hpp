@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <ranges>
+#include <type_traits>
 #include <vector>
 
 #include "clsplice/call.hpp"
@@ -23,14 +24,39 @@ enum class Access { read, write };
 template <class Values>
 concept HostElements = std::ranges::contiguous_range<const Values> && Element<std::ranges::range_value_t<Values>>;
 
+/// Such elements that can be overwritten.
+template <class Values>
+concept WritableHostElements = std::ranges::contiguous_range<Values> && Element<std::ranges::range_value_t<Values>> &&
+    !std::is_const_v<std::remove_reference_t<std::ranges::range_reference_t<Values>>>;
+
+template <Element T>
+class HostArray;
+
 namespace detail {
 struct ArrayView;
 /// @throws ArgumentError for a null array.
 const ArrayView& view_of(const Array& array);
+
+/// Host elements, for a transfer.
+struct HostRange {
+  void* data;
+  const DType& dtype;
+  std::size_t size;
+  std::shared_ptr<const void> owner{};  ///< Of a HostArray, which a graph keeps.
+};
+
+template <class Values>
+HostRange host_range(Values& values) {
+  using T = std::ranges::range_value_t<Values>;
+  HostRange range{const_cast<T*>(std::ranges::data(values)), dtype_of<T>(), std::ranges::size(values)};
+  if constexpr (std::is_same_v<std::remove_const_t<Values>, HostArray<T>>) range.owner = values.memory();
+  return range;
+}
 }  // namespace detail
 
 /// A shared handle to contiguous, row-major elements on a device. Copies and views refer to the same memory.
 /// Calls that use the same memory run in the order in which they were made, on any queue.
+/// A *counted view* has its length on the device. Its shape, size, slices and reshapes throw an ArgumentError.
 class Array {
  public:
   /// A null array, as for an `out` that is not given.
@@ -46,6 +72,18 @@ class Array {
   std::size_t size_bytes() const;
   /// The queue of calls that name none.
   const cl::CommandQueue& queue() const;
+
+  /// The most elements that a counted view can have; of any other array, its size.
+  std::size_t capacity() const;
+  /// The one-element array that holds a counted view's length; null for any other.
+  Array count() const;
+  /// A counted view of an array with one axis. Each call reads `count`, one integer, on the device, and clamps it to
+  /// [0, capacity()]. It takes the place of any earlier count.
+  Array first(const Array& count) const;
+  /// The slice [0, size). A counted view keeps its count, and gets that capacity.
+  Array first(Size size) const;
+  /// An ordinary view of the elements that a counted one has now. Blocks for the count; any other array is itself.
+  Array resolve() const;
 
   /// A view of [begin, end) along the first axis.
   Array slice(Size begin, Size end) const;
@@ -64,8 +102,9 @@ class Array {
   template <Element T>
   std::vector<T> to_vector() const {
     static_assert(!std::is_same_v<T, bool>, "read a bool array as std::uint8_t");
-    std::vector<T> values(size());
-    download(values.data(), dtype_of<T>(), values.size());
+    const Array elements = resolve();
+    std::vector<T> values(elements.size());
+    elements.copy_to(values);
     return values;
   }
 
@@ -73,15 +112,35 @@ class Array {
   template <Element T>
   T item() const {
     T value{};
-    download(&value, dtype_of<T>(), 1);
+    resolve().download({&value, dtype_of<T>(), 1}, {});
     return value;
   }
 
   /// Overwrites every element, and blocks until that is done. Types are as for `to_vector`.
   template <HostElements Values>
   void assign(const Values& values) const {
-    upload(std::ranges::data(values), dtype_of<std::ranges::range_value_t<Values>>(), std::ranges::size(values));
+    upload(detail::host_range(values));
   }
+
+  /// Overwrites the elements with another array's, which may overlap them. Does not block.
+  /// A counted `source` overwrites only as many as it has. No count is changed.
+  cl::Event assign(const Array& source, const Call& call = {}) const;
+
+  /// Blocks until the elements are in `values`, and returns their number. `values` has as many; or for a counted view,
+  /// at least as many.
+  template <WritableHostElements Values>
+  std::size_t copy_to(Values&& values, const Call& call = {}) const {
+    return download(detail::host_range(values), call);
+  }
+
+  // These two do not block, so the host's elements must outlive the event. They are fastest with a HostArray.
+
+  template <std::ranges::borrowed_range Values>
+  requires HostElements<std::remove_cvref_t<Values>> cl::Event start_assign(Values&& values, const Call& call = {})
+  const { return start_transfer(detail::host_range(values), Access::write, call); }
+  template <std::ranges::borrowed_range Values>
+  requires WritableHostElements<Values> cl::Event start_copy_to(Values&& values, const Call& call = {})
+  const { return start_transfer(detail::host_range(values), Access::read, call); }
 
   /// The buffer, for the user's own commands. It never returns to the pool after this.
   /// Wait for `dependencies` even if the array is new: its memory's last owner may still have work in flight.
@@ -96,8 +155,9 @@ class Array {
  private:
   friend const detail::ArrayView& detail::view_of(const Array& array);
 
-  void download(void* values, const DType& host_type, std::size_t count) const;
-  void upload(const void* values, const DType& host_type, std::size_t count) const;
+  std::size_t download(const detail::HostRange& host, const Call& call) const;
+  void upload(const detail::HostRange& host) const;
+  cl::Event start_transfer(const detail::HostRange& host, Access access, const Call& call) const;
 
   std::shared_ptr<const detail::ArrayView> view_;
 };

@@ -10,6 +10,8 @@
 #include "clsplice/elementwise.hpp"
 #include "clsplice/error.hpp"
 #include "clsplice/fill.hpp"
+#include "clsplice/graph.hpp"
+#include "clsplice/host_array.hpp"
 #include "clsplice/lists.hpp"
 #include "clsplice/manifest.hpp"
 #include "clsplice/profile.hpp"

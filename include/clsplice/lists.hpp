@@ -4,11 +4,14 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "clsplice/argument.hpp"
@@ -45,16 +48,32 @@ struct ListBuilderSpec {
   TypeAliases type_aliases{};
 };
 
+/// Room for a list's entries: one number for every list, or `{{"near", 1000}, {"far", 50}}`.
+struct ListCapacity {
+  ListCapacity() = default;
+  template <std::integral T>
+  ListCapacity(T entries) : of_each(entries) {}
+  ListCapacity(Size entries) : of_each(entries) {}
+  ListCapacity(std::initializer_list<std::pair<const std::string, Size>> entries) : by_name(entries) {}
+
+  explicit operator bool() const { return of_each || !by_name.empty(); }
+
+  std::optional<Size> of_each{};
+  std::map<std::string, Size> by_name{};  ///< Overrides `of_each`.
+};
+
 struct ListBuilderCall {
   cl::CommandQueue queue{};
   WaitList wait_for{};
   Allocator allocator{};
   Names omit_lists{};  ///< Left out of the result. Appending to them does nothing.
+  /// With it the call does not wait. The lists are then counted views, and entries past the capacity are dropped.
+  ListCapacity capacity{};
 };
 
 /// The entries of object `i` are `lists[starts[i]]` up to but without `lists[starts[i + 1]]`.
 struct BuiltList {
-  std::size_t count;  ///< Of all entries.
+  std::size_t count;  ///< Of all entries; if the call had a capacity, that.
   Array starts;
   Array lists;
 };
@@ -98,7 +117,7 @@ class ListOfListsBuilder {
   /// @throws ArgumentError for a wrong spec, BuildError for code that does not compile.
   ListOfListsBuilder(const cl::Context& context, const ListBuilderSpec& spec);
 
-  /// Blocks until the entries are counted; the event covers writing them.
+  /// Unless the call has a capacity, blocks until the entries are counted. The event covers writing them.
   /// @throws ArgumentError if the call disagrees with the spec, or a total is too large for `index_dtype`.
   BuiltLists enqueue(const ListBuilderCall& call, Size n_objects, std::span<const Argument> args) const;
 
@@ -119,7 +138,26 @@ class ListOfListsBuilder {
 
   BuiltLists operator()(Size n_objects, std::span<const Argument> args) const { return enqueue({}, n_objects, args); }
 
+  // The same, with as many objects as a counted view has elements. They are templates so that `{}` is never that view.
+
+  template <std::same_as<Array> View, std::convertible_to<Argument>... Args>
+  BuiltLists operator()(const ListBuilderCall& call, const View& objects, const Args&... args) const {
+    return enqueue_counted(call, objects, std::array<Argument, sizeof...(Args)>{Argument(args)...});
+  }
+
+  template <std::same_as<Array> View, std::convertible_to<Argument>... Args>
+  BuiltLists operator()(const View& objects, const Args&... args) const {
+    return (*this)(ListBuilderCall{}, objects, args...);
+  }
+
+  template <std::same_as<Array> View>
+  BuiltLists operator()(const ListBuilderCall& call, const View& objects, std::span<const Argument> args) const {
+    return enqueue_counted(call, objects, args);
+  }
+
  private:
+  BuiltLists enqueue_counted(const ListBuilderCall& call, const Array& objects, std::span<const Argument> args) const;
+
   std::shared_ptr<const detail::ListBuilder> impl_;
 };
 

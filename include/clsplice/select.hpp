@@ -39,6 +39,9 @@ struct Selected {
   Array out;    ///< As long as the input. What lies beyond the count is unspecified.
   Array count;  ///< One element.
   cl::Event event;
+
+  /// A counted view of the selected elements.
+  Array kept() const { return out.first(count); }
 };
 
 struct Partitioned {
@@ -46,6 +49,10 @@ struct Partitioned {
   Array out_false;
   Array count;  ///< Of `out_true`.
   cl::Event event;
+
+  // Counted views of the two parts.
+  Array kept() const { return out_true.first(count); }
+  Array dropped() const;
 };
 
 // A predicate sees `ary`, `i`, the length `N` and the extra arguments, and runs once for each index.

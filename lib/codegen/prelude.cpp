@@ -1,6 +1,7 @@
 #include "codegen/prelude.hpp"
 
 #include <algorithm>
+#include <map>
 #include <random>
 
 #include "codegen/declarations.hpp"
@@ -103,24 +104,60 @@ std::string pointer_type(const UserCode& code, std::size_t index) {
                      parameter_type(code, index));
 }
 
+/// Under counted dispatch a kernel gets each scalar in two ways, and CLS_ENTER picks the one that the call has given.
+std::string scalar_choice(const UserCode& code, std::size_t index) {
+  const std::string load = code.parameters[index].dtype.name() == "half"
+                               ? fmt::format("vload_half(cls_scalar_at{0}, cls_scalar{0})", index)
+                               : fmt::format("cls_scalar{0}[cls_scalar_at{0}]", index);
+  return fmt::format("cls_scalar_at{0} >= 0 ? {1} : cls_host_arg{0}", index, load);
+}
+
 /// Defines CLS_KERNEL_PARAMS, CLS_PARAMS and CLS_ARGS. Only the first has `restrict`, which Oclgrind cannot inline. The
-/// others have cls_n in place of the extent.
+/// others have cls_n in place of the extent, and the scalars that CLS_PICK_SCALARS declares.
 void add_parameter_lists(Source& source, const UserCode& code, const Recipe& recipe) {
+  std::map<std::string, std::string> choices;
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const std::string& given = code.parameters[index].dtype.name();
     if (const std::string type = parameter_type(code, index); type != given)
       source.add(fmt::format("typedef {} {};", given, type));
+    if (recipe.dispatch == Dispatch::counted && !code.parameters[index].is_array)
+      choices[fmt::format("cls_arg{}", index)] = scalar_choice(code, index);
   }
-  const std::vector<KernelParameter> parameters = kernel_parameters(code, recipe);
-  std::string for_kernels = fmt::format("#define CLS_KERNEL_PARAMS {} {}", parameters[0].type, parameters[0].name);
+  std::string for_kernels;
   std::string for_functions = "#define CLS_PARAMS long cls_n";
   std::string for_calls = "#define CLS_ARGS cls_n";
-  for (const KernelParameter& parameter : std::span(parameters).subspan(1)) {
-    for_kernels += fmt::format(", {}{} {}", parameter.type, parameter.is_restrict ? " restrict" : "", parameter.name);
+  std::string for_entry = "#define CLS_PICK_SCALARS";
+  for (const KernelParameter& parameter : kernel_parameters(code, recipe)) {
+    const auto choice = choices.find(parameter.name);
+    if (choice != choices.end())
+      for_entry += fmt::format(" {} {} = {};", parameter.type, parameter.name, choice->second);
+    for_kernels += fmt::format("{} {}{} {}", for_kernels.empty() ? "#define CLS_KERNEL_PARAMS" : ",", parameter.type,
+                               parameter.is_restrict ? " restrict" : "",
+                               choice != choices.end() ? "cls_host" + parameter.name.substr(3) : parameter.name);
+    if (parameter.is_for_entry) continue;
     for_functions += fmt::format(", {} {}", parameter.type, parameter.name);
     for_calls += ", " + parameter.name;
   }
-  for (const std::string& definition : {for_kernels, for_functions, for_calls}) source.add(definition);
+  for (const std::string& definition : {for_kernels, for_functions, for_calls, for_entry}) source.add(definition);
+}
+
+/// What `Extent::arguments` gives values for.
+std::vector<KernelParameter> entry_parameters(const UserCode& code, Dispatch dispatch) {
+  std::vector<KernelParameter> list{{"long", "cls_extent"}};
+  if (dispatch == Dispatch::counted) {
+    list.insert(list.end(), {{"global const uchar*", "cls_limits"},
+                             {"long", "cls_limits_at"},
+                             {"long", "cls_limits_form"},
+                             {"long", "cls_first_index"}});
+    for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+      if (code.parameters[index].is_array) continue;
+      list.push_back(
+          {fmt::format("global const {}*", parameter_type(code, index)), fmt::format("cls_scalar{}", index)});
+      list.push_back({"long", fmt::format("cls_scalar_at{}", index)});
+    }
+  }
+  for (KernelParameter& parameter : list) parameter.is_for_entry = true;
+  return list;
 }
 
 /// A value of the wrong type is noticed on the line before the snippet, and one that stops short on the line after.
@@ -203,7 +240,7 @@ void Recipe::add_kernels(std::string_view path, std::initializer_list<const char
 
 /// An array travels as its buffer and an offset, since sub-buffers need alignment.
 std::vector<KernelParameter> kernel_parameters(const UserCode& code, const Recipe& recipe) {
-  std::vector<KernelParameter> list{{std::string(Extent::type), "cls_extent", sizeof(Extent)}};
+  std::vector<KernelParameter> list = entry_parameters(code, recipe.dispatch);
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
     const Parameter& parameter = code.parameters[index];
     const std::string name = fmt::format("cls_arg{}", index);

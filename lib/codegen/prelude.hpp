@@ -68,6 +68,9 @@ struct Recipe {
   bool arrays_are_disjoint = false;
   /// Reading a spec runs this program, so it is needed even by one who only looks at the others.
   bool is_probe = false;
+  /// Otherwise a count of 0 ends each kernel at once, since the host would have launched none.
+  bool runs_if_empty = false;
+  Dispatch dispatch = Dispatch::plain;
   Policy policy{};
 
   /// Gives the templates CLS_GROUP_SIZE and CLS_ITEMS, and CLS_PTX if they may use that.
@@ -78,25 +81,15 @@ struct Recipe {
   void define(std::string name, std::integral auto value) { define(std::move(name), std::to_string(+value)); }
 };
 
-/// How many indices a call has: the first of every kernel's CLS_KERNEL_PARAMS, which CLS_ENTER alone reads.
-struct Extent {
-  static constexpr std::string_view type = "long";
-  /// For a launch that must do nothing.
-  static Extent none() { return SIZE_MAX; }
-
-  Extent(std::size_t size) : count(static_cast<cl_long>(size)) {}
-
-  cl_long count;
-};
-
 struct KernelParameter {
   std::string type;
   std::string name;
   std::size_t size = sizeof(cl_long);
   bool is_restrict = false;
+  bool is_for_entry = false;  ///< CLS_ENTER alone reads it, so CLS_PARAMS leaves it out.
 };
 
-/// CLS_KERNEL_PARAMS.
+/// CLS_KERNEL_PARAMS. The first is the extent, which is -1 for a launch that must do nothing.
 std::vector<KernelParameter> kernel_parameters(const UserCode& code, const Recipe& recipe);
 
 /// @throws ArgumentError if the code's types need arithmetic that the device lacks.

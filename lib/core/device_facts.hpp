@@ -41,11 +41,15 @@ struct DeviceFacts {
 
 struct Tuning;
 
+/// Each program comes in two: a call takes the second if the device holds its length or one of its scalars.
+enum class Dispatch { plain, counted };
+
 /// A device with the strategy and the tuning that a kernel object uses on it.
 struct Target {
   DeviceFacts device{};
   Strategy strategy = Strategy::cpu;
   std::shared_ptr<const Tuning> tuning{};  ///< Null for the built-in table alone.
+  Dispatch dispatch = Dispatch::plain;
 };
 
 DeviceFacts query_facts(cl_device_id device);

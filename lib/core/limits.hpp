@@ -40,6 +40,11 @@ inline constexpr std::size_t largest_scanned = std::size_t{512} << 10;
 /// fetches.
 inline constexpr std::size_t largest_held = std::size_t{2} << 20;
 
+// A call.
+
+/// Different ones that bound its indices. `base/number.cl` describes them all in one word.
+inline constexpr std::size_t most_counts = 10;
+
 // Files.
 
 inline constexpr std::size_t largest_manifest = std::size_t{16} << 20;

@@ -38,6 +38,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {nvidia, understates_group_limits, "NVIDIA fits a kernel's registers to its group, and reports 256 whatever fits"},
     {nvidia, understates_argument_limits, "NVIDIA takes more than it reports, and gives an error where it cannot"},
     {nvidia, reads_pageable_memory_late, "NVIDIA ends a read into ordinary memory on a thread that wakes 0.1 ms late"},
+    {nvidia, stages_on_one_thread, "NVIDIA moves ordinary memory at a fifth of the speed of pinned memory, or less"},
     {nvidia, has_dear_events, "on NVIDIA an event, or a query of one, costs microseconds"},
     {nvidia, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
 

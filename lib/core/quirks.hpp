@@ -18,6 +18,7 @@ enum class Quirk {
   understates_group_limits,
   understates_argument_limits,
   reads_pageable_memory_late,
+  stages_on_one_thread,
   loses_wakeups,
   fails_racing_builds,
   miscompiles_long_flag_runs,

@@ -13,7 +13,7 @@ Pipeline::Pipeline(const Ranks& ranks, const Array& array, const cl::CommandQueu
       comm_(ranks.comm()),
       root_(root),
       is_root_(std::cmp_equal(ranks.own(), root)),
-      view_(view_of(array)),
+      view_(uncounted_view_of(array, "an array to broadcast")),
       queue_(choose_queue(queue, view_)),
       staging_(PinnedStaging::of(view_.storage->state(), *queue_)),
       pieces_(ceil_div(view_.size_bytes(), piece_bytes)) {

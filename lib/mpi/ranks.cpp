@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "core/types.hpp"
 #include "mpi/transfer.hpp"
+#include "runtime/launch/capture.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -118,6 +119,7 @@ Parts Ranks::meet(const std::function<Offer()>& work) const {
   std::string terms;
   std::vector<Header> headers(count_);
   const std::string gathered = gather(sizeof(Header), [&] {
+    Capture::forbid("a call across ranks");
     const Offer offer = work();
     if (offer.root < 0 || std::cmp_greater_equal(offer.root, count_))
       refuse("the root is {}, but there are {} ranks", offer.root, count_);

@@ -159,9 +159,9 @@ SortedArrays mpi::sort(MPI_Comm comm, const RadixSort& kernel, const RadixSortCa
   const Sort& users = Inner::of(kernel);
   std::optional<Binding> binding;
   const Parts parts = ranks.meet([&] {
-    const std::size_t size = users.checked_size(binding.emplace(users.kernels(), args));
+    const std::size_t size = users.checked_indices(binding.emplace(users.kernels(), args)).count;
     users.kernels().target_for(*users.kernels().queue_for(call.queue, args));
-    binding->require_available();
+    binding->require_fit_for_ranks();
     ColumnSort::of(users);
     users.kernels().state().record("mpi_sort", users.spec());
     return Offer{

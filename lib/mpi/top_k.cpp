@@ -28,6 +28,7 @@ Contest checked_contest(const Batch& batch) {
   const BatchedTopKCall& call = batch.call;
   if (batch.count.array || batch.sizes.array || batch.ks.array || call.segment_starts)
     refuse("across ranks, num_segments, segment_sizes and k are host integers, and there are no segment_starts");
+  if (call.values && call.values.count()) refuse_counted("the values of a call across ranks");
   if (call.output_starts || call.out_keys || call.out_indices || call.out_values || call.out_counts)
     refuse("across ranks, the results are new arrays: there is no output_starts, out_keys or the like");
   if (std::cmp_greater(batch.sizes.value, batch.sizes.largest))
@@ -69,7 +70,7 @@ TopKeys top_k_across(const Ranks& ranks, const TopK& users, const BatchedTopKCal
     const Binding binding(users.kernels(), args);
     const Batch batch(users.rules(), binding, call);
     contest = checked_contest(batch);
-    binding.require_available();
+    binding.require_fit_for_ranks();
     TopKRounds::of(users);
     const BatchedTopKSpec& spec = users.spec();
     users.kernels().state().record("mpi_top_k", spec);
@@ -138,6 +139,7 @@ TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKC
   const Ranks ranks(comm, "mpi::top_k");
   std::optional<TopKRows> rows;
   const Parts parts = ranks.meet([&] {
+    uncounted_view_of(keys, "the keys of a call across ranks");
     rows.emplace(keys, k, call);
     return Offer{fmt::format("rows of {} in the shape {{{}}}", keys.dtype().name(), fmt::join(rows->shape, ", ")),
                  keys.shape().back()};

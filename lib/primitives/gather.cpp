@@ -8,7 +8,7 @@ namespace clsplice::detail {
 Gather::Gather(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices,
                std::size_t element_size, const DType& source_type)
     : kernels_(state, {.name = name.substr(0, longest_name - 7) + "_gather"}, devices) {
-  kernels_.build([&](const Target& target) {
+  kernels_.build([element_size, source_type](const Target& target) {
     Recipe recipe{.templates = {"primitives/gather.cl"},
                   .parameters = {{"global const cls_payload*", "cls_from"},
                                  {"long", "cls_from_offset"},
@@ -20,9 +20,11 @@ Gather::Gather(ContextState& state, const std::string& name, const std::vector<c
   });
 }
 
-void Gather::append(CommandList& commands, const Array& from, const Array& sources, const Array& to) const {
+void Gather::append(CommandList& commands, const Extent& extent, const Array& from, const Array& sources,
+                    const Array& to) const {
   commands.use(from, Access::read);
-  launch_map({commands, kernels_.program_for(*commands.queue()), from.size(), WithOffset{from}, sources, to});
+  launch_map(
+      {commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, WithOffset{from}, sources, to});
 }
 
 }  // namespace clsplice::detail

@@ -23,6 +23,13 @@ std::string raw_type(std::size_t size) {
 
 DType nameable(const DType& dtype) { return dtype.kind() == Kind::opaque ? bytes_like(dtype) : dtype; }
 
+DType words_like(const DType& dtype) {
+  const std::size_t size = dtype.size();
+  if (size == word_size(size)) return word_type(size);
+  return describe_struct(fmt::format("Words{}", size), size, word_size(size),
+                         {{"words", word_type(size), 0, {size / word_size(size)}}});
+}
+
 DType bytes_like(const DType& dtype) {
   return describe_struct(fmt::format("Bytes{}", dtype.size()), dtype.size(), 1,
                          {{"bytes", "uchar", 0, {dtype.size()}}});

@@ -17,6 +17,9 @@ std::string raw_type(std::size_t size);
 /// A struct of as many bytes.
 DType bytes_like(const DType& dtype);
 
+/// A type of as many bytes that is made of the widest words.
+DType words_like(const DType& dtype);
+
 /// The type itself, or if only some preamble describes it, a struct of as many bytes.
 DType nameable(const DType& dtype);
 

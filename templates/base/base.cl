@@ -70,6 +70,8 @@
 #define CLS_PREFIXED(prefix, name) CLS_PASTE(prefix, name)
 #define CLS_PASTE(prefix, name) prefix##name
 
+CLS_INLINE long cls_divide_up(long count, long size) { return (count + size - 1) / size; }
+
 // Where share `which` begins when `count` things are dealt into `shares` even, consecutive ones.
 CLS_INLINE long cls_even_share(long count, long which, long shares) {
   return count / shares * which + min(count % shares, which);

@@ -5,10 +5,24 @@
 #undef for
 #undef do
 
-// Begins every kernel, and gives it cls_n: the number of indices of the call. Warming launches each kernel with -1.
+#include "base/number.cl"
+
+// CLS_ENTER begins every kernel, and gives it cls_n: the number of indices of the call. Warming launches each with -1.
+#define CLS_ENTER_WITHOUT_EXTENT() \
+  if (cls_extent < 0) return
+#if CLS_IS_COUNTED
+// The host knows only how many indices there can be. They go up from cls_first_index, and stop short of every count.
+#define CLS_ENTER()                                                                                               \
+  CLS_ENTER_WITHOUT_EXTENT();                                                                                     \
+  const long cls_end = cls_least_count(cls_limits, cls_limits_at, cls_limits_form, cls_first_index + cls_extent); \
+  const long cls_n = max(cls_end - cls_first_index, 0L);                                                          \
+  CLS_PICK_SCALARS                                                                                                \
+  if (cls_n == 0 && !CLS_RUNS_IF_EMPTY) return
+#else
 #define CLS_ENTER()              \
   const long cls_n = cls_extent; \
-  if (cls_n < 0) return
+  CLS_ENTER_WITHOUT_EXTENT()
+#endif
 
 #if CLS_SPLITS_GRIDS
 // A grid that is too large for the driver comes in pieces. Each has its first work-item as its offset, and the number
@@ -19,6 +33,20 @@ CLS_INLINE size_t cls_groups(void) { return get_work_dim() > 1 ? get_global_offs
 CLS_INLINE size_t cls_group(void) { return get_group_id(0); }
 CLS_INLINE size_t cls_groups(void) { return get_num_groups(0); }
 #endif
+
+// A plain launch has the groups that its kernel needs. A counted one may have more, and the spare ones return at once.
+CLS_INLINE long cls_busy_groups(long needed) { return CLS_IS_COUNTED ? min((long)cls_groups(), needed) : cls_groups(); }
+CLS_INLINE bool cls_is_spare(long needed) { return CLS_IS_COUNTED && (long)cls_group() >= needed; }
+
+// It may also have fewer than its kernel's tiles. Then a group that has done `tile` takes another if this says so: the
+// next of every cls_groups(), or one by ticket. Either way each tile is taken once.
+CLS_INLINE bool cls_takes_another(long tile, long tiles) { return CLS_IS_COUNTED && tile + (long)cls_groups() < tiles; }
+
+// Runs the statement after it for each tile of a group that is not spare. The first turn has no test, which PoCL needs
+// around barriers.
+#define CLS_FOR_OWN_TILES(tile, tiles)                        \
+  for (long tile = cls_group(), cls_goes_on = 1; cls_goes_on; \
+       cls_goes_on = cls_takes_another(tile, tiles), tile += cls_groups())
 
 // Ends a struct whose members may all be narrow.
 #if CLS_MISCOPIES_NARROW_STRUCTS

@@ -49,8 +49,8 @@ typedef struct {
   uint band, bands;  // Its number within that, and how many there are.
 } cls_origin;
 
-CLS_INLINE cls_origin cls_origin_of(cls_lines lines, cls_phase phase) {
-  const long group = cls_group(), in_gap = group & ((1L << phase.gap) - 1);
+CLS_INLINE cls_origin cls_origin_of(long group, cls_lines lines, cls_phase phase) {
+  const long in_gap = group & ((1L << phase.gap) - 1);
   cls_origin origin;
   origin.index = ((group - in_gap) << CLS_TILE_BITS) + (in_gap << phase.low_bits);
   origin.mirror = phase.mirrors && phase.low_bits < CLS_TILE_BITS
@@ -119,34 +119,33 @@ CLS_INLINE void cls_take_steps(local cls_bitonic_storage* tile, int steps, int t
   }
 }
 
-CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_payload* restrict payloads,
-                     long payload_offset, ulong flip, long outer, long length, long inner, long column_bits,
-                     long place_bits, long low_bits, long gap, long first_top, long last_top, long bottom,
-                     long begins_merges, CLS_KERNEL_PARAMS) {
-  local cls_bitonic_storage tile;
-  CLS_ENTER();
-  const cls_lines lines = {outer, length, inner, column_bits, place_bits};
-  const cls_phase phase = {low_bits, gap, first_top, last_top, bottom, begins_merges};
-  const cls_origin origin = cls_origin_of(lines, phase);
+// Where the first element of a group's tile is; -1 if all its slots are padding, as are then those of a line's later
+// tiles.
+CLS_INLINE long cls_first_of(long group, cls_lines lines, cls_phase phase) {
+  return cls_locate(0, cls_origin_of(group, lines, phase), lines, phase);
+}
+
+CLS_INLINE void cls_run_phase(local cls_bitonic_storage* tile, long group, global cls_key* keys, long key_offset,
+                              global cls_payload* payloads, long payload_offset, ulong flip, cls_lines lines,
+                              cls_phase phase) {
+  const cls_origin origin = cls_origin_of(group, lines, phase);
   const long own = cls_locate(0, origin, lines, phase);  // Padding loads this, so that no load waits on a branch.
-  if (own < 0) return;                                   // Then all slots are padding.
 #pragma unroll 4
   for (int slot = get_local_id(0); slot < CLS_TILE; slot += CLS_GROUP_SIZE) {
     const long at = cls_locate(slot, origin, lines, phase);
     const cls_key code = cls_encode(keys[key_offset + (at >= 0 ? at : own)], flip);
-    tile.keys[CLS_BANKED(slot)] = at >= 0 ? code : (cls_key)-1;
-    if (CLS_HAS_PAYLOAD) tile.payloads[CLS_BANKED(slot)] = payloads[payload_offset + (at >= 0 ? at : own)];
+    tile->keys[CLS_BANKED(slot)] = at >= 0 ? code : (cls_key)-1;
+    if (CLS_HAS_PAYLOAD) tile->payloads[CLS_BANKED(slot)] = payloads[payload_offset + (at >= 0 ? at : own)];
   }
 
   for (int merge = phase.first_top, top = merge; merge <= phase.last_top;) {
     barrier(CLK_LOCAL_MEM_FENCE);
     const int steps = min(top + 1 - phase.bottom, CLS_STEPS);
     const bool mirrors = phase.mirrors && top == merge;
-    if (steps == 1) cls_take_steps(&tile, 1, top, phase.bottom, mirrors);
-    if (steps == 2 && CLS_STEPS >= 2) cls_take_steps(&tile, 2, top, phase.bottom, mirrors);
-    if (steps == 3 && CLS_STEPS >= 3) cls_take_steps(&tile, 3, top, phase.bottom, mirrors);
-    if (steps == 4 && CLS_STEPS >= 4) cls_take_steps(&tile, 4, top, phase.bottom, mirrors);
+    if (steps == 1) cls_take_steps(tile, 1, top, phase.bottom, mirrors);
+    if (steps == 2 && CLS_STEPS >= 2) cls_take_steps(tile, 2, top, phase.bottom, mirrors);
+    if (steps == 3 && CLS_STEPS >= 3) cls_take_steps(tile, 3, top, phase.bottom, mirrors);
+    if (steps == 4 && CLS_STEPS >= 4) cls_take_steps(tile, 4, top, phase.bottom, mirrors);
     top -= steps;
     if (top < phase.bottom) top = ++merge;
   }
@@ -155,9 +154,27 @@ void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_
   for (int slot = get_local_id(0); slot < CLS_TILE; slot += CLS_GROUP_SIZE) {
     const long at = cls_locate(slot, origin, lines, phase);
     if (at < 0) continue;
-    keys[key_offset + at] = cls_decode(tile.keys[CLS_BANKED(slot)], flip);
-    if (CLS_HAS_PAYLOAD) payloads[payload_offset + at] = tile.payloads[CLS_BANKED(slot)];
+    keys[key_offset + at] = cls_decode(tile->keys[CLS_BANKED(slot)], flip);
+    if (CLS_HAS_PAYLOAD) payloads[payload_offset + at] = tile->payloads[CLS_BANKED(slot)];
   }
   CLS_RECONVERGE();
+}
+
+// A counted array is one line. If it has no more than `sorted` keys, the earlier phases have sorted it.
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(phase)(global cls_key* restrict keys, long key_offset, global cls_payload* restrict payloads,
+                     long payload_offset, ulong flip, long outer, long length, long inner, long column_bits,
+                     long place_bits, long low_bits, long gap, long first_top, long last_top, long bottom,
+                     long begins_merges, long sorted, CLS_KERNEL_PARAMS) {
+  local cls_bitonic_storage tile;
+  CLS_ENTER();
+  const cls_lines lines = {outer, CLS_IS_COUNTED ? cls_n : length, inner, column_bits, place_bits};
+  const cls_phase phase = {low_bits, gap, first_top, last_top, bottom, begins_merges};
+  long group = cls_group();
+  if ((CLS_IS_COUNTED && cls_n <= sorted) || cls_first_of(group, lines, phase) < 0) return;
+  do {
+    cls_run_phase(&tile, group, keys, key_offset, payloads, payload_offset, flip, lines, phase);
+    group += cls_groups();
+  } while (CLS_IS_COUNTED && cls_first_of(group, lines, phase) >= 0);
   CLS_LEAVE();
 }

@@ -10,10 +10,10 @@ typedef struct {
   uint ticket;
 } CLS_OF(window);
 
-// The tile that this group is to work on.
-CLS_INLINE long CLS_OF(take_tile)(local CLS_OF(window)* window, cls_tile_states states) {
+// Which of the launch's tiles this group is to work on next.
+CLS_INLINE long CLS_OF(take_tile)(local CLS_OF(window)* window, cls_tile_states states, long tiles) {
   if (get_local_id(0) == 0) {
-    window->ticket = cls_draw_ticket(states);
+    window->ticket = cls_draw_ticket(states, tiles);
     window->nearest_last = CLS_WINDOW;
   }
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -12,12 +12,11 @@ typedef struct {
   uint epoch;
 } cls_tile_states;
 
-// Each group of the launch calls this once, and gets the number of those that did so before it. A single group needs no
-// states.
-CLS_INLINE uint cls_draw_ticket(cls_tile_states states) {
-  if (cls_groups() == 1) return 0;
+// A launch calls this `tickets` times, and each gets the number of those before it. A single one needs no states.
+CLS_INLINE uint cls_draw_ticket(cls_tile_states states, uint tickets) {
+  if (tickets == 1) return 0;
   volatile global uint* counter = (volatile global uint*)states.words;
   const uint ticket = atomic_inc(counter);
-  if (ticket + 1 == cls_groups()) cls_post32(counter, 0);
+  if (ticket + 1 == tickets) cls_post32(counter, 0);
   return ticket;
 }

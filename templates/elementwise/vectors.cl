@@ -4,10 +4,8 @@
 
 void cls_apply_to_vectors(cls_vectors* vectors, int k, CLS_PARAMS);
 
-// Its name stays, since a user's preamble may have taken any other.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
-  const long base = (long)cls_group() * CLS_TILE * CLS_VECTOR, end = min(base + CLS_TILE * CLS_VECTOR, cls_n);
+CLS_INLINE void cls_map_vectors(long tile, long start, CLS_PARAMS) {
+  const long base = tile * CLS_TILE * CLS_VECTOR, end = min(base + CLS_TILE * CLS_VECTOR, cls_n);
   if (end - base == CLS_TILE * CLS_VECTOR && cls_is_aligned(start, CLS_ARGS)) {
     const long first = start + base + get_local_id(0) * CLS_VECTOR;
     cls_vectors rows[CLS_ITEMS];
@@ -21,5 +19,13 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
 #pragma unroll 4
     for (long k = base + get_local_id(0); k < end; k += CLS_GROUP_SIZE) cls_apply(start + k, CLS_ARGS);
   }
+}
+
+// Its name stays, since a user's preamble may have taken any other.
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(runs)(long start, CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  const long tiles = cls_divide_up(cls_n, CLS_TILE * CLS_VECTOR);
+  if (cls_is_spare(tiles)) return;
+  CLS_FOR_OWN_TILES(tile, tiles) cls_map_vectors(tile, start, CLS_ARGS);
   CLS_LEAVE();
 }

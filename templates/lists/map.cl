@@ -7,11 +7,21 @@ void cls_generate(long object, cls_lists* lists, CLS_PARAMS);
 #define CLS_HAS_ENTRIES(list, word) (cls_given##word >> (list % 32 * 2) & 1)
 #define CLS_HAS_POSITIONS(list, word) (cls_given##word >> (list % 32 * 2) & 2)
 
-#define CLS_OPEN(list, mother, word)                             \
-  if (CLS_HAS_ENTRIES(list, word)) {                             \
-    const CLS_COUNT start = cls_positions##mother[i];            \
-    lists.cls_entries[list] = cls_entries##list + start;         \
-    lists.cls_room[list] = cls_positions##mother[i + 1] - start; \
+// Under counted dispatch each list has a capacity. And unless cls_lengths_at is -1, the last index tells cls_lengths
+// how many indices there are while counting, and after that each list's total.
+#if CLS_IS_COUNTED
+#define CLS_POSITION(list, mother, i) min(cls_positions##mother[i], (CLS_COUNT)cls_capacity##list)
+#define CLS_STORE_TOTAL(list, mother, word) \
+  if (CLS_HAS_ENTRIES(list, word)) cls_lengths[1 + list] = min(cls_positions##mother[i], (CLS_COUNT)CLS_LARGEST_INDEX);
+#else
+#define CLS_POSITION(list, mother, i) cls_positions##mother[i]
+#endif
+
+#define CLS_OPEN(list, mother, word)                                  \
+  if (CLS_HAS_ENTRIES(list, word)) {                                  \
+    const CLS_COUNT start = CLS_POSITION(list, mother, i);            \
+    lists.cls_entries[list] = cls_entries##list + start;              \
+    lists.cls_room[list] = CLS_POSITION(list, mother, i + 1) - start; \
   }
 
 // A count that does not fit saturates, and so does the scan of the counts.
@@ -29,5 +39,11 @@ CLS_INLINE void cls_apply(long i, CLS_PARAMS) {
   if (cls_is_counting) {
     CLS_FOR_EACH_LIST(CLS_STORE_COUNT)
   }
+#if CLS_IS_COUNTED
+  if (i == cls_n - 1 && cls_lengths_at >= 0) {
+    if (cls_is_counting) cls_lengths[0] = cls_n;
+    CLS_FOR_EACH_LIST(CLS_STORE_TOTAL)
+  }
+#endif
   if (CLS_DEBUG) cls_digests[i] = cls_is_counting ? lists.cls_digest : cls_digests[i] ^ lists.cls_digest;
 }

@@ -15,5 +15,6 @@ CLS_INLINE bool cls_precedes(long index, cls_query probe, CLS_PARAMS) {
 #undef CLS_PREFIX
 
 CLS_INLINE void cls_apply(long i, CLS_PARAMS) {
-  cls_counts[i] = cls_partition_point(cls_size, cls_has_probes ? cls_counts[i] : cls_first_probe + i, CLS_ARGS);
+  const long size = cls_least_count(cls_key_count, cls_key_count_at, cls_key_count_form, cls_capacity);
+  cls_counts[i] = cls_partition_point(size, cls_has_probes ? cls_counts[i] : cls_first_probe + i, CLS_ARGS);
 }

@@ -54,10 +54,12 @@ CLS_INLINE cls_value cls_reduce_tile(long first, long stride, int count, CLS_PAR
   return cls_fold(totals, CLS_ACCUMULATORS, CLS_ARGS);
 }
 
+CLS_INLINE long cls_partial_count(CLS_PARAMS) { return max(cls_divide_up(cls_n, CLS_ITEMS), 1L); }
+
 CLS_KERNEL(1)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
-  const long tiles = max((cls_n + CLS_ITEMS - 1) / CLS_ITEMS, 1L);
+  const long tiles = cls_partial_count(CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long end = cls_even_share(tiles, worker + 1, workers);
   for (long tile = cls_even_share(tiles, worker, workers); tile < end; ++tile) {
@@ -71,6 +73,7 @@ CLS_KERNEL(1)
 void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
                         CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  if (CLS_IS_COUNTED) count = cls_partial_count(CLS_ARGS);
   cls_value totals[CLS_ACCUMULATORS];
   cls_clear(totals, CLS_ARGS);
   const int live = cls_rounds ? min(count, (long)CLS_ACCUMULATORS) : CLS_ACCUMULATORS;

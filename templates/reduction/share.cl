@@ -9,6 +9,9 @@
 
 #define CLS_TILE_INDICES (CLS_TILE * CLS_VECTOR)
 
+// The most shares that are worth a group.
+CLS_INLINE long cls_most_shares(CLS_PARAMS) { return max(cls_divide_up(cls_n, CLS_TILE_INDICES), 1L); }
+
 // A total that `is_begun` is more than the neutral, which for floats is never an operand.
 CLS_INLINE cls_value cls_accumulate(bool is_begun, cls_value total, cls_value value, CLS_PARAMS) {
   return !cls_rounds || is_begun ? cls_reduce(total, value, CLS_ARGS) : value;

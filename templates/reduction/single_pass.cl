@@ -6,11 +6,11 @@
 #undef CLS_PREFIX
 
 // A ticket would cost NVIDIA a fifth of the time of a sum of 2^24.
-CLS_INLINE int cls_place_at_start(local int* ticket, cls_tile_states states) {
+CLS_INLINE int cls_place_at_start(local int* ticket, cls_tile_states states, int groups) {
 #if CLS_STARTS_IN_ORDER
   return cls_group();
 #else
-  if (get_local_id(0) == 0) *ticket = cls_draw_ticket(states);
+  if (get_local_id(0) == 0) *ticket = cls_draw_ticket(states, groups);
   barrier(CLK_LOCAL_MEM_FENCE);
   return *ticket;
 #endif
@@ -22,8 +22,10 @@ void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words
   local cls_fold_storage storage;
   local int ticket;
   CLS_ENTER();
+  const long most = cls_most_shares(CLS_ARGS), groups = cls_busy_groups(most > 1 ? most + 1 : 1);
+  if (cls_is_spare(groups)) return;
   const cls_tile_states states = {words, epoch};
-  const int group = cls_place_at_start(&ticket, states), last = cls_groups() - 1, shares = max(last, 1);
+  const int group = cls_place_at_start(&ticket, states, groups), last = groups - 1, shares = max(last, 1);
   cls_value total = cls_neutral(CLS_ARGS);
   if (group < shares) {
     total = cls_reduce_share(group, shares, start, stride, CLS_ARGS);

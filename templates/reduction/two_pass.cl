@@ -5,8 +5,9 @@ CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
   local cls_fold_storage storage;
   CLS_ENTER();
-  const long share = cls_group();
-  cls_value total = cls_reduce_share(share, cls_groups(), start, stride, CLS_ARGS);
+  const long share = cls_group(), shares = cls_busy_groups(cls_most_shares(CLS_ARGS));
+  if (cls_is_spare(shares)) return;
+  cls_value total = cls_reduce_share(share, shares, start, stride, CLS_ARGS);
   total = cls_fold_group(storage, total, cls_live(cls_n - share * CLS_TILE_INDICES), CLS_ARGS);
   if (get_local_id(0) == 0) out[out_offset + share] = total;
   CLS_RECONVERGE();
@@ -18,6 +19,7 @@ void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls
                         CLS_KERNEL_PARAMS) {
   local cls_fold_storage storage;
   CLS_ENTER();
+  if (CLS_IS_COUNTED) count = min(count, cls_most_shares(CLS_ARGS));
   cls_value total = cls_neutral(CLS_ARGS);
 #pragma unroll 16
   for (int k = get_local_id(0); k < (int)count; k += CLS_GROUP_SIZE) {

@@ -100,12 +100,19 @@ CLS_INLINE cls_partial cls_visit_tile(long tile, cls_value carry, cls_visit visi
 }
 
 CLS_INLINE long cls_first_tile(long share, long lead, CLS_PARAMS) {
-  return lead + cls_even_share((cls_n + CLS_ITEMS - 1) / CLS_ITEMS - lead, share, get_global_size(0));
+  return lead + cls_even_share(cls_divide_up(cls_n, CLS_ITEMS) - lead, share, get_global_size(0));
+}
+
+// The host has chosen the lead for the capacity.
+CLS_INLINE long cls_fitted_lead(long lead, CLS_PARAMS) {
+  const long tiles = cls_divide_up(cls_n, CLS_ITEMS), workers = get_global_size(0);
+  return CLS_IS_COUNTED ? min(lead, workers == 1 ? tiles : tiles / (workers + 1)) : lead;
 }
 
 // With CLS_LAST_ITEM there is no lead, and all shares are totalled. There are no `totals` if the lead is everything.
 CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  lead = cls_fitted_lead(lead, CLS_ARGS);
   const long worker = get_global_id(0);
   const cls_value neutral = cls_neutral(CLS_ARGS);
   if (worker == 0) cls_stage_neutral(CLS_ARGS);
@@ -134,6 +141,7 @@ CLS_INLINE cls_value cls_item_before(long tile, global const cls_partial* totals
 
 CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  lead = cls_fitted_lead(lead, CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long begin = cls_first_tile(worker, lead, CLS_ARGS), end = cls_first_tile(worker + 1, lead, CLS_ARGS);
   const cls_value last = cls_item_before(CLS_LAST_ITEM ? cls_first_tile(workers, lead, CLS_ARGS) : 0, totals, CLS_ARGS);

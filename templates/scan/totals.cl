@@ -1,15 +1,20 @@
 // The tiles' totals, and a scan of those.
 #include "scan/tile.cl"
 
+// Whether the host would have left out these two launches, had it known the count.
+#define CLS_NEEDS_NO_TOTALS (CLS_IS_COUNTED && !CLS_IS_PART && cls_n <= CLS_TILE)
+
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_scan_storage tile;
   CLS_ENTER();
-  const long base = (long)cls_group() * CLS_TILE;
-  cls_load_tile(&tile, base, CLS_FIRST_VISIT, CLS_ARGS);
-  cls_scan_tile(&tile, CLS_ARGS);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (get_local_id(0) == 0) totals[cls_group()] = cls_up_to(&tile, cls_filled(base, cls_n) - 1);
-  CLS_RECONVERGE();
+  if (CLS_NEEDS_NO_TOTALS || cls_is_spare(cls_tiles(cls_n))) return;
+  CLS_FOR_OWN_TILES(index, cls_tiles(cls_n)) {
+    cls_load_tile(&tile, index * CLS_TILE, CLS_FIRST_VISIT, CLS_ARGS);
+    cls_scan_tile(&tile, CLS_ARGS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (get_local_id(0) == 0) totals[index] = cls_up_to(&tile, cls_filled(index * CLS_TILE, cls_n) - 1);
+    CLS_RECONVERGE();
+  }
   CLS_LEAVE();
 }
 
@@ -17,7 +22,8 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_scan_storage tile;
   CLS_ENTER();
-  const long count = (cls_n + CLS_TILE - 1) / CLS_TILE;
+  if (CLS_NEEDS_NO_TOTALS) return;
+  const long count = cls_tiles(cls_n);
   const int id = get_local_id(0);
   cls_partial carry = cls_empty(CLS_ARGS);
   for (long base = 0; base < count; base += CLS_TILE) {

@@ -10,4 +10,10 @@ CLS_INLINE bool cls_is_plain_stretch(long begin, long length, CLS_PARAMS) {
   return begin + length <= cls_n && !(CLS_KEEPS_FIRST && begin == 0);
 }
 
+// A partition has a second count, of the rejected elements.
+CLS_INLINE void cls_write_count(long kept, CLS_PARAMS) {
+  cls_out_count[0] = kept;
+  if (CLS_PARTITION) cls_out_count[1] = cls_n - kept;
+}
+
 CLS_INLINE bool cls_keeps(long i, CLS_PARAMS) { return (CLS_KEEPS_FIRST && i == 0) || cls_test(i, CLS_ARGS); }

@@ -61,5 +61,5 @@ CLS_KERNEL(1) void CLS_NAME(move)(global const ulong* masks, global const cls_co
     if (CLS_PARTITION) cls_move_marked(cls_rejected + (first - kept), first, present & ~bits, CLS_ARGS);
     kept += popcount(bits);
   }
-  if (worker + 1 == (long)get_global_size(0)) *cls_out_count = kept;
+  if (worker + 1 == (long)get_global_size(0)) cls_write_count(kept, CLS_ARGS);
 }

@@ -49,5 +49,10 @@ CLS_INLINE void cls_pack_tile(local cls_select_storage* tile, const cls_element*
 CLS_INLINE void cls_write_tile(local const cls_select_storage* tile, long base, long before, int kept, CLS_PARAMS) {
   CLS_STORE(cls_kept + before, tile->elements, kept);
   if (CLS_PARTITION) CLS_STORE(cls_rejected + (base - before), tile->elements + kept, cls_filled(base, cls_n) - kept);
-  if (get_local_id(0) == 0 && base + CLS_TILE >= cls_n) *cls_out_count = before + kept;
+  if (get_local_id(0) == 0 && base + CLS_TILE >= cls_n) cls_write_count(before + kept, CLS_ARGS);
+}
+
+// A count of 0 leaves no tile to do that.
+CLS_INLINE void cls_finish_if_empty(CLS_PARAMS) {
+  if (CLS_IS_COUNTED && cls_n == 0 && get_global_id(0) == 0) cls_write_count(0, CLS_ARGS);
 }

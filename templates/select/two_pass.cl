@@ -5,6 +5,7 @@
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(test)(global uint* masks, global cls_count* totals, CLS_KERNEL_PARAMS) {
   local cls_count_group_storage partials;
   CLS_ENTER();
+  if (cls_is_spare(cls_tiles(cls_n))) return;
   const long group = cls_group(), end = cls_tiles_share(cls_n, group + 1);
   cls_count kept = 0;
   for (long base = cls_tiles_share(cls_n, group); base < end; base += CLS_TILE) {
@@ -21,6 +22,8 @@ CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(move)(global const uint* masks, global const cls_count* totals, CLS_KERNEL_PARAMS) {
   local cls_select_storage tile;
   CLS_ENTER();
+  cls_finish_if_empty(CLS_ARGS);
+  if (cls_is_spare(cls_tiles(cls_n))) return;
   const long group = cls_group(), end = cls_tiles_share(cls_n, group + 1);
   cls_count before = 0;
   for (long earlier = get_local_id(0); earlier < group; earlier += CLS_GROUP_SIZE) before += totals[earlier];

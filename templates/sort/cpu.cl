@@ -7,6 +7,9 @@
 #define CLS_LINE 16           // The items that a bin gathers before they are written.
 #define CLS_KEYS_AT_ONCE 256  // The keys whose bins are worked out together, so that it vectorises.
 
+// Whether the host would have made all keys one bucket, had it known the count.
+#define CLS_NEEDS_NO_PLAN (CLS_IS_COUNTED && cls_n <= CLS_MOST_IN_ONE_BUCKET)
+
 // The range of the sample is cut into cells of equal width, and neighbouring cells make up a bucket.
 typedef struct {
   ulong least;
@@ -27,9 +30,11 @@ CLS_INLINE cls_key cls_sample(long which, long stride, CLS_PARAMS) {
   return cls_order(cls_first_keys(CLS_ARGS)[which * stride + within], CLS_ARGS);
 }
 
-// Takes one sample for each cell.
+// Takes one sample for each cell. The host has made room for that many `cells`, a power of two.
 CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, long cells, long workers, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  if (CLS_NEEDS_NO_PLAN) return;
+  while (cells > 1 && cells > cls_n / CLS_KEYS_IN_CELL) cells /= 2;
   const long stride = cls_n / cells;
   cls_key least = (cls_key)-1, most = 0;
   for (int k = 0; k < cells; ++k) {
@@ -84,6 +89,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
 CLS_KERNEL(1)
 void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  if (CLS_NEEDS_NO_PLAN) return;
   const ulong passes = pass == 0 ? 1 : cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
   global const cls_key* keys = cls_route_of(pass, passes, CLS_ARGS).keys_from;
@@ -152,6 +158,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_count begin, cls_count 
 CLS_KERNEL(1)
 void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
+  if (CLS_NEEDS_NO_PLAN) return;
   const ulong passes = cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
   const cls_route route = cls_route_of(pass, passes, CLS_ARGS);
@@ -185,7 +192,8 @@ void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies
 CLS_KERNEL(1)
 void CLS_NAME(buckets)(global cls_plan* plan, global const cls_tally* tallies, long has_plan, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
-  if (has_plan && !plan->splits) return;
+  if (CLS_NEEDS_NO_PLAN) has_plan = false;
+  if (has_plan ? !plan->splits : get_global_id(0) > 0) return;
   cls_count starts[CLS_BINS + 1];
   if (has_plan) {
     cls_find_starts(starts, tallies, 0);

@@ -21,6 +21,7 @@ CLS_KERNEL(CLS_FEW_GROUP_SIZE) void CLS_NAME(few)(CLS_KERNEL_PARAMS) {
   local cls_key orders[CLS_FEW];
   local uint counts[CLS_SLICES][CLS_PLACED];
   CLS_ENTER();
+  if (cls_is_spare(cls_divide_up(cls_n, CLS_PLACED))) return;
   const int n = cls_n, id = get_local_id(0), slice = id / CLS_PLACED, length = (n + CLS_SLICES - 1) / CLS_SLICES;
   const int own = min((int)cls_group() * CLS_PLACED + id % CLS_PLACED, n - 1);
   const cls_route route = cls_route_of(0, 1, CLS_ARGS);

@@ -3,7 +3,7 @@
 // A pass whose digit all keys share is skipped. Look-back counts in 30 bits, so a longer input is cut into *portions*,
 // and a pass has a sweep for each.
 //
-// The launches talk through the words of `control`, which start out zero:
+// The launches talk through the words of `control`. The host clears the first two parts, and `count` the third:
 //   control[0]           A bit for each pass that must run.
 //   from control[1]      A cls_sweep for each portion and pass.
 //   from `states_at`     The look-back's states: a `uint` for each tile and bin.
@@ -23,6 +23,11 @@ CLS_INLINE global cls_sweep* cls_sweep_of(global ulong* control, long portion, i
   return (global cls_sweep*)(control + 1) + portion * cls_pass_count(CLS_ARGS) + pass;
 }
 
+// That of this work-item's bin.
+CLS_INLINE global uint* cls_state_of(global ulong* states, long tile) {
+  return (global uint*)states + tile * CLS_BINS + get_local_id(0);
+}
+
 // Turns a pass's counts into starts. The pass must run unless its first bin that has any keys has them all.
 CLS_INLINE void cls_plan_pass(global ulong* control, int pass, local cls_count_group_storage partials, CLS_PARAMS) {
   global ulong* own = cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + get_local_id(0);
@@ -32,11 +37,15 @@ CLS_INLINE void cls_plan_pass(global ulong* control, int pass, local cls_count_g
 }
 
 // The last group to finish goes on to plan, which saves a launch.
-CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, CLS_KERNEL_PARAMS) {
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, long states_at, CLS_KERNEL_PARAMS) {
   local uint counts[CLS_MOST_PASSES * CLS_BINS], done_before;
   local cls_count_group_storage partials;
   CLS_ENTER();
+  const long tiles = cls_tiles(cls_n);
+  if (cls_is_spare(tiles)) return;
   const int bin = get_local_id(0), passes = cls_pass_count(CLS_ARGS);
+  for (long tile = cls_group(); tile < tiles && cls_owns_bin(); tile += cls_groups())
+    *cls_state_of(control + states_at, tile) = 0;
   cls_count_share(counts, cls_first_keys(CLS_ARGS), 0, passes, CLS_ARGS);
   for (int pass = 0; pass < passes && cls_owns_bin(); ++pass) {
     atom_add(cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + bin, (ulong)counts[pass * CLS_BINS + bin]);
@@ -44,7 +53,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, CLS_KERNE
   barrier(CLK_GLOBAL_MEM_FENCE);
   if (bin == 0) done_before = cls_count_in_order(&cls_sweep_of(control, 0, 0, CLS_ARGS)->groups_done);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (done_before + 1 < cls_groups()) return;
+  if (done_before + 1 < cls_busy_groups(tiles)) return;
   int pass = 0;
   do {
     cls_plan_pass(control, pass, partials, CLS_ARGS);
@@ -53,42 +62,52 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, CLS_KERNE
   CLS_LEAVE();
 }
 
-CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(sweep)(global ulong* control, long states_at, long pass, long portion, long first_tile, long tiles_ahead,
-                     CLS_KERNEL_PARAMS) {
-  local cls_sort_storage tile;
-  local uint ticket;
-  CLS_ENTER();
-  const ulong passes = max(control[0], 1UL);  // If all keys are equal, the first pass copies them.
-  if (!(passes >> pass & 1)) return;
+// `index` is the tile's within its portion. `next` is the following portion's sweep if this tile ends one, else null.
+CLS_INLINE void cls_sweep_tile(local cls_sort_storage* tile, global const cls_sweep* sweep, global cls_sweep* next,
+                               global uint* state, int index, long base, long later, cls_route route, int pass,
+                               CLS_PARAMS) {
   const uint bin = get_local_id(0);
-  global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
-  if (bin == 0) ticket = atomic_inc(&sweep->next_tile);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const int index = ticket;
-  const long base = (first_tile + index) * CLS_TILE, later = base + tiles_ahead * CLS_TILE;
-  const cls_route route = cls_route_of(pass, passes, CLS_ARGS);
-  global uint* state = (global uint*)(control + states_at) + (first_tile + index) * CLS_BINS + bin;
-
   cls_held held;
   cls_load_keys(&held, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
-  if (tiles_ahead > 0 && later + CLS_TILE <= cls_n) {
+  if (later > base && later + CLS_TILE <= cls_n) {
     CLS_PREFETCH_TILE(route.keys_from + later);
     if (CLS_HAS_PAYLOAD && route.payloads_from) CLS_PREFETCH_TILE(route.payloads_from + later);
   }
-  const uint count = cls_count_digits(tile.shared.counters, held.marks);
+  const uint count = cls_count_digits(tile->shared.counters, held.marks);
   if (cls_owns_bin()) cls_post_bin(state, route.number, CLS_OF_TILE, count);
-  const uint first_slot = cls_sort_tile(&tile, &held, count, route, base, CLS_ARGS);
+  const uint first_slot = cls_sort_tile(tile, &held, count, route, base, CLS_ARGS);
 
   if (cls_owns_bin()) {
     const cls_count start = sweep->starts[bin];
     const uint before = cls_look_back_bin(state, route.number, index);
     cls_post_bin(state, route.number, CLS_UP_TO_TILE, before + count);
-    tile.offsets[bin] = start + before - first_slot;
-    if (index + 1 == (int)cls_groups() && base + CLS_TILE < cls_n) {  // The next portion goes on from here.
-      cls_sweep_of(control, portion + 1, pass, CLS_ARGS)->starts[bin] = start + before + count;
-    }
+    tile->offsets[bin] = start + before - first_slot;
+    if (next) next->starts[bin] = start + before + count;
   }
-  cls_write_tile(&tile, &held, base, route, pass, CLS_ARGS);
+  cls_write_tile(tile, &held, base, route, pass, CLS_ARGS);
+}
+
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(sweep)(global ulong* control, long states_at, long pass, long portion, long portion_tiles,
+                     long tiles_ahead, CLS_KERNEL_PARAMS) {
+  local cls_sort_storage tile;
+  local uint ticket;
+  CLS_ENTER();
+  const ulong passes = max(control[0], 1UL);  // If all keys are equal, the first pass copies them.
+  const long first_tile = portion * portion_tiles;
+  const long tiles = CLS_IS_COUNTED ? min(cls_tiles(cls_n) - first_tile, portion_tiles) : cls_groups();
+  if (!(passes >> pass & 1) || cls_is_spare(tiles)) return;
+  global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
+  int index;
+  do {
+    if (get_local_id(0) == 0) ticket = atomic_inc(&sweep->next_tile);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    index = ticket;
+    const long base = (first_tile + index) * CLS_TILE;
+    const bool hands_on = index + 1 == (int)tiles && base + CLS_TILE < cls_n;
+    cls_sweep_tile(&tile, sweep, hands_on ? cls_sweep_of(control, portion + 1, pass, CLS_ARGS) : 0,
+                   cls_state_of(control + states_at, first_tile + index), index, base, base + tiles_ahead * CLS_TILE,
+                   cls_route_of(pass, passes, CLS_ARGS), pass, CLS_ARGS);
+  } while (cls_takes_another(index, tiles));
   CLS_LEAVE();
 }

@@ -6,7 +6,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(rank)(long slots_per_segment, CLS_KERNE
   CLS_ENTER();
   const uint id = get_local_id(0), slots = slots_per_segment, segments = CLS_GROUP_SIZE / slots, place = id % slots;
   const long number = (long)cls_group() * segments + id / slots;
-  const bool exists = id / slots < segments && number < cls_n;
+  const bool exists = id / slots < segments && number < cls_segments;
   const cls_segment segment = cls_segment_at(exists ? number : 0, CLS_ARGS);
   const bool has_key = exists && place < segment.size;
   if (exists && place == 0) cls_emit_count(segment, CLS_ARGS);

@@ -91,6 +91,7 @@ void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long s
   CLS_BARRIER();
 
   const cls_entry low = cls_entry_of(search->low.x, search->low.y), high = cls_entry_of(search->high.x, search->high.y);
+  span = cls_fitted_span(segment, shares, span, CLS_TILE);
   const long begin = cls_group() % shares * span, end = min(begin + span, segment.size);
   for (long own = begin + get_local_id(0); own < end; own += CLS_TILE) {
     cls_key bits[CLS_ITEMS];

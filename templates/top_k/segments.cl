@@ -1,24 +1,11 @@
 // Where a top-k's segments are. Every number that comes from the device is clamped here, so that the kernels stay
-// within the arrays. cls_n bounds the number of segments. CLS_SIZE and CLS_K are -1 unless the spec fixes them.
-#define CLS_IS_SIGNED 16
-#define CLS_IS_PER_SEGMENT 32
-
-// `form` is 0 for a host value, which is `at`. Otherwise it is the size of the array's integers, and the flags above.
-CLS_INLINE long cls_read_number(global const uchar* array, long at, long form, long segment) {
-  if (form == 0) return at;
-  if (form & CLS_IS_PER_SEGMENT) at += segment;
-  const bool is_signed = form & CLS_IS_SIGNED;
-  if (form & 4) return is_signed ? (long)((global const int*)array)[at] : ((global const uint*)array)[at];
-  if (form & 2) return is_signed ? ((global const short*)array)[at] : ((global const ushort*)array)[at];
-  if (form & 1) return is_signed ? (char)array[at] : array[at];
-  const long wide = ((global const long*)array)[at];
-  return is_signed || wide >= 0 ? wide : LONG_MAX;
-}
+// within the arrays. The flat indices below cls_n exist. CLS_SIZE and CLS_K are -1 unless the spec fixes them.
 #define CLS_NUMBER(name, segment) cls_read_number(cls_##name, cls_##name##_at, cls_##name##_form, segment)
 
 // Before any maximum applies: what the segment takes up if they lie back to back.
 CLS_INLINE long cls_given_size(long number, CLS_PARAMS) {
-  if (number >= CLS_NUMBER(segment_count, 0)) return 0;
+  if (number >= cls_least_count(cls_segment_count, cls_segment_count_at, cls_segment_count_form, cls_segments))
+    return 0;
   return CLS_SIZE >= 0 ? CLS_SIZE : max(CLS_NUMBER(sizes, number), 0L);
 }
 
@@ -43,9 +30,15 @@ CLS_INLINE cls_segment cls_segment_at(long number, CLS_PARAMS) {
   } else {
     segment.start = mul_hi((ulong)number, (ulong)given) == 0 ? as_long((ulong)number * given) : -1;
   }
-  segment.size = cls_within(segment.start, min(given, cls_longest), cls_keys_end);
+  segment.size = cls_within(segment.start, min(given, cls_longest), cls_n);
   segment.output = cls_output_starts_form != 0 ? CLS_NUMBER(output_starts, number) : number * cls_width;
   const long k = clamp(CLS_K >= 0 ? CLS_K : CLS_NUMBER(ks, number), 0L, cls_width);
   segment.k = cls_within(segment.output, min(k, segment.size), cls_output_end);
   return segment;
+}
+
+// The host has divided the longest possible segment into `shares` of `span` keys, in whole tiles. A counted one may be
+// far shorter, and its shares then shrink with it.
+CLS_INLINE long cls_fitted_span(cls_segment segment, long shares, long span, long tile) {
+  return CLS_IS_COUNTED ? min(span, max(cls_divide_up(segment.size, shares * tile), 1L) * tile) : span;
 }

@@ -15,10 +15,18 @@ typedef struct {
 // How many entries the lists of `span` keys each have for that many keys. Only the last list can be short.
 CLS_INLINE long cls_listed(long keys, long span, long k) { return keys / span * k + min(keys % span, k); }
 
+// The spans of all levels are multiples of `first_span`, which that many `first_shares` have.
 CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global cls_entry* lists, long lower_shares,
-                                   long lower_span, global const cls_entry* lower_lists, CLS_PARAMS) {
+                                   long lower_span, global const cls_entry* lower_lists, long first_shares,
+                                   long first_span, CLS_PARAMS) {
   const uint number = (uint)cls_group() / (uint)shares, which = (uint)cls_group() % (uint)shares;
-  cls_share share = {cls_segment_at(number, CLS_ARGS), which * span};
+  const cls_segment segment = cls_segment_at(number, CLS_ARGS);
+  if (CLS_IS_COUNTED && first_shares > 1) {
+    const long fitted = cls_fitted_span(segment, first_shares, first_span, CLS_TILE);
+    span = span / first_span * fitted;
+    lower_span = lower_span / first_span * fitted;
+  }
+  cls_share share = {segment, which * span};
   const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, k > 0 ? span : 0);
   share.length = merges ? cls_listed(keys, lower_span, k) : keys;
   share.k = min(keys, k);

@@ -68,6 +68,6 @@ done
 
 # The guard against loops that are cut short needs each kernel to end with it.
 mapfile -t guarded < <(printf '%s\n' templates/*/*.cl | grep -v cpu)
-exits 0 awk '/CLS_ENTER\(\);/ { open = 1 } /CLS_LEAVE\(\);/ { open = 0 } /^}/ && open { print FILENAME ":" FNR; open = 0 }' \
+exits 0 awk '/^  CLS_ENTER[A-Z_]*\(\);$/ { open = 1 } /CLS_LEAVE\(\);/ { open = 0 } /^}/ && open { print FILENAME ":" FNR; open = 0 }' \
   "${guarded[@]}"
 lacks '\.cl'

@@ -46,6 +46,27 @@ TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, 
                   mpi::reduce(comm, rank == last ? digits : weighted, ints({1})));
 }
 
+TEST_CASE_FIXTURE(RanksFixture, "across ranks a scalar may be on the device, but a count or a capture fails on all") {
+  const ReductionKernel scaled(context, {.arguments = "int s, const int* x",
+                                         .dtype = "int",
+                                         .map_expr = "s * x[i]",
+                                         .reduce_expr = "a + b",
+                                         .neutral = "0"});
+  const Array x = ints({1, 2});
+  const Array three = ints({3});
+  CHECK(mpi::reduce(comm, scaled, {.out = three}, three, x).value.item<int>() == 9 * ranks);
+
+  const Array own = rank == last ? x.first(three) : x;
+  CHECK_REFUSED(on_last + "argument 'x' of a call across ranks cannot be a counted view",
+                mpi::reduce(comm, scaled, 1, own));
+  CHECK_REFUSED("resolve()", mpi::broadcast(comm, own));
+  CHECK_REFUSED("resolve()", mpi::fill(comm, own, Rng(1)));
+  CHECK_REFUSED("resolve()", mpi::top_k(comm, own, 1));
+  const auto reduce = [&] { mpi::reduce(comm, scaled, 1, x); };
+  CHECK_REFUSED(on_last + "a call across ranks waits",
+                rank == last ? static_cast<void>(capture(queue, reduce)) : reduce());
+}
+
 TEST_CASE_FIXTURE(RanksFixture, "sums of negative zeros are negative across ranks, empty ones too") {
   const ReductionKernel total(context, {.dtype = "float", .reduce_expr = "a + b", .neutral = "0"});
   const GenericScanKernel scan(context, {.arguments = "float* x",

@@ -68,8 +68,9 @@ TEST_CASE_FIXTURE(ListFixture,
     commands.tile_states(20, {});
     const detail::KernelArgument epoch = commands.tile_states(10, {})[1];
     detail::ScratchMemory memory(commands);
+    const std::size_t words_to_clear = memory.draw_epochs();
     if (clearing_is_sure) memory.confirm_epochs(*clearing_is_sure);
-    return Use{memory.resolve(epoch).number(), memory.words_to_clear()};
+    return Use{memory.resolve(epoch).number(), words_to_clear};
   };
   constexpr Use cleared{2, 32};
   CHECK(use_twice() == cleared);

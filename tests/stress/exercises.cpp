@@ -211,6 +211,63 @@ bool fills_from_tables(Queue queue, std::size_t n, unsigned seed) {
              [&](Rng& rng) { return rng.choice(table); });
 }
 
+/// The count is written on the device, the scalar too, and the last call has two counts.
+bool goes_by_counts(Queue queue, std::size_t n, unsigned seed) {
+  const ElementwiseKernel shift(context_of(queue),
+                                {.arguments = "int by, const int* x, int* y", .operation = "y[i] = x[i] + by"});
+  const Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  const Array kept = copy_if(x, "ary[i] > -5").kept();
+  const Array y = empty<int>(queue, n).first(kept.count().copy());
+  shift(sum(kept).value, cumsum(sort(kept).sorted).value, y);
+  Ints expected = values;
+  std::erase_if(expected, [](int value) { return value <= -5; });
+  std::ranges::sort(expected);
+  expected = running_sums(expected);
+  for (int& value : expected) value += expected.back();
+  return holds(y, expected);
+}
+
+bool finds_best_of_counted(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = random_keys<int>(n, seed);
+  const Array head = to_device(queue, values).first(to_device(queue, std::array{n / 3}));
+  const Ints keys(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(n / 3));
+  Ints order = stable_order(keys, /*descending=*/true);
+  order.resize(5);
+  return holds(top_k(head, 5).indices, order) &&
+         holds(BitonicSort(context_of(queue))(head.copy()).sorted, permuted(keys, stable_order(keys)));
+}
+
+bool builds_lists_within_capacity(Queue queue, std::size_t n, unsigned seed) {
+  const ListOfListsBuilder build(context_of(queue),
+                                 {.arguments = "const int* x", .lists = {{"own", "int"}}, .generate = R"(
+      void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { APPEND_own(x[i]); })"});
+  Ints values = small_ints(n, seed);
+  const Array x = to_device(queue, values);
+  const BuiltList own = build({.capacity = n / 4}, x.first(to_device(queue, std::array{n / 2})), x).lists.at("own");
+  values.resize(n / 4);
+  return holds(own.lists, values) && holds(own.starts, counting(n / 2 + 1));
+}
+
+bool replays(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = random_values(n, seed, 0, 1);
+  const HostArray<int> staging(queue, n);
+  const Array x = empty<int>(queue, n);
+  const Graph graph = capture(queue, [&] {
+    x.start_assign(staging);
+    cumsum(x).value.start_copy_to(staging);
+  });
+  bool is_right = true;
+  for (int run = 0; run < 2; ++run) {
+    std::ranges::copy(values, staging.begin());
+    const cl::Event done = graph();
+    if (const cl_int status = clWaitForEvents(1, &done()); status != CL_SUCCESS)
+      throw DeviceError("clWaitForEvents", status);
+    is_right &= std::ranges::equal(staging, running_sums(values));
+  }
+  return is_right;
+}
+
 constexpr std::array exercise_table{Exercise{"map", maps},
                                     Exercise{"bytes", takes_bytes},
                                     Exercise{"reduce", reduces},
@@ -231,7 +288,11 @@ constexpr std::array exercise_table{Exercise{"map", maps},
                                     Exercise{"top-k", finds_top_k},
                                     Exercise{"lists", builds_lists},
                                     Exercise{"fill", fills},
-                                    Exercise{"fills from tables", fills_from_tables}};
+                                    Exercise{"fills from tables", fills_from_tables},
+                                    Exercise{"counts", goes_by_counts},
+                                    Exercise{"counted top-k and bitonic sort", finds_best_of_counted},
+                                    Exercise{"lists with a capacity", builds_lists_within_capacity},
+                                    Exercise{"graph", replays}};
 
 }  // namespace
 

@@ -32,7 +32,7 @@ TEST_SUITE_BEGIN("faults");
 TEST_CASE("whichever call or command fails, that is a DeviceError, the context works on, and nothing leaks") {
   default_queue();
   std::set<std::string> victims;
-  for (const Exercise& exercise : chosen_exercises({"reduce", "scan", "top-k"})) {
+  for (const Exercise& exercise : chosen_exercises({"reduce", "scan", "top-k", "graph"})) {
     const long references = held_references();
     std::optional<FreshContextFixture> owned(std::in_place);
     const FreshContextFixture& fresh = *owned;

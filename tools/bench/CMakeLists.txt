@@ -8,7 +8,7 @@ file(READ torch_peer.py torch_peer_source)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS raw.cl pyopencl_peer.py torch_peer.py)
 configure_file(bench_sources.hpp.in bench_sources.hpp @ONLY)
 
-set(harness chart.cpp clsplice_trial.cpp device_arrays.cpp main.cpp measure.cpp oracle.cpp problem.cpp python_trials.cpp
+set(harness chart.cpp clsplice_trial.cpp device_arrays.cpp host_rows.cpp main.cpp measure.cpp oracle.cpp problem.cpp python_trials.cpp
   raw_trial.cpp report.cpp rows.cpp startup.cpp)
 add_executable(clsplice-bench ${harness})
 set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)

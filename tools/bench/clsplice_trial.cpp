@@ -98,12 +98,7 @@ class RearrangingTrial : public Trial {
     });
   }
 
-  Words result() override {
-    if (!count_) return download(results_);
-    const auto kept = static_cast<std::size_t>(count_.item<int>());
-    const std::size_t rejected = results_.size() == 2 ? x_.size() - kept : 0;
-    return download({results_.front().slice(0, kept), results_.back().slice(0, rejected)});
-  }
+  Words result() override { return download(results_); }
 
  private:
   SelectCall below_limit() const {
@@ -116,12 +111,10 @@ class RearrangingTrial : public Trial {
     const char* predicate = x_.dtype().lanes() > 1 ? "ary[i].x < limit" : "ary[i] < limit";
     if (operation_ == Operation::copy_if || operation_ == Operation::unique) {
       const Selected selected = operation_ == Operation::unique ? unique(x_) : copy_if(x_, predicate, below_limit());
-      results_ = {selected.out};
-      count_ = selected.count;
+      results_ = {selected.kept()};
     } else if (operation_ == Operation::partition) {
       const Partitioned parts = partition(x_, predicate, below_limit());
-      results_ = {parts.out_true, parts.out_false};
-      count_ = parts.count;
+      results_ = {parts.kept(), parts.dropped()};
     } else if (operation_ == Operation::bitonic_sort) {
       bitonic_(results_.front());
     } else if (by_key_) {
@@ -142,7 +135,6 @@ class RearrangingTrial : public Trial {
   std::optional<ListOfListsBuilder> builder_;
   BitonicSort bitonic_{context_of(queue_)};
   std::vector<Array> results_;
-  Array count_;
 };
 
 class TopKTrial : public Trial {

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "chart.hpp"
+#include "host_rows.hpp"
 #include "opencl_trials.hpp"
 #include "report.hpp"
 #include "rows.hpp"
@@ -19,8 +20,7 @@ namespace {
 
 using clsplice::Strategy;
 
-constexpr const char* raw_name = "raw OpenCL";
-constexpr const char* raw_with_event_name = "raw, with event";
+constexpr const char* plain_name = "plain call";
 
 struct Peer {
   std::string name;
@@ -33,9 +33,9 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   std::vector<Peer> peers;
   if (is_cpu(queue)) {
 #ifdef CLSPLICE_BENCH_TBB
-    peers.push_back({"native C++", native_trial, /*is_fastest=*/true});
+    peers.push_back({native_name, native_trial, /*is_fastest=*/true});
 #else
-    report.skipped.emplace_back("native C++", "built without oneTBB");
+    report.skipped.emplace_back(native_name, "built without oneTBB");
 #endif
 #ifdef CLSPLICE_BENCH_HIGHWAY
     peers.push_back({"vqsort", vqsort_trial, /*is_fastest=*/true});
@@ -72,7 +72,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
     report.skipped.emplace_back("PyOpenCL", "python3 does not have it");
   }
   for (const Peer& peer : peers) report.peers.push_back(peer.name);
-  report.peers.insert(report.peers.end(), {raw_name, raw_with_event_name});
+  report.peers.insert(report.peers.end(), {raw_name, raw_with_event_name, plain_name});
   return peers;
 }
 
@@ -84,7 +84,12 @@ RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers
   problem.k = row.k;
   std::future<Words> expected = std::async(std::launch::async, solve, problem);
   std::vector<Contender> contenders;
+  problem.capacity = row.capacity;
   contenders.push_back({"clsplice", clsplice_trial(problem, queue)});
+  if (std::exchange(problem.capacity, 0) != 0) {
+    contenders.push_back({plain_name, clsplice_trial(problem, queue)});
+    return {row.work, row.size, measure(contenders, expected.get(), rounds)};
+  }
   // No peer promises a scan onto its own shifted input, so they scan into another array.
   if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
   for (const Peer& peer : peers) {
@@ -115,16 +120,18 @@ void write_file(const std::string& path, const std::string& text, std::ios::open
 bool run(const Options& options) {
   const cl::CommandQueue queue = clsplice::default_queue();
   const int usual_log2_size = is_cpu(queue) ? 24 : 28;
-  std::vector<Row> rows =
-      all_rows(std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size), is_cpu(queue));
+  const std::size_t size = std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size);
+  std::vector<Row> rows = all_rows(size, is_cpu(queue));
+  std::vector<HostRow> more_rows = host_rows(queue, size);
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
              return work.find(part) != std::string_view::npos;
            });
   };
   std::erase_if(rows, [&](const Row& row) { return !is_wanted(row.work); });
+  std::erase_if(more_rows, [&](const HostRow& row) { return !is_wanted(row.work); });
   const bool measures_startup = is_wanted("start-up");
-  if (rows.empty() && !measures_startup)
+  if (rows.empty() && more_rows.empty() && !measures_startup)
     throw std::runtime_error("no row's name contains '" + options.only.front() + "'");
   const bool draws_chart = std::ranges::any_of(rows, [](const Row& row) { return row.work.starts_with(main_group); });
   write_file(options.json_path, "", std::ios::app);
@@ -138,14 +145,19 @@ bool run(const Options& options) {
 
   std::cout << table_head(report) << std::flush;
   bool is_correct = true;
-  for (const Row& row : rows) {
-    runtime.set_strategy(row.strategy.value_or(usual));
-    report.rows.push_back(run_row(row, inputs, peers, options.rounds));
-    std::cout << table_row(report, report.rows.back()) << std::flush;
+  const auto note = [&](const RowResult& row) {
+    report.rows.push_back(row);
+    std::cout << table_row(report, row) << std::flush;
     write_file(options.json_path, to_json(report));  // After each row, so that an interrupted run keeps what it has.
     if (row.work.starts_with(main_group)) write_file(options.svg_path, to_svg(report, main_group));
-    is_correct &= std::ranges::all_of(report.rows.back().timings, &Timing::is_correct);
+    is_correct &= std::ranges::all_of(row.timings, &Timing::is_correct);
+  };
+  for (const Row& row : rows) {
+    runtime.set_strategy(row.strategy.value_or(usual));
+    note(run_row(row, inputs, peers, options.rounds));
   }
+  runtime.set_strategy(usual);
+  for (const HostRow& row : more_rows) note({row.work, row.size, row.measure(options.rounds)});
   if (measures_startup) {
     report.startup = measure_startup(report.device, is_cpu(queue) ? find_python_with("pyopencl") : "", options.rounds);
     std::cout << startup_table(report) << std::flush;

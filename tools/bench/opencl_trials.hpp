@@ -14,7 +14,22 @@ inline bool is_cpu(const cl::CommandQueue& queue) {
 
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
+
 /// A hand-written axpy, sum or scan of a few floats, launched through the C API.
+class RawKernel {
+ public:
+  RawKernel(const cl::CommandQueue& queue, Operation operation, std::size_t size);
+
+  /// Sets the arguments too. Returns a null event unless it makes one.
+  cl::Event launch(const cl::Buffer& x, const cl::Buffer& out, bool makes_event) const;
+
+ private:
+  cl::CommandQueue queue_;
+  bool is_axpy_;
+  cl::Kernel kernel_;
+  std::size_t work_items_;
+};
+
 std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue, bool makes_event);
 
 std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string& python,

@@ -109,6 +109,7 @@ struct Problem {
   std::size_t offset = 0;    ///< On a device, each array that the caller supplies starts at this element of its buffer.
   std::size_t segments = 0;  ///< Of a top-k.
   std::size_t k = 0;
+  std::size_t capacity = 0;  ///< Unless it is 0, our arrays have that many elements, and `x` is a counted view.
 
   Element x_element() const { return operation == Operation::sort_pairs ? Element::u32 : element; }
   Element y_element() const { return operation == Operation::segmented_scan ? Element::u32 : element; }

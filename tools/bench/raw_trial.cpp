@@ -11,15 +11,8 @@ class RawTrial : public Trial {
   RawTrial(const Problem& problem, const cl::CommandQueue& queue, bool makes_event)
       : queue_(queue),
         arrays_(problem, queue),
-        is_axpy_(problem.operation == Operation::axpy),
-        makes_event_(makes_event) {
-    const std::size_t group = is_cpu(queue) ? 1 : 256;
-    const std::string options = "-DN=" + std::to_string(problem.size) + " -DGROUP=" + std::to_string(group);
-    const cl::Program program(clsplice::context_of(queue), std::string(raw_source));
-    if (program.build(options.c_str()) != CL_SUCCESS) throw std::runtime_error("the hand-written kernels do not build");
-    kernel_ = cl::Kernel(program, name_of(problem.operation));
-    work_items_ = is_axpy_ ? problem.size : group;
-  }
+        kernel_(queue, problem.operation, problem.size),
+        makes_event_(makes_event) {}
 
   double time() override {
     arrays_.reset();
@@ -27,12 +20,7 @@ class RawTrial : public Trial {
     const cl::Buffer out = arrays_.result.buffer();
     cl::Event event;
     return milliseconds_of([&] {
-      kernel_.setArg(0, x);
-      kernel_.setArg(1, out);
-      if (is_axpy_) kernel_.setArg(2, float{axpy_factor});
-      const std::size_t* group = is_axpy_ ? nullptr : &work_items_;
-      clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &work_items_, group, 0, nullptr,
-                             makes_event_ ? &event() : nullptr);
+      event = kernel_.launch(x, out, makes_event_);
       queue_.finish();
     });
   }
@@ -42,13 +30,32 @@ class RawTrial : public Trial {
  private:
   cl::CommandQueue queue_;
   DeviceArrays arrays_;
-  bool is_axpy_;
+  RawKernel kernel_;
   bool makes_event_;
-  cl::Kernel kernel_;
-  std::size_t work_items_ = 0;
 };
 
 }  // namespace
+
+RawKernel::RawKernel(const cl::CommandQueue& queue, Operation operation, std::size_t size)
+    : queue_(queue), is_axpy_(operation == Operation::axpy) {
+  const std::size_t group = is_cpu(queue) ? 1 : 256;
+  const std::string options = "-DN=" + std::to_string(size) + " -DGROUP=" + std::to_string(group);
+  const cl::Program program(clsplice::context_of(queue), std::string(raw_source));
+  if (program.build(options.c_str()) != CL_SUCCESS) throw std::runtime_error("the hand-written kernels do not build");
+  kernel_ = cl::Kernel(program, name_of(operation));
+  work_items_ = is_axpy_ ? size : group;
+}
+
+cl::Event RawKernel::launch(const cl::Buffer& x, const cl::Buffer& out, bool makes_event) const {
+  const float factor = axpy_factor;
+  clSetKernelArg(kernel_(), 0, sizeof(cl_mem), &x());
+  clSetKernelArg(kernel_(), 1, sizeof(cl_mem), &out());
+  if (is_axpy_) clSetKernelArg(kernel_(), 2, sizeof factor, &factor);
+  cl::Event event;
+  clEnqueueNDRangeKernel(queue_(), kernel_(), 1, nullptr, &work_items_, is_axpy_ ? nullptr : &work_items_, 0, nullptr,
+                         makes_event ? &event() : nullptr);
+  return event;
+}
 
 std::unique_ptr<Trial> raw_trial(const Problem& problem, const cl::CommandQueue& queue, bool makes_event) {
   return std::make_unique<RawTrial>(problem, queue, makes_event);

@@ -119,6 +119,8 @@ std::vector<Row> all_rows(std::size_t size, bool is_on_cpu) {
     row.strategy = clsplice::Strategy::gpu_portable;
     row.only_fastest_peers = is_on_cpu;
   });
+  for (const auto& [group, count] : {std::pair{"counted, all: ", size}, {"counted, 1/1000: ", size / 1000}})
+    add(group, main_rows(count), [&](Row& row) { row.capacity = size; });
   add("keys: ", sort_rows(size), with_fastest_peers);
   add("other: ", other_rows(size));
   add("fill: ", fill_rows(size, is_on_cpu));

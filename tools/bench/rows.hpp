@@ -19,6 +19,7 @@ struct Row {
   bool only_fastest_peers = false;  ///< The others add nothing, or take seconds for each sort on a CPU.
   std::size_t segments = 0;         ///< Of a top-k.
   std::size_t k = 0;
+  std::size_t capacity = 0;  ///< Of a counted call, whose peer is then the plain one.
 };
 
 /// Begins the names of the rows that the chart shows.

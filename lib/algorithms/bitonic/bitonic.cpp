@@ -18,6 +18,7 @@ namespace {
 // The kernel's cls_phase, which says what the members mean.
 struct Phase {
   cl_long low_bits, gap, first_top, last_top, bottom, mirrors;
+  cl_long sorted;  // The length of the runs that earlier merges have sorted.
 };
 
 cl_long bits_to_index(std::size_t count) { return static_cast<cl_long>(std::bit_width(count - 1)); }
@@ -30,15 +31,16 @@ cl_long contiguous_bits(cl_long tile_bits) { return std::min<cl_long>(5, tile_bi
 std::vector<Phase> phases_of(cl_long bottom, cl_long place_bits, cl_long tile_bits) {
   const cl_long end = bottom + place_bits;
   const cl_long tile_top = tile_bits - 1;
-  std::vector<Phase> phases{{tile_bits, 0, bottom, std::min(end - 1, tile_top), bottom, 1}};
+  std::vector<Phase> phases{{tile_bits, 0, bottom, std::min(end - 1, tile_top), bottom, 1, 1}};
   for (cl_long merge = tile_bits; merge < end; ++merge) {
+    const cl_long sorted = cl_long{1} << merge;
     for (cl_long top = merge; top >= tile_bits;) {
       const cl_long steps = std::min(top - tile_top, tile_bits - contiguous_bits(tile_bits));
       phases.push_back(
-          {tile_bits - steps, top - tile_top, tile_top, tile_top, tile_bits - steps, top == merge ? 1 : 0});
+          {tile_bits - steps, top - tile_top, tile_top, tile_top, tile_bits - steps, top == merge ? 1 : 0, sorted});
       top -= steps;
     }
-    phases.push_back({tile_bits, 0, tile_top, tile_top, bottom, 0});
+    phases.push_back({tile_bits, 0, tile_top, tile_top, bottom, 0, sorted});
   }
   return phases;
 }
@@ -72,7 +74,7 @@ Policy bitonic_policy(const Target& target, std::size_t key_size, std::size_t pa
 Bitonic::Bitonic(ContextState& state, const BitonicSpec& spec)
     : key_(spec.key_dtype, "BitonicSort"), kernels_(state, {.name = "bitonic"}, spec.devices) {
   const std::size_t payload_size = spec.idx_dtype.kind() != Kind::none ? complete_type(spec.idx_dtype).size() : 0;
-  kernels_.build([&](const Target& target) {
+  kernels_.build([this, payload_size](const Target& target) {
     Recipe recipe;
     recipe.set_policy(target, bitonic_policy(target, key_.dtype().size(), payload_size));
     recipe.define("CLS_STEPS", recipe.policy.steps);
@@ -86,19 +88,23 @@ Bitonic::Bitonic(ContextState& state, const BitonicSpec& spec)
 void Bitonic::append(CommandList& commands, const Array& keys, const Array& payloads, std::size_t axis) const {
   commands.use(keys, Access::write);
   commands.use(payloads, Access::write);
-  const Launcher launch(commands, kernels_.program_for(*commands.queue()), keys.size());
+  Indices indices = Indices::of(keys);
+  if (payloads) indices.limits.add(payloads.count());
+  const Extent extent(commands, indices, std::array{keys, payloads});
+  const Launcher launch(commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent);
+  const std::vector<std::size_t>& shape = view_of(keys).shape;
   const cl_long tile_bits = bits_to_index(launch.policy().tile_size());
-  const std::size_t length = keys.shape()[axis];
-  const std::size_t inner = std::accumulate(keys.shape().begin() + static_cast<std::ptrdiff_t>(axis) + 1,
-                                            keys.shape().end(), std::size_t{1}, std::multiplies<>());
-  const std::size_t outer = keys.size() / length / inner;
+  const std::size_t length = shape[axis];
+  const std::size_t inner = std::accumulate(shape.begin() + static_cast<std::ptrdiff_t>(axis) + 1, shape.end(),
+                                            std::size_t{1}, std::multiplies<>());
+  const std::size_t outer = indices.count / length / inner;
   const cl_long column_bits = std::min(bits_to_index(inner), contiguous_bits(tile_bits));
   const cl_long place_bits = bits_to_index(length);
   const std::size_t bands = outer * ceil_div(inner, std::size_t{1} << column_bits);
   for (const Phase& phase : phases_of(column_bits, place_bits, tile_bits)) {
-    launch("phase", launch.policy().tiles(bands << (column_bits + place_bits)), WithOffset{keys}, WithOffset{payloads},
-           key_.flip(/*descending=*/false), outer, length, inner, column_bits, place_bits, phase.low_bits, phase.gap,
-           phase.first_top, phase.last_top, phase.bottom, phase.mirrors);
+    launch("phase", launch.groups_for(launch.policy().tiles(bands << (column_bits + place_bits))), WithOffset{keys},
+           WithOffset{payloads}, key_.flip(/*descending=*/false), outer, length, inner, column_bits, place_bits,
+           phase.low_bits, phase.gap, phase.first_top, phase.last_top, phase.bottom, phase.mirrors, phase.sorted);
   }
 }
 

@@ -39,10 +39,10 @@ SortedArrays ColumnSort::sort_own(const RadixSortCall& call, std::span<const Arg
                                   const Placement& placement) const {
   CommandList commands(sort_.kernels().state(), sort_.kernels().queue_for(call.queue, args), call);
   const Binding binding(sort_.kernels(), args, placement);
-  const std::size_t size = sort_.checked_size(binding);
+  const std::size_t size = sort_.checked_indices(binding).count;
   const std::optional<std::size_t> key_array = sort_.key_array();
   const Array keys = key_array ? flat_slice(binding[*key_array], 0, size) : commands.scratch(sort_.key().dtype(), size);
-  if (!key_array) sort_.append_keys(commands, binding, keys);
+  if (!key_array) sort_.append_keys(commands, binding, binding.extent(commands, {.count = size}), keys);
   std::vector<Argument> columns{keys};
   for (const std::size_t follower : sort_.followers())
     columns.emplace_back(retyped(binding[follower], bytes_like(binding[follower].dtype())));

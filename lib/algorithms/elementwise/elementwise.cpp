@@ -21,8 +21,8 @@ void Elementwise::build_other_variants() const {
   for (const Target& target : kernels_.targets()) program(target, Variant::overlapping);
 }
 
-const FittedProgram& Elementwise::program(const Target& wanted, Variant variant) const {
-  return kernels_.program(wanted, variant, [&](const Target& target) {
+const FittedProgram& Elementwise::program(const Target& wanted, Variant variant, Dispatch dispatch) const {
+  return kernels_.program(wanted, variant, dispatch, [&](const Target& target) {
     Recipe recipe{.hooks = {Hook{"void", "cls_apply", {{"long", "i"}}}.execute(kernels_.code().snippet("operation"))},
                   .arrays_are_disjoint = variant == Variant::disjoint};
     add_map(recipe, target, map_policy(target, streamed_size_));
@@ -37,7 +37,7 @@ const FittedProgram& Elementwise::program(const Target& wanted, Variant variant)
 
 std::size_t Elementwise::checked_count(const ElementwiseCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
-  binding.require_available();
+  binding.require_fit_for_ranks();
   kernels_.target_for(*kernels_.queue_for(call.queue, args));
   return binding.checked_indices(call.range, effects_).count;
 }
@@ -50,9 +50,11 @@ void Elementwise::append(CommandList& commands, const ElementwiseCall& call, std
   binding.declare_arrays(commands);
   if (indices.count == 0) return;
   const Variant variant = binding.arrays_are_disjoint() ? Variant::disjoint : Variant::overlapping;
-  const Launcher launch(commands, program(target, variant), indices.count, binding.values());
+  const Extent extent = binding.extent(commands, indices);
+  const Launcher launch(commands, program(target, variant, extent.dispatch()), extent, binding.values());
   if (variant == Variant::disjoint && vector_loads_.suit(target) && vector_loads_.fit(binding, indices)) {
-    launch("runs", launch.policy().tiles(ceil_div(indices.count, vector_loads_.length())), indices.start);
+    launch("runs", launch.groups_for(launch.policy().tiles(ceil_div(indices.count, vector_loads_.length()))),
+           indices.start);
   } else {
     launch_map(launch, indices.start, indices.step);
   }

@@ -25,7 +25,7 @@ class Elementwise {
  private:
   enum class Variant { disjoint, overlapping };
 
-  const FittedProgram& program(const Target& wanted, Variant variant) const;
+  const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch = Dispatch::plain) const;
 
   KernelSet kernels_;
   Effects effects_;

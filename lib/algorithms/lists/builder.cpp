@@ -3,6 +3,8 @@
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "primitives/index_type.hpp"
+#include "runtime/launch/capture.hpp"
+#include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -22,9 +24,9 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
                                                   .devices = spec.devices,
                                                   .name = "list_check"});
   }
-  kernels_.build([&](const Target& target) {
-    Recipe recipe = lists_recipe(kernels_.code(), lists_, spec.debug);
-    add_map(recipe, target, lists_policy(target, spec.complex_kernel));
+  kernels_.build([this, debug = spec.debug, is_complex = spec.complex_kernel](const Target& target) {
+    Recipe recipe = lists_recipe(kernels_.code(), lists_, debug, target.dispatch);
+    add_map(recipe, target, lists_policy(target, is_complex));
     return recipe;
   });
 }
@@ -42,8 +44,29 @@ void ListBuilder::append_generate(CommandList& commands, const Binding& binding,
     given[index / lists_in_a_word] |= bits << (index % lists_in_a_word * 2);
   }
   for (const cl_ulong word : given) own.push_back(KernelArgument::of(word));
-  launch_map({commands, kernels_.program_for(*commands.queue()), work.objects + 1, binding.values(), own, work.digests,
-              is_counting});
+  own.insert(own.end(), {buffer_argument(work.digests), KernelArgument::of(cl_long{is_counting ? 1 : 0})});
+  const Extent extent = binding.extent(commands, work.rows, {}, work.lengths ? Dispatch::counted : Dispatch::plain);
+  if (extent.dispatch() == Dispatch::counted) {
+    own.insert(own.end(), {buffer_argument(work.lengths), KernelArgument::of(cl_long{work.lengths ? 0 : -1})});
+    for (const Array& entries : work.entries) own.push_back(KernelArgument::of(entries ? entries.size() : 0));
+  }
+  launch_map({commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(), own});
+}
+
+std::vector<std::size_t> ListBuilder::checked_capacities(const ListCapacity& given,
+                                                         const std::vector<bool>& is_built) const {
+  const UserCode& code = kernels_.code();
+  for (const auto& [name, entries] : given.by_name) find_list(code, lists_, "capacity", name);
+  std::vector<std::size_t> capacities(lists_.size());
+  for (std::size_t index = 0; index < lists_.size(); ++index) {
+    if (!is_built[index]) continue;
+    const auto named = given.by_name.find(lists_[index].name);
+    if (named == given.by_name.end() && !given.of_each)
+      refuse("{}: capacity: the list '{}' has none; give one to each list", code.name, lists_[index].name);
+    capacities[index] = named != given.by_name.end() ? named->second : given.of_each.value_or(0);
+    require_indexable(code, capacities[index], "the capacity");
+  }
+  return capacities;
 }
 
 std::size_t ListBuilder::checked_total(const ListForm& list, const Array& positions) const {
@@ -62,15 +85,17 @@ ListMap ListBuilder::append_writing(CommandList& commands, Work work, std::span<
   for (std::size_t mother = 0; mother < lists_.size(); ++mother) {
     const Array& positions = work.positions[mother];
     if (!positions) continue;
-    const std::size_t total = checked_total(lists_[mother], positions);
+    const std::size_t total = work.lengths ? 0 : checked_total(lists_[mother], positions);
     const auto [starts, nonempty_indices, compressed_indices] =
-        work.numbers[mother] ? positions_.compact(commands, positions, work.numbers[mother])
+        work.numbers[mother] ? positions_.compact(commands, positions, work.numbers[mother], /*waits=*/!work.lengths)
                              : Positions::Compacted{positions_.as_indices(commands, positions), {}, {}};
     for (std::size_t index = 0; index < lists_.size(); ++index) {
       const ListForm& list = lists_[index];
       if (list.mother != mother || !work.is_built[index]) continue;
-      work.entries[index] = commands.allocate(list.dtype, total);
-      result[list.name] = {total, starts, work.entries[index]};
+      const Array entries = work.entries[index] =
+          commands.allocate(list.dtype, work.lengths ? work.capacities[index] : total);
+      result[list.name] = {entries.size(), starts,
+                           work.lengths ? entries.first(work.lengths.slice(index + 1, index + 2)) : entries};
       if (compressed_indices) result.compactions_[list.name] = {nonempty_indices, compressed_indices};
     }
   }
@@ -78,20 +103,32 @@ ListMap ListBuilder::append_writing(CommandList& commands, Work work, std::span<
   return result;
 }
 
-ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const Names& omitted, std::size_t objects,
-                                               std::span<const Argument> args) const {
+ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const ListBuilderCall& call,
+                                               const Indices& objects, std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
-  require_indexable(code, objects);
+  const bool is_counted = !objects.limits.empty();
+  require_indexable(code, objects.count + (call.capacity ? 1 : 0));  // The number of rows is then a count.
   const std::vector<Array> none(lists_.size());
-  Work work{objects, std::vector(lists_.size(), true), none, none, none};
-  for (const std::string& name : omitted) work.is_built[find_list(code, lists_, "omit_lists", name)] = false;
+  // From -1, there is one row more than the count.
+  Work work{{-1, 1, objects.count + 1, objects.limits}, std::vector(lists_.size(), true), none, none, none};
+  for (const std::string& name : call.omit_lists) work.is_built[find_list(code, lists_, "omit_lists", name)] = false;
+  if (call.capacity) {
+    work.capacities = checked_capacities(call.capacity, work.is_built);
+    work.lengths = commands.allocate(index_type_of(code), 1 + lists_.size());
+  }
+  const Array row_count = is_counted ? work.lengths.first(1) : Array();
+  const auto for_each_row = [&](const DType& dtype) {
+    return with_count(commands.allocate(dtype, work.rows.count), row_count);
+  };
   for (std::size_t index = 0; index < lists_.size(); ++index) {
     Array& positions = work.positions[lists_[index].mother];
-    if (work.is_built[index] && !positions) positions = commands.allocate(count_type_of(code), objects + 1);
+    if (work.is_built[index] && !positions) positions = for_each_row(count_type_of(code));
   }
-  if (find_difference_) work.digests = commands.allocate(dtype_of<cl_ulong>(), objects + 1);
+  if (find_difference_) work.digests = for_each_row(dtype_of<cl_ulong>());
   append_generate(commands, binding, work, /*is_counting=*/true);
+  work.rows = {.count = work.rows.count};  // The second pass has the rows of the first, whatever that did to the count.
+  work.rows.limits.add(row_count);
   for (std::size_t index = 0; index < lists_.size(); ++index) {
     if (!work.positions[index]) continue;
     positions_.accumulate(commands, work.positions[index]);
@@ -101,12 +138,19 @@ ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const Name
   return work;
 }
 
-BuiltLists ListBuilder::enqueue(const ListBuilderCall& call, std::size_t objects,
-                                std::span<const Argument> args) const {
-  CommandList counting(kernels_.state(), kernels_.queue_for(call.queue, args), call);
-  const Work work = append_counting(counting, call.omit_lists, objects, args);
-  counting.submit();
-  CommandList writing(kernels_.state(), counting.queue(), call);
+BuiltLists ListBuilder::enqueue(const ListBuilderCall& call, const Indices& objects, std::span<const Argument> args,
+                                const Array& other_array) const {
+  const std::string& name = kernels_.code().name;
+  if (!call.capacity) Capture::forbid(name + ": a call with no capacity");
+  if (find_difference_) Capture::forbid(name + ": a call under debug");
+  CommandList counting(kernels_.state(), kernels_.queue_for(call.queue, args, other_array), call);
+  const Work work = append_counting(counting, call, objects, args);
+  std::optional<CommandList> after_wait;
+  if (!call.capacity) {
+    counting.submit();
+    after_wait.emplace(kernels_.state(), counting.queue(), call);
+  }
+  CommandList& writing = after_wait ? *after_wait : counting;
   ListMap lists = append_writing(writing, work, args);
   const Array difference = find_difference_ ? find_difference_->append(writing, {}, arguments(work.digests)) : Array();
   BuiltLists result{std::move(lists), writing.submit()};
@@ -140,7 +184,18 @@ ListOfListsBuilder::ListOfListsBuilder(const cl::Context& context, const ListBui
 
 BuiltLists ListOfListsBuilder::enqueue(const ListBuilderCall& call, Size n_objects,
                                        std::span<const Argument> args) const {
-  return impl_->enqueue(call, n_objects, args);
+  return impl_->enqueue(call, {.count = n_objects}, args);
+}
+
+BuiltLists ListOfListsBuilder::enqueue_counted(const ListBuilderCall& call, const Array& objects,
+                                               std::span<const Argument> args) const {
+  using namespace detail;
+  // One element might be meant as the number itself.
+  if (!objects.count()) refuse("the objects are a number or a counted view: pass x.size() or x.first(count)");
+  if (&view_of(objects).storage->state() != &impl_->state()) refuse("the objects belong to another context");
+  if (call.capacity) return impl_->enqueue(call, Indices::of(objects), args, objects);
+  Capture::forbid("a list builder's call with no capacity");
+  return impl_->enqueue(call, {.count = resolved(objects, {call.queue, call.wait_for}).size()}, args, objects);
 }
 
 }  // namespace clsplice

@@ -1,4 +1,4 @@
-// The algorithm behind ListOfListsBuilder: count and scan; wait for the totals and allocate; write.
+// The algorithm behind ListOfListsBuilder: count and scan; allocate, by a capacity or by the totals; write.
 #pragma once
 
 #include "algorithms/lists/declarations.hpp"
@@ -33,24 +33,29 @@ class ListBuilder {
  public:
   /// The arrays of one call. Those of a list are null where it does not need them.
   struct Work {
-    std::size_t objects;
+    Indices rows;  ///< The objects, and one more.
     std::vector<bool> is_built;
     std::vector<Array> positions;
     std::vector<Array> numbers;  ///< Of the objects whose lists are not empty.
     std::vector<Array> entries;
+    std::vector<std::size_t> capacities{};  ///< Empty if the totals are waited for.
+    Array lengths{};                        ///< With capacities: the number of rows, then each list's total.
     Array digests{};
   };
 
   ListBuilder(ContextState& state, const ListBuilderSpec& spec);
 
-  // The results' sizes come from the device, so it is two steps. The first must be submitted before the second is
-  // appended, which waits for it.
-  Work append_counting(CommandList& commands, const Names& omitted, std::size_t objects,
+  // Without capacities, the first step must be submitted before the second is appended, which waits for its totals.
+  Work append_counting(CommandList& commands, const ListBuilderCall& call, const Indices& objects,
                        std::span<const Argument> args) const;
   ListMap append_writing(CommandList& commands, Work work, std::span<const Argument> args) const;
-  BuiltLists enqueue(const ListBuilderCall& call, std::size_t objects, std::span<const Argument> args) const;
+  /// Objects with limits need a capacity. `other_array` may give the queue.
+  BuiltLists enqueue(const ListBuilderCall& call, const Indices& objects, std::span<const Argument> args,
+                     const Array& other_array = {}) const;
+  ContextState& state() const { return kernels_.state(); }
 
  private:
+  std::vector<std::size_t> checked_capacities(const ListCapacity& given, const std::vector<bool>& is_built) const;
   void append_generate(CommandList& commands, const Binding& binding, const Work& work, bool is_counting) const;
   std::size_t checked_total(const ListForm& list, const Array& positions) const;
 

@@ -109,7 +109,7 @@ std::vector<ListForm> list_forms(const UserCode& code, const ListBuilderSpec& sp
   return lists;
 }
 
-Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug) {
+Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug, Dispatch dispatch) {
   const NamedText call{"the call of generate", "generate(LIST_ARGS USER_ARGS cls_object)"};
   Recipe recipe{
       .hooks = {Hook{"void", "cls_generate", {{"long", "cls_object"}, {"cls_lists*", "cls_state"}}}.execute(call)},
@@ -127,6 +127,14 @@ Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bo
   for (std::size_t word = 0; word * lists_in_a_word < lists.size(); ++word)
     recipe.parameters.push_back({"ulong", fmt::format("cls_given{}", word)});
   recipe.parameters.insert(recipe.parameters.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
+  if (dispatch == Dispatch::counted) {
+    recipe.parameters.insert(recipe.parameters.end(),
+                             {{"global CLS_INDEX*", "cls_lengths"}, {"long", "cls_lengths_at"}});
+    for (std::size_t index = 0; index < lists.size(); ++index)
+      recipe.parameters.push_back({"ulong", fmt::format("cls_capacity{}", index)});
+    recipe.define("CLS_INDEX", index_type_of(code).name());
+    recipe.define("CLS_LARGEST_INDEX", fmt::format("{}UL", largest_value(index_type_of(code))));
+  }
   recipe.define("CLS_FOR_EACH_LIST(f)", calls);
   recipe.define("CLS_LISTS", lists.size());
   recipe.define("CLS_COUNT", count_type_of(code).name());

@@ -31,6 +31,6 @@ std::size_t find_list(const UserCode& code, const std::vector<ListForm>& lists, 
                       std::string_view name);
 
 /// All but the map's kernel. CLS_PARAMS ends with each list's entries and positions, the digests, and whether to count.
-Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug);
+Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bool debug, Dispatch dispatch);
 
 }  // namespace clsplice::detail

@@ -28,7 +28,7 @@ Workload lists_workload(const TuningCase& tried, bool is_complex) {
       .complex_kernel = is_complex});
   const auto append = [builder](CommandList& commands, const Array& x, const Array&) {
     CommandList counting(x, no_settings());
-    const ListBuilder::Work work = builder->append_counting(counting, {}, x.size(), arguments(x));
+    const ListBuilder::Work work = builder->append_counting(counting, {}, {.count = x.size()}, arguments(x));
     counting.submit();
     return std::vector{builder->append_writing(commands, work, arguments(x)).at("own").lists};
   };

@@ -31,17 +31,20 @@ Positions::Positions(ContextState& state, const UserCode& code, const std::vecto
   number.input_expr = "starts[min(i + 1, N - 1)] != starts[i]";
   number.name = "list_numbers";
   const ElementwiseSpec keep{
-      .arguments = "const count_type* starts, const count_type* number, start_type* kept, start_type* owner",
+      .arguments =
+          "const count_type* starts, const count_type* number, start_type* kept, start_type* owner, "
+          "start_type* lengths",
       .operation = R"(if (i < n - 1 && starts[i + 1] == starts[i]) return;
                       kept[number[i]] = starts[i];
-                      if (i < n - 1) owner[number[i]] = i)",
+                      if (i < n - 1) owner[number[i]] = i;
+                      else lengths[0] = number[i] + 1, lengths[1] = number[i])",
       .name = "list_compact"};
   number_nonempty_.emplace(state, completed(number, code, devices));
   keep_nonempty_.emplace(state, completed(keep, code, devices));
 }
 
 Array Positions::number_nonempty(CommandList& commands, const Array& positions) const {
-  Array numbers = commands.allocate(positions.dtype(), positions.size());
+  Array numbers = commands.allocate_like(positions);
   number_nonempty_.value().append(commands, {}, arguments(numbers, positions));
   return numbers;
 }
@@ -53,17 +56,23 @@ std::uint64_t Positions::last_of(const Array& positions) {
 
 Array Positions::as_indices(CommandList& commands, const Array& positions) const {
   if (!narrow_) return retyped(positions, index_type_);
-  Array indices = commands.allocate(index_type_, positions.size());
+  Array indices = commands.allocate_like(positions, index_type_);
   narrow_->append(commands, {}, arguments(positions, indices));
   return indices;
 }
 
-Positions::Compacted Positions::compact(CommandList& commands, const Array& positions, const Array& numbers) const {
-  const std::uint64_t nonempty = last_of(numbers);
+Positions::Compacted Positions::compact(CommandList& commands, const Array& positions, const Array& numbers,
+                                        bool waits) const {
+  const std::uint64_t nonempty = waits ? last_of(numbers) : positions.capacity() - 1;
+  const Array lengths = waits ? commands.scratch(index_type_, 2) : commands.allocate(index_type_, 2);
   Compacted compacted{commands.allocate(index_type_, nonempty + 1), commands.allocate(index_type_, nonempty),
                       as_indices(commands, numbers)};
   keep_nonempty_.value().append(commands, {},
-                                arguments(positions, numbers, compacted.starts, compacted.nonempty_indices));
+                                arguments(positions, numbers, compacted.starts, compacted.nonempty_indices, lengths));
+  if (!waits) {
+    compacted.starts = compacted.starts.first(lengths.slice(0, 1));
+    compacted.nonempty_indices = compacted.nonempty_indices.first(lengths.slice(1, 2));
+  }
   return compacted;
 }
 

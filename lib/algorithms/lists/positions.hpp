@@ -9,7 +9,7 @@
 
 namespace clsplice::detail {
 
-/// Positions are an array of the count type, with one element more than there are objects.
+/// Positions are an array of the count type, with one element more than there are objects. They may be counted.
 class Positions {
  public:
   struct Compacted {
@@ -30,8 +30,8 @@ class Positions {
   static std::uint64_t last_of(const Array& positions);
   /// In the index type, which must hold them.
   Array as_indices(CommandList& commands, const Array& positions) const;
-  /// Without the empty lists, in the index type. Waits for `numbers`.
-  Compacted compact(CommandList& commands, const Array& positions, const Array& numbers) const;
+  /// Without the empty lists, in the index type. Either it `waits` for `numbers`, or the first two are counted views.
+  Compacted compact(CommandList& commands, const Array& positions, const Array& numbers, bool waits) const;
 
  private:
   DType index_type_;

@@ -59,12 +59,16 @@ FillForm form_of(const FillSpec& spec, std::uint64_t range) {
   }
 }
 
+const ArrayView& view_to_fill(const Array& array) {
+  return uncounted_view_of(array, "the generator moves on by the number of draws, so an array to fill");
+}
+
 bool is_narrow_integer(const FillForm& form) { return form.name == "BITS" && (form.width == 8 || form.width == 16); }
 
 }  // namespace
 
 void prepare_fill(const Array& array, const FillRequest& request, const Call& call) {
-  const ArrayView& view = view_of(array);
+  const ArrayView& view = view_to_fill(array);
   view.require_available();
   view.storage->state().shared<FillKernel>(choose_queue(call.queue, view)->device,
                                            form_of({request.distribution, view.dtype}, request.range));
@@ -73,7 +77,7 @@ void prepare_fill(const Array& array, const FillRequest& request, const Call& ca
 std::uint64_t append_fill(CommandList& commands, const Array& array, const Rng& rng, const FillRequest& request,
                           const Placement& placement) {
   const auto [distribution, range, table] = request;
-  const ArrayView& view = view_of(array);
+  const ArrayView& view = view_to_fill(array);
   ContextState& state = view.storage->state();
   const FillSpec spec{distribution, view.dtype};
   FillForm form = form_of(spec, range);

@@ -28,7 +28,7 @@ FillKernel::FillKernel(ContextState& state, const FillForm& form)
           state,
           {.name = "fill_" + lower_case(form.name), .other_types = {{"the array", form.output}}, .tandem = form.part},
           form.devices) {
-  kernels_.build(std::bind_front(&FillKernel::make_recipe, this));
+  kernels_.build_plain(std::bind_front(&FillKernel::make_recipe, this));
 }
 
 Recipe FillKernel::make_recipe(const Target& target) const {

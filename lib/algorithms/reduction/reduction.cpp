@@ -54,7 +54,8 @@ Recipe Reduction::make_recipe(const Target& target) const {
                 expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
                 expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "cls_unused"}},
                                 code().snippet("reduce_expr"))},
-      .parameters = {{"long", "cls_vectors_fit"}}};
+      .parameters = {{"long", "cls_vectors_fit"}},
+      .runs_if_empty = true};
   recipe.set_policy(target,
                     reduce_policy(target, code().dtype, loads_vectors(target) ? VectorLoads::bytes : streamed_size_));
   define_operator(recipe, code().dtype, /*is_segmented=*/false);
@@ -80,6 +81,7 @@ Recipe Reduction::make_recipe(const Target& target) const {
 Indices Reduction::checked_indices(const Binding& binding, const ReductionCall& call) const {
   if (call.out) {
     binding.require_match(view_of(call.out), code().dtype, "out");
+    if (call.out.count()) refuse_counted(code().name + ": out");
     if (call.out.size() != 1) refuse("{}: out: expected one element, got {}", code().name, call.out.size());
   }
   return binding.checked_indices(call.range, map_effects_);
@@ -87,7 +89,7 @@ Indices Reduction::checked_indices(const Binding& binding, const ReductionCall& 
 
 std::size_t Reduction::checked_count(const ReductionCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
-  binding.require_available();
+  binding.require_fit_for_ranks();
   return checked_indices(binding, call).count;
 }
 
@@ -104,8 +106,9 @@ Reduced Reduction::fold(const ReductionCall& call, std::span<const Argument> arg
   const Array operands = array_of_bytes(kernels_.state(), commands.queue(), code().dtype, values, call.allocator);
   commands.use(operands, Access::read);
   const Array result = declare_result(commands, binding, call);
-  const Launcher launch(commands, kernels_.program_for(*commands.queue()), checked_indices(binding, call).count,
-                        binding.values(), false);
+  const Extent extent = binding.extent(commands, checked_indices(binding, call), {result});
+  const Launcher launch(commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(),
+                        false);
   launch("in_order", 1, WithOffset{result}, operands, operands.size());
   return {result, commands.submit()};
 }
@@ -114,9 +117,10 @@ Array Reduction::append(CommandList& commands, const ReductionCall& call, std::s
                         const Placement& placement) const {
   const Binding binding(kernels_, args, placement);
   const Indices indices = checked_indices(binding, call);
-  const FittedProgram& program = kernels_.program_for(*commands.queue());
+  const Extent extent = binding.extent(commands, indices, {call.out});
+  const FittedProgram& program = kernels_.program_for(*commands.queue(), extent.dispatch());
   const Target& target = program.target;
-  const Launcher launch(commands, program, indices.count, binding.values(),
+  const Launcher launch(commands, program, extent, binding.values(),
                         loads_vectors(target) && vector_loads_.fit(binding, indices));
   const std::size_t groups = launch.policy().groups(
       loads_vectors(target) ? ceil_div(indices.count, vector_loads_.length()) : indices.count, target.device);

@@ -45,7 +45,7 @@ void ScanLaunches::find_items() const {
     if (totals) find_total(totals);
     find_items_after(totals);
   } else {
-    launch("tiles", tiles, launch.tile_states(tiles, dtype), tiles_ahead);
+    launch("tiles", launch.groups_for(tiles), launch.tile_states(tiles, dtype), tiles_ahead);
   }
 }
 
@@ -59,14 +59,14 @@ std::size_t ScanLaunches::find_total(const Array& totals) const {
     launch("whole", 1, totals, launch.tiles());
     return launch.tiles();
   }
-  launch("totals", launch.tiles(), totals);
+  launch("totals", launch.groups_for(launch.tiles()), totals);
   launch("spine", 1, totals);
   return launch.tiles() - 1;
 }
 
 void ScanLaunches::find_items_after(const Array& totals) const {
   if (method == ScanMethod::shares) return launch("rest", launch.groups(), totals, /*lead=*/0);
-  if (method == ScanMethod::tile_totals) return launch("tiles", launch.tiles(), totals);
+  if (method == ScanMethod::tile_totals) return launch("tiles", launch.groups_for(launch.tiles()), totals);
   find_items();
 }
 

@@ -9,15 +9,15 @@ ScanPart::ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argum
     : scan_(scan),
       call_(call),
       binding_(scan.kernels_, args),
-      size_(scan.checked_size(binding_, call)),
+      size_(scan.checked_indices(binding_, call).count),
       queue_(scan.kernels_.queue_for(call.queue, args)),
       target_(scan.kernels_.target_for(*queue_)),
       is_staged_(!scan.hazard_of(binding_).empty()),
       variant_(is_staged_ ? Scan::Variant::staged_part : Scan::Variant::direct_part) {
-  scan.program(target_, variant_);
+  binding_.require_fit_for_ranks();
+  scan.program(target_, variant_, binding_.dispatch());
   for (const ScanSnippets::Fetch& fetch : scan.snippets_.fetches)
     binding_.require_room(fetch.parameter, {.count = size_});
-  binding_.require_available();
 }
 
 std::size_t ScanPart::total_bytes() const {
@@ -57,7 +57,7 @@ ScanLaunches ScanPart::launches(CommandList& commands, const Array& totals, std:
   if (is_staged_) values = {buffer_argument(staged_), buffer_argument(staged_starts_)};
   values.insert(values.end(),
                 {buffer_argument(halo_), buffer_argument(totals), KernelArgument::of(own), KernelArgument::of(parts_)});
-  return scan_.launches(commands, variant_, binding_, size_, values);
+  return scan_.launches(commands, variant_, binding_, {.count = size_}, values);
 }
 
 std::string ScanPart::total() {

@@ -74,8 +74,8 @@ ScanMethod Scan::method(const Target& target, Variant variant) const {
                                                                                    : ScanMethod::tile_totals;
 }
 
-const FittedProgram& Scan::program(const Target& wanted, Variant variant) const {
-  return kernels_.program(wanted, variant, [&](const Target& target) {
+const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispatch dispatch) const {
+  return kernels_.program(wanted, variant, dispatch, [&](const Target& target) {
     const DType& dtype = code().dtype;
     Recipe recipe{
         .hooks = snippets_.hooks, .length_name = "N", .arrays_are_disjoint = variant == Variant::direct_disjoint};
@@ -105,25 +105,28 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant) const 
   });
 }
 
-std::size_t Scan::checked_size(const Binding& binding, const ScanCall& call) const {
-  const std::size_t size = call.size ? std::size_t{*call.size} : binding.default_length("size");
+Indices Scan::checked_indices(const Binding& binding, const ScanCall& call) const {
+  Indices indices = call.size ? Indices{.count = *call.size} : binding.default_indices("size");
+  const std::size_t size = indices.count;
   require_indexable(kernels_.code(), size);
-  binding.require_room(snippets_.reading, {.count = size});
-  binding.require_room(snippets_.output, {.count = size});
+  binding.confine(indices, snippets_.reading);
+  binding.confine(indices, snippets_.output);
   for (const ScanSnippets::Fetch& fetch : snippets_.fetches) {
     binding.require_room(fetch.parameter, {.count = fetch.offset == 0 || size == 0 ? size : size - 1});
+    indices.limits.add(binding.array(fetch.parameter)->count);
   }
-  return size;
+  return indices;
 }
 
 std::string Scan::hazard_of(const Binding& binding) const {
   return standing_hazard_.empty() ? hazard_in_call(kernels_.code(), snippets_, binding) : standing_hazard_;
 }
 
-ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Binding& binding, std::size_t size,
+ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Binding& binding, const Indices& indices,
                             const KernelArguments& parameters) const {
   const Target& target = kernels_.target_for(*commands.queue());
-  const Launcher launch(commands, program(target, variant), size, binding.values(), parameters);
+  const Extent extent = binding.extent(commands, indices);
+  const Launcher launch(commands, program(target, variant, extent.dispatch()), extent, binding.values(), parameters);
   return {launch,
           method(target, variant),
           code().dtype,
@@ -134,7 +137,8 @@ ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Bindin
 
 void Scan::append(CommandList& commands, const ScanCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
-  const std::size_t size = checked_size(binding, call);
+  const Indices indices = checked_indices(binding, call);
+  const std::size_t size = indices.count;
   kernels_.target_for(*commands.queue());
   binding.declare_arrays(commands);
   if (size == 0) return;
@@ -146,9 +150,9 @@ void Scan::append(CommandList& commands, const ScanCall& call, std::span<const A
     staged = {buffer_argument(commands.scratch(code().dtype, size + 1)),
               buffer_argument(commands.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
   }
-  const ScanLaunches scan = launches(commands, variant, binding, size, staged);
-  commands.log("{}: {} elements by {}, {}{}", code().name, size, to_string(scan.method),
-               hazard.empty() ? "direct" : "staged because ", hazard);
+  const ScanLaunches scan = launches(commands, variant, binding, indices, staged);
+  commands.log("{}: {}{} elements by {}, {}{}", code().name, indices.limits.empty() ? "" : "up to ", size,
+               to_string(scan.method), hazard.empty() ? "direct" : "staged because ", hazard);
   scan.find_items();
   if (ends_with_map(variant)) launch_map(scan.launch);
 }

@@ -45,13 +45,13 @@ class Scan {
   Variant direct_variant(bool arrays_are_disjoint) const;
   bool needs_last_item(Variant variant) const;
   ScanMethod method(const Target& target, Variant variant) const;
-  const FittedProgram& program(const Target& wanted, Variant variant) const;
-  std::size_t checked_size(const Binding& binding, const ScanCall& call) const;
+  const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch = Dispatch::plain) const;
+  Indices checked_indices(const Binding& binding, const ScanCall& call) const;
   /// Why the call must be staged, if it must.
   std::string hazard_of(const Binding& binding) const;
   bool may_overlap() const;
   /// `parameters` are the recipe's.
-  ScanLaunches launches(CommandList& commands, Variant variant, const Binding& binding, std::size_t size,
+  ScanLaunches launches(CommandList& commands, Variant variant, const Binding& binding, const Indices& indices,
                         const KernelArguments& parameters) const;
   /// Once the items are staged, a map runs the output statements. The debug scan does that itself.
   bool ends_with_map(Variant variant) const { return is_staged(variant) && mode_ == Mode::parallel; }

@@ -54,6 +54,12 @@ Selected kept_part(Partitioned both) {
 
 }  // namespace
 
+Array Partitioned::dropped() const {
+  const Array& filled = detail::view_of(out_false).filled;
+  if (!filled) throw ArgumentError("dropped: out_false is not the one that partition gave");
+  return out_false.first(filled);
+}
+
 Selected copy_if(const Array& ary, const Snippet& predicate, const SelectCall& call) {
   return kept_part(run(Selection::copy_if, ary, &predicate, call));
 }

@@ -19,6 +19,14 @@ Effects test_effects(const UserCode& code, Selection selection) {
   return effects;
 }
 
+/// The user had no place to write `const`, so the snippet decides.
+std::vector<Access> accesses_by(const Effects& effects) {
+  std::vector<Access> accesses;
+  accesses.reserve(effects.arrays.size());
+  for (const ArrayUse& use : effects.arrays) accesses.push_back(use.may_write ? Access::write : Access::read);
+  return accesses;
+}
+
 }  // namespace
 
 SpecText select_text(const SelectSpec& spec) {
@@ -49,6 +57,7 @@ Selector::Selector(ContextState& state, const SelectSpec& spec)
     : selection_(spec.selection),
       kernels_(state, select_text(spec), spec.devices),
       effects_(test_effects(kernels_.code(), selection_)),
+      accesses_(accesses_by(effects_)),
       streams_(kernels_.code(), effects_) {
   if (selection_ == Selection::unique)
     require_small(code().name, "elements to compare", element_type().size(), largest_held);
@@ -77,7 +86,8 @@ Recipe Selector::make_recipe(const Target& target) const {
                 .length_name = "N",
                 .parameters = {{"global cls_element*", "cls_kept"},
                                {"global cls_element*", "cls_rejected"},
-                               {"global " + index_type + '*', "cls_out_count"}}};
+                               {"global " + index_type + '*', "cls_out_count"}},
+                .runs_if_empty = true};
   recipe.set_policy(target, select_policy(target, element_type()));
   recipe.define("CLS_INPUT", array_expression(0));
   recipe.define("CLS_PARTITION", selection_ == Selection::partition);
@@ -97,7 +107,7 @@ void Selector::launch_kernels(const Launcher& launch, const Binding& binding) co
   const DType& count_type = count_type_of(code());
   const Strategy strategy = launch.program().target.strategy;
   if (strategy == Strategy::gpu_single_pass)
-    return launch("tiles", launch.tiles(), launch.tile_states(launch.tiles(), count_type),
+    return launch("tiles", launch.groups_for(launch.tiles()), launch.tile_states(launch.tiles(), count_type),
                   streams_.tiles_ahead(launch, binding));
   const Array masks = strategy == Strategy::cpu
                           ? launch.scratch(dtype_of<cl_ulong>(), ceil_div(launch.size(), 64))
@@ -108,29 +118,31 @@ void Selector::launch_kernels(const Launcher& launch, const Binding& binding) co
 }
 
 Partitioned Selector::append(CommandList& commands, std::span<const Argument> args) const {
-  const Binding binding(kernels_, args);
-  const std::size_t size = binding[0].size();
+  Binding binding(kernels_, args);
+  binding.set_accesses(accesses_);
+  const Array& input = binding[0];
+  const std::size_t size = input.capacity();
   const std::size_t untested = selection_ == Selection::unique && size > 0 ? 1 : 0;
   require_indexable(code(), size);
-  binding.require_room(effects_, {.start = static_cast<cl_long>(untested), .count = size - untested});
-  const FittedProgram& kernels = kernels_.program_for(*commands.queue());
-  for (std::size_t index = 0; index < args.size(); ++index) {
-    // The user had no place to write `const`, so the snippet decides.
-    if (binding.array(index) != nullptr)
-      commands.use(binding[index], effects_.arrays[index].may_write ? Access::write : Access::read);
-  }
-  Partitioned result{
-      .out_true = commands.allocate(binding[0].dtype(), size),
-      .out_false = selection_ == Selection::partition ? commands.allocate(binding[0].dtype(), size) : Array(),
-      .count = commands.allocate(index_type_of(code()), 1),
-      .event = {}};
+  Indices tested{static_cast<cl_long>(untested), 1, size - untested, Indices::of(input).limits};
+  binding.confine(tested, effects_);
+  const Extent extent = binding.extent(commands, {.count = size, .limits = std::move(tested.limits)});
+  const FittedProgram& kernels = kernels_.program_for(*commands.queue(), extent.dispatch());
+  binding.declare_arrays(commands);
+
+  const bool is_partition = selection_ == Selection::partition;
+  const Array kept = commands.allocate_like(input);
+  const Array rejected = is_partition ? commands.allocate_like(input) : Array();
+  const Array counts = commands.allocate(index_type_of(code()), is_partition ? 2 : 1);
   if (size == 0) {
-    commands.zero(result.count);
+    commands.zero(counts);
   } else {
-    launch_kernels({commands, kernels, size, binding.values(), result.out_true, result.out_false, result.count},
-                   binding);
+    launch_kernels({commands, kernels, extent, binding.values(), kept, rejected, counts}, binding);
   }
-  return result;
+  if (!is_partition) return {kept, {}, counts, {}};
+  ArrayView dropped = view_of(rejected);
+  dropped.filled = counts.slice(1, 2);
+  return {kept, Array(std::move(dropped)), counts.slice(0, 1), {}};
 }
 
 }  // namespace clsplice::detail

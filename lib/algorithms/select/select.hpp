@@ -47,6 +47,7 @@ class Selector {
   Selection selection_;
   KernelSet kernels_;
   Effects effects_;
+  std::vector<Access> accesses_;
   Streams streams_;
 };
 

@@ -12,6 +12,7 @@ Fields shortcut_fields(ShortcutTypes& spec) { return {CLSPLICE_REQUIRED(x_dtype)
 Fields dot_fields(ShortcutTypes& spec) {
   return {CLSPLICE_REQUIRED(x_dtype), CLSPLICE_FIELD(y_dtype), CLSPLICE_FIELD(dtype)};
 }
+Fields copy_fields(ShortcutTypes& spec) { return {CLSPLICE_REQUIRED(x_dtype)}; }
 Fields arange_fields(ShortcutTypes& spec) { return {CLSPLICE_REQUIRED(dtype)}; }
 
 template <class Algorithm, class Spec>
@@ -31,7 +32,8 @@ Descriptor describe_shortcuts() {
            {"minimum", shortcut_fields, building<Reduction>(minimum_spec)},
            {"maximum", shortcut_fields, building<Reduction>(maximum_spec)},
            {"cumsum", shortcut_fields, building<Scan>(cumsum_spec)},
-           {"arange", arange_fields, building<Elementwise>(arange_spec)}}};
+           {"arange", arange_fields, building<Elementwise>(arange_spec)},
+           {"copy", copy_fields, building<Elementwise>(copy_spec)}}};
 }
 
 }  // namespace clsplice::detail

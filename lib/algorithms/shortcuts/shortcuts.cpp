@@ -193,7 +193,7 @@ using namespace detail;
 Reduced sum(const Array& x, const ShortcutCall& call) { return reduce("sum", sum_spec, call, x); }
 
 Reduced dot(const Array& x, const Array& y, const ShortcutCall& call) {
-  if (x.size() != y.size()) refuse("dot: x has {} elements and y has {}", x.size(), y.size());
+  if (x.capacity() != y.capacity()) refuse("dot: x has {} elements and y has {}", x.capacity(), y.capacity());
   return reduce("dot", dot_spec, call, x, y);
 }
 
@@ -205,10 +205,11 @@ Scanned cumsum(const Array& x, const ShortcutCall& call) {
   CommandList commands(x, call);
   const auto scan = shortcut<Scan>(commands, "cumsum", cumsum_spec, {x.dtype(), {}, call.dtype});
   const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
-  const Array out = call.out ? call.out : commands.allocate(dtype, x.size());
+  const Array out = call.out ? call.out : commands.allocate_like(x, dtype);
   if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
   scan->append(commands, {}, arguments(as_stored(x), as_stored(out)));
-  return {out, commands.submit()};
+  const bool takes_count = x.count() && view_of(out).shape.size() == 1;
+  return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
 }
 
 Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {

@@ -21,6 +21,8 @@ ReductionSpec minimum_spec(const ShortcutTypes& types);
 ReductionSpec maximum_spec(const ShortcutTypes& types);
 ScanSpec cumsum_spec(const ShortcutTypes& types);
 ElementwiseSpec arange_spec(const ShortcutTypes& types);
+/// For counted views.
+ElementwiseSpec copy_spec(const ShortcutTypes& types);
 
 /// Then a reduction leaves floats, and the map of `to_half_spec` rounds them.
 bool gives_halves(const ShortcutTypes& types);

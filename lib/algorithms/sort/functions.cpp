@@ -88,14 +88,14 @@ SortedArrays RadixSort::enqueue(const RadixSortCall& call, std::span<const Argum
 
 Sorted sort(const Array& keys, const SortCall& call) {
   CommandList commands(keys, call);
-  const SortSpec spec = sort_spec(keys.dtype(), index_type_for(keys.size()), call.descending);
+  const SortSpec spec = sort_spec(keys.dtype(), index_type_for(keys.capacity()), call.descending);
   return {append_sort(commands, "sort", {keys.dtype()}, spec, call.key_bits, arguments(keys)).front(),
           commands.submit()};
 }
 
 SortOrder argsort(const Array& keys, const SortCall& call) {
   CommandList commands(keys, call);
-  const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.size());
+  const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.capacity());
   const SortSpec spec = argsort_spec(keys.dtype(), index_dtype, call.descending);
   return {append_sort(commands, "argsort", {keys.dtype(), {}, call.index_dtype}, spec, call.key_bits, arguments(keys))
               .front(),
@@ -105,18 +105,19 @@ SortOrder argsort(const Array& keys, const SortCall& call) {
 Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call) const {
   ContextState& state = view_of(keys).storage->state();
   if (state.context() != context_()) refuse("KeyValueSorter: the keys belong to another context");
-  if (values.size() != keys.size())
-    refuse("KeyValueSorter: there are {} keys and {} values", keys.size(), values.size());
+  if (values.capacity() != keys.capacity())
+    refuse("KeyValueSorter: there are {} keys and {} values", keys.capacity(), values.capacity());
   const SortTypes types{keys.dtype(), nameable(values.dtype()), call.starts_dtype};
   CommandList commands(keys, call);
   const KeySearchSpec search = starts_spec(types);
-  if (keys.size() > largest_value(call.starts_dtype)) {
-    refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", keys.size(), call.starts_dtype.name());
+  if (keys.capacity() > largest_value(call.starts_dtype)) {
+    refuse("KeyValueSorter: the size {} is too large for the starts_dtype {}", keys.capacity(),
+           call.starts_dtype.name());
   }
 
   const Array starts = commands.allocate(call.starts_dtype, nkeys + 1);
   const std::vector<Array> sorted =
-      append_sort(commands, "key_value_sort", types, key_value_spec(types, index_type_for(keys.size())), {},
+      append_sort(commands, "key_value_sort", types, key_value_spec(types, index_type_for(keys.capacity())), {},
                   arguments(keys, retyped(values, types.value_dtype)));
   // The code of the key 0 is what its bits are inverted by.
   state.shared<KeySearch>(commands.queue()->device, search)

@@ -7,12 +7,16 @@
 namespace clsplice::detail {
 namespace {
 
+constexpr std::size_t keys_in_cell = 128;
+
 std::size_t bins_of(const Policy& policy) { return std::size_t{1} << policy.digit_bits; }
+std::size_t most_in_one_bucket(const Policy& policy) { return 4 * policy.items; }
 
 void launch_buckets(const Launcher& launch, std::size_t passes, const RadixForm& form) {
-  if (launch.size() <= 4 * launch.policy().items) return launch("buckets", 1, Array(), Array(), /*has_plan=*/false);
+  if (launch.size() <= most_in_one_bucket(launch.policy()))
+    return launch("buckets", 1, Array(), Array(), /*has_plan=*/false);
   const std::size_t workers = launch.policy().groups(launch.size() / 2, launch.device());
-  const std::size_t cells = std::min<std::size_t>(std::bit_floor(launch.size() / 128), 16384);
+  const std::size_t cells = std::min<std::size_t>(std::bit_floor(launch.size() / keys_in_cell), 16384);
   // The sizes of cls_plan and cls_tally.
   const Array plan = launch.scratch(dtype_of<cl_uchar>(), 24 + cells * sizeof(cl_ushort));
   const Array tallies =
@@ -45,12 +49,12 @@ void launch_onesweep(const Launcher& prepare, const Launcher& launch, std::size_
   const std::size_t states_at = 1 + portions * passes * (bins_of(policy) + 1);
   const std::size_t tiles_ahead = policy.tiles_ahead(form.key.dtype().size() + form.payload_size, launch.device());
   const Array control = launch.scratch(dtype_of<cl_ulong>(), states_at + tiles * bins_of(policy) / 2);
-  prepare("reset", ceil_div(control.size(), policy.group_size), control, control.size());
-  prepare("count", launch.groups(), control);
+  prepare("reset", ceil_div(states_at, policy.group_size), control, states_at);
+  prepare("count", launch.groups(), control, states_at);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
-      const std::size_t first = portion * portion_tiles;
-      launch("sweep", std::min(portion_tiles, tiles - first), control, states_at, pass, portion, first, tiles_ahead);
+      const std::size_t groups = launch.groups_for(std::min(portion_tiles, tiles - portion * portion_tiles));
+      launch("sweep", groups, control, states_at, pass, portion, portion_tiles, tiles_ahead);
     }
   }
 }
@@ -113,7 +117,7 @@ Policy few_keys_policy(const Target& target, std::size_t key_size) {
 
 Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form)
     : form_(std::move(form)), kernels_(state, {.name = name}, devices) {
-  kernels_.build([&](const Target& target) {
+  kernels_.build([this](const Target& target) {
     Recipe recipe{.templates = {"base/key.cl"},  // First, since the parameters have its types.
                   .parameters = {{"global const cls_key*", "cls_key_input"},
                                  {"long", "cls_key_offset"},
@@ -134,6 +138,8 @@ Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl:
     if (form_.sequential) {
       recipe.add_kernels("sort/sequential.cl", {"sequential"}, Policy());
     } else if (target.strategy == Strategy::cpu) {
+      recipe.define("CLS_MOST_IN_ONE_BUCKET", most_in_one_bucket(recipe.policy));
+      recipe.define("CLS_KEYS_IN_CELL", keys_in_cell);
       recipe.add_kernels("sort/cpu.cl", {"plan", "count", "move", "buckets"});
     } else {
       add_gpu_kernels(recipe, target, form_);
@@ -143,26 +149,27 @@ Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl:
 }
 
 void Radix::append(CommandList& commands, const RadixJob& job) const {
-  const FittedProgram& kernels = kernels_.program_for(*commands.queue());
+  const FittedProgram& kernels = kernels_.program_for(*commands.queue(), job.extent.dispatch());
+  const std::size_t size = job.extent.capacity();
   const bool is_cpu = kernels.target.strategy == Strategy::cpu;
   const std::size_t passes = std::max<std::size_t>(ceil_div(job.key_bits, kernels.policy.digit_bits), 1);
-  const bool are_few = !is_cpu && !form_.sequential && job.size <= kernels.policy_of("few").longest;
+  const bool are_few = !is_cpu && !form_.sequential && size <= kernels.policy_of("few").longest;
   const auto spare = [&](std::size_t element_size) {
     const bool is_needed = element_size > 0 && ((passes > 1 && !are_few) || is_cpu);
-    return is_needed ? commands.scratch(dtype_of<cl_uchar>(), job.size * element_size) : Array();
+    return is_needed ? commands.scratch(dtype_of<cl_uchar>(), size * element_size) : Array();
   };
   commands.use(job.keys, Access::read);
   commands.use(job.payloads, Access::read);
   const auto launcher = [&](const Array& sorted_keys, const Array& spare_keys, const Array& payloads,
                             const Array& sorted_payloads, const Array& spare_payloads) {
-    return Launcher(commands, kernels, job.size, WithOffset{job.may_overwrite_keys ? Array() : job.keys}, sorted_keys,
+    return Launcher(commands, kernels, job.extent, WithOffset{job.may_overwrite_keys ? Array() : job.keys}, sorted_keys,
                     job.may_overwrite_keys ? job.keys : spare_keys, WithOffset{payloads}, sorted_payloads,
                     spare_payloads, form_.key.flip(job.descending), job.key_bits, static_cast<bool>(job.sorted_keys));
   };
-  const Launcher launch = launcher(job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), job.size),
+  const Launcher launch = launcher(job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), size),
                                    spare(job.may_overwrite_keys ? 0 : form_.key.dtype().size()), job.payloads,
                                    job.sorted_payloads, job.idle_memory ? job.idle_memory : spare(form_.payload_size));
-  if (are_few) return launch("few", ceil_div(job.size, kernels.policy_of("few").items));
+  if (are_few) return launch("few", ceil_div(size, kernels.policy_of("few").items));
   if (form_.sequential) return launch("sequential", 1);
   if (is_cpu) return launch_buckets(launch, passes, form_);
   if (goes_by_shares(kernels.target, kernels.policy)) return launch_by_shares(launch, passes, form_);

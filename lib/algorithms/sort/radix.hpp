@@ -19,7 +19,7 @@ struct RadixForm {
 
 /// The last three arrays are the list's own.
 struct RadixJob {
-  std::size_t size;
+  Extent extent;
   std::size_t key_bits;
   bool descending;
   Array keys;

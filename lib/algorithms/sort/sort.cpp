@@ -55,7 +55,7 @@ Sort::Sort(ContextState& state, const SortSpec& spec)
               .sequential = spec.sequential}) {
   const UserCode& code = kernels_.code();
   if (!key_array_) {
-    kernels_.build([&](const Target& target) {
+    kernels_.build([this](const Target& target) {
       Hook hook{"void", "cls_apply", {{"const long", "i"}}};
       evaluate_key(hook, kernels_.code(), key_);
       hook.write("  cls_keys[i] = cls_bits;");
@@ -84,18 +84,20 @@ std::size_t Sort::payload_size() const {
   return payload_ == Payload::array ? code.parameters[followers_.front()].dtype.size() : 0;
 }
 
-std::size_t Sort::checked_size(const Binding& binding) const {
+Indices Sort::checked_indices(const Binding& binding) const {
   const UserCode& code = kernels_.code();
-  const std::size_t size = sorted_.empty() ? binding.default_length("size") : binding.array(sorted_.front())->size;
+  Indices indices = sorted_.empty() ? binding.default_indices("size") : Indices::of(binding[sorted_.front()]);
+  const std::size_t size = indices.count;
   for (const std::size_t index : sorted_) {
+    indices.limits.add(binding.array(index)->count);
     if (binding.array(index)->size == size) continue;
     refuse("{}: the sorted arrays differ in length: '{}' has {} elements and '{}' has {}", code.name,
            code.parameters[sorted_.front()].name, size, code.parameters[index].name, binding.array(index)->size);
   }
   require_indexable(code, size);
-  binding.require_room(effects_, {.count = size});
-  if (key_array_) binding.require_room(*key_array_, {.count = size});
-  return size;
+  binding.confine(indices, effects_);
+  if (key_array_) binding.confine(indices, *key_array_);
+  return indices;
 }
 
 std::size_t Sort::checked_key_bits(const RadixSortCall& call) const {
@@ -108,38 +110,44 @@ std::size_t Sort::checked_key_bits(const RadixSortCall& call) const {
   return bits;
 }
 
-void Sort::append_keys(CommandList& commands, const Binding& binding, const Array& keys) const {
+void Sort::append_keys(CommandList& commands, const Binding& binding, const Extent& extent, const Array& keys) const {
   binding.declare_arrays(commands);
-  launch_map({commands, kernels_.program_for(*commands.queue()), keys.size(), binding.values(), keys});
+  launch_map({commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(), keys});
 }
 
 std::vector<Array> Sort::append(CommandList& commands, const RadixSortCall& call,
                                 std::span<const Argument> args) const {
   const UserCode& code = kernels_.code();
   const Binding binding(kernels_, args);
-  const std::size_t size = checked_size(binding);
+  const Indices indices = checked_indices(binding);
+  const std::size_t size = indices.count;
   const std::size_t key_bits = checked_key_bits(call);
   kernels_.target_for(*commands.queue());
   if (key_array_) commands.use(binding[*key_array_], Access::read);
   std::vector<Array> sorted;
+  const auto add_result = [&](const DType& dtype) {
+    sorted.push_back(with_count(commands.allocate(dtype, size), indices.limits.empty() ? Array() : indices.limits[0]));
+  };
   for (const std::size_t index : sorted_) {
     commands.use(binding[index], Access::read);
-    sorted.push_back(commands.allocate(binding[index].dtype(), size));
+    add_result(binding[index].dtype());
   }
-  if (spec_.returns_order) sorted.push_back(commands.allocate(index_type_of(code), size));
+  if (spec_.returns_order) add_result(index_type_of(code));
   if (size == 0) return sorted;
 
   const auto output_of = [&](std::optional<std::size_t> parameter) {
     const auto found = std::ranges::find(sorted_, parameter);
     return found != sorted_.end() ? sorted[static_cast<std::size_t>(found - sorted_.begin())] : Array();
   };
-  RadixJob job{.size = size,
+  // Where the keys need no computing, no snippet runs.
+  const Extent extent = key_array_ ? Extent(commands, indices) : binding.extent(commands, indices);
+  RadixJob job{.extent = extent.without_scalars(),
                .key_bits = key_bits,
                .descending = spec_.descending,
                .keys = key_array_ ? binding[*key_array_] : commands.scratch(key_.dtype(), size),
                .may_overwrite_keys = !key_array_,
                .sorted_keys = output_of(key_array_)};
-  if (!key_array_) append_keys(commands, binding, job.keys);
+  if (!key_array_) append_keys(commands, binding, extent, job.keys);
   if (payload_ == Payload::array) {
     job.payloads = binding[followers_.front()];
     job.sorted_payloads = output_of(followers_.front());
@@ -151,7 +159,8 @@ std::vector<Array> Sort::append(CommandList& commands, const RadixSortCall& call
   }
   radix_.append(commands, job);
   for (std::size_t which = 0; which < gathers_.size(); ++which)
-    gathers_[which].append(commands, binding[followers_[which]], job.sorted_payloads, output_of(followers_[which]));
+    gathers_[which].append(commands, job.extent, binding[followers_[which]], job.sorted_payloads,
+                           output_of(followers_[which]));
   return sorted;
 }
 

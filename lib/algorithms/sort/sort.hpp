@@ -24,8 +24,8 @@ class Sort {
   std::vector<Array> append(CommandList& commands, const RadixSortCall& call, std::span<const Argument> args) const;
   SortedArrays enqueue(const RadixSortCall& call, std::span<const Argument> args) const;
   /// Computes them, where there is no `key_array`. `keys` is the list's own.
-  void append_keys(CommandList& commands, const Binding& binding, const Array& keys) const;
-  std::size_t checked_size(const Binding& binding) const;
+  void append_keys(CommandList& commands, const Binding& binding, const Extent& extent, const Array& keys) const;
+  Indices checked_indices(const Binding& binding) const;
   std::size_t checked_key_bits(const RadixSortCall& call) const;
 
   const SortSpec& spec() const { return spec_; }

@@ -74,8 +74,8 @@ class NumberReader {
     if (!is_integer_scalar(array.dtype()))
       refuse("{}: {}: expected an array of integers, got an array of {}", who_, field, describe(array.dtype()));
     binding_.require_match(view_of(array), array.dtype(), field);
-    if (array.size() >= segments || (may_be_one && array.size() == 1)) return;
-    refuse("{}: {} has {} elements, but there are {} segments", who_, field, array.size(), segments);
+    if (array.capacity() >= segments || (may_be_one && array.capacity() == 1)) return;
+    refuse("{}: {} has {} elements, but there are {} segments", who_, field, array.capacity(), segments);
   }
 
  private:
@@ -115,14 +115,20 @@ Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKC
   width = std::min(ks.largest, sizes.largest);
 
   if (segments > most_segments) refuse("{}: {} segments are too many; the limit is {}", who, segments, most_segments);
-  if (count.array && count.array.size() != 1)
-    refuse("{}: num_segments has {} elements, and must have one", who, count.array.size());
+  if (count.array && count.array.capacity() != 1)
+    refuse("{}: num_segments has {} elements, and must have one", who, count.array.capacity());
   reader.require_integers(count.array, "num_segments", 1, /*may_be_one=*/true);
   reader.require_integers(sizes.array, "segment_sizes", segments, /*may_be_one=*/true);
   reader.require_integers(ks.array, "k", segments, /*may_be_one=*/true);
   reader.require_integers(call.segment_starts, "segment_starts", segments, /*may_be_one=*/false);
   reader.require_integers(call.output_starts, "output_starts", segments, /*may_be_one=*/false);
   if (call.values) binding.require_match(view_of(call.values), call.values.dtype(), "values");
+
+  if (count.array && count.array.count()) refuse_counted(who + ": num_segments");
+  segment_limits.add(count.array);
+  for (const Array& numbers : {sizes.array, ks.array, call.segment_starts, call.output_starts}) {
+    if (numbers) segment_limits.add(numbers.count());
+  }
 
   lay_out_keys(rules, binding);
   require_indexable(rules.code, longest, sizes.array ? "max_segment_size" : "the segment size");
@@ -148,15 +154,20 @@ void Batch::lay_out_keys(const BatchRules& rules, const Binding& binding) {
   for (const auto& [name, view] : flat) {
     if (view->size < end) refuse("{}: {} has {} elements, but the segments end at {}", who, name, view->size, end);
     extent = std::min(extent, view->size);
+    key_limits.add(view->count);
   }
 
   longest = sizes.array ? std::min(sizes.largest, extent) : sizes.largest;
   for (const std::size_t index : rules.by_position) {
+    if (binding.array(index)->count)
+      refuse_counted(
+          fmt::format("{}: {}, which is read at [j],", who, named_argument(rules.code, binding, index).name));
     if (!sizes.array && segments > 0) binding.require_room(index, {.count = longest});
     longest = std::min(longest, binding.array(index)->size);
   }
   for (const std::size_t index : rules.by_segment) {
     const auto [name, view] = named_argument(rules.code, binding, index);
+    segment_limits.add(view->count);
     if (view->size >= segments || longest == 0) continue;
     refuse("{}: {} has {} elements, but {} is {}", who, name, view->size,
            count.array ? "max_num_segments" : "num_segments", segments);
@@ -178,6 +189,7 @@ void Batch::check_outputs(const BatchRules& rules, const Binding& binding) {
       given_of({{"out_keys", call.out_keys}, {"out_indices", call.out_indices}, {"out_values", call.out_values}});
   output_extent = call.output_starts && !outputs.empty() ? outputs.front().view->size : segments * width;
   for (const auto& [name, view] : outputs) {
+    if (view->count) refuse_counted(fmt::format("{}: {}", who, name));
     if (view->size == output_extent) continue;
     refuse("{}: {} has {} elements, but {}", who, name, view->size,
            call.output_starts ? fmt::format("{} has {}", outputs.front().name, output_extent)

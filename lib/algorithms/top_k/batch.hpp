@@ -35,7 +35,7 @@ class Batch {
   Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& settings);
 
   /// Whether the starts are the running sum of sizes on the device.
-  bool needs_starts() const { return stride < 0 && !call.segment_starts && sizes.array && sizes.array.size() > 1; }
+  bool needs_starts() const { return stride < 0 && !call.segment_starts && sizes.array && sizes.array.capacity() > 1; }
 
   const BatchedTopKCall& call;
   Numbers count;
@@ -45,6 +45,8 @@ class Batch {
   std::size_t width;               ///< The most results of one segment.
   std::int64_t stride = -1;        ///< -1 if the host does not know it.
   std::size_t extent = INT64_MAX;  ///< The flat indices below this exist.
+  Limits key_limits;               ///< And below these.
+  Limits segment_limits;           ///< The segments from the least of these on are empty.
   std::size_t longest = 0;         ///< The largest size that the arrays allow.
   std::size_t output_extent = 0;
 

@@ -25,7 +25,8 @@ std::size_t BatchedTopK::scratch_bytes(const BatchedTopKCall& call, std::span<co
 
 TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) {
   const detail::TopKRows rows(keys, k, call);
-  return rows.shaped(rows.kernel(keys.shape().back())->enqueue(rows.call, std::array<Argument, 1>{keys}));
+  return rows.shaped(
+      rows.kernel(detail::view_of(keys).shape.back())->enqueue(rows.call, std::array<Argument, 1>{keys}));
 }
 
 namespace detail {
@@ -33,18 +34,18 @@ namespace detail {
 TopKRows::TopKRows(const Array& given, const Count& k, const TopKCall& settings)
     : keys(given),
       select(settings.select),
-      shape(keys.shape().begin(), keys.shape().end() - 1),
+      shape(view_of(keys).shape.begin(), view_of(keys).shape.end() - 1),
       call{.queue = settings.queue,
            .wait_for = settings.wait_for,
            .allocator = settings.allocator,
            .num_segments = std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>()),
-           .segment_sizes = keys.shape().back(),
+           .segment_sizes = view_of(keys).shape.back(),
            .k = k,
            .values = settings.values} {
   if (std::holds_alternative<Array>(k.value)) refuse("top_k: k must be a host integer; BatchedTopK takes arrays");
-  if (call.values && call.values.shape() != keys.shape()) {
-    refuse("top_k: values has the shape {{{}}}, but the keys have {{{}}}", fmt::join(call.values.shape(), ", "),
-           fmt::join(keys.shape(), ", "));
+  if (call.values && view_of(call.values).shape != view_of(keys).shape) {
+    refuse("top_k: values has the shape {{{}}}, but the keys have {{{}}}", fmt::join(view_of(call.values).shape, ", "),
+           fmt::join(view_of(keys).shape, ", "));
   }
 }
 
@@ -63,8 +64,9 @@ TopKeys TopKRows::shaped(TopKeys top) const {
   if (!shape.empty()) top.counts = top.counts.reshape(shape);
   std::vector<std::size_t> rows = shape;
   rows.push_back(top.keys.shape().back());
+  const bool is_counted = keys.count() || (call.values && call.values.count());
   for (Array* result : {&top.keys, &top.indices, &top.values}) {
-    if (*result) *result = result->reshape(rows);
+    if (*result) *result = with_count(result->reshape(rows), is_counted ? top.counts : Array());
   }
   return top;
 }

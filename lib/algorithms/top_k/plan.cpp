@@ -100,7 +100,8 @@ void TopKPlan::launch_shortlists(const Launcher& launch) const {
         shares > 1 ? launch.scratch(dtype_of<cl_uchar>(), groups * job_.width * sizes_.entry()) : Array();
     if (level == 0) launch("find", groups, shares, span, lists);
     if (level > 0)
-      launch("merge", groups, shares, span, lists, levels_[level - 1].shares, levels_[level - 1].span, lower_lists);
+      launch("merge", groups, shares, span, lists, levels_[level - 1].shares, levels_[level - 1].span, lower_lists,
+             levels_[0].shares, levels_[0].span);
     lower_lists = lists;
   }
 }

@@ -42,25 +42,20 @@ void declare_array(Recipe& recipe, const std::string& element, const std::string
                            {{"global " + element + '*', "cls_" + name}, {"long", "cls_" + name + "_at"}});
 }
 
-/// In the form that cls_read_number takes.
-std::array<KernelArgument, 3> number_arguments(const Numbers& numbers) {
-  constexpr cl_ulong is_signed = 16;
-  constexpr cl_ulong is_per_segment = 32;
-  const Array& array = numbers.array;
-  if (!array) return {buffer_argument(array), KernelArgument::of(numbers.value), KernelArgument::of(cl_ulong{0})};
-  const cl_ulong flags =
-      (array.size() > 1 ? is_per_segment : 0) | (array.dtype().kind() == Kind::signed_integer ? is_signed : 0);
-  return {buffer_argument(array), KernelArgument::of(array.offset()), KernelArgument::of(array.dtype().size() | flags)};
-}
-
-/// For the parameters of `segment_recipe`, and then `others`.
-template <class... Others>
-Launcher segment_launcher(CommandList& commands, const FittedProgram& program, const Binding& binding,
-                          const Batch& batch, const Array& starts, const Others&... others) {
-  return Launcher(commands, program, batch.segments, binding.values(), number_arguments(batch.count),
-                  number_arguments(batch.sizes), number_arguments(batch.ks), number_arguments({starts}),
-                  number_arguments({batch.call.output_starts}), batch.stride, batch.longest, batch.extent, batch.width,
-                  batch.output_extent, others...);
+/// The values of `segment_recipe`'s parameters.
+KernelArguments segment_arguments(CommandList& commands, const Batch& batch, const Array& starts) {
+  const BatchedTopKCall& call = batch.call;
+  const std::array results{call.out_keys, call.out_indices, call.out_values, call.out_counts};
+  KernelArguments values;
+  for (const NumberArguments& number :
+       {limit_arguments(commands, batch.segment_limits, results),
+        number_arguments(batch.sizes.array, batch.sizes.value), number_arguments(batch.ks.array, batch.ks.value),
+        number_arguments(starts), number_arguments(call.output_starts)})
+    values.insert(values.end(), number.begin(), number.end());
+  values.push_back(KernelArgument::of(batch.stride));
+  for (const std::size_t size : {batch.longest, batch.segments, batch.width, batch.output_extent})
+    values.push_back(KernelArgument::of(size));
+  return values;
 }
 
 Array given_or_new(CommandList& commands, const Array& given, const DType& dtype,
@@ -90,9 +85,9 @@ TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* surve
 }
 
 /// A method's kernels may have had to shrink, and then it serves less.
-TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k) const {
+TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k, Dispatch dispatch) const {
   TopKMethod method = choose_top_k_method(target, sizes_, longest, k, first_method_);
-  while (choose_top_k_method(program(target, method).target, sizes_, longest, k, method) != method)
+  while (choose_top_k_method(program(target, method, dispatch).target, sizes_, longest, k, method) != method)
     method = choose_top_k_method(target, sizes_, longest, k, TopKMethod{static_cast<int>(method) + 1});
   return method;
 }
@@ -101,7 +96,7 @@ TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::si
 void TopK::build_near(const Target& target, std::size_t size, std::size_t k) const {
   size = std::min<std::size_t>(rules_.segment_size.value_or(size), rules_.max_segment_size.value_or(INT64_MAX));
   k = std::min<std::size_t>(rules_.k.value_or(k), rules_.max_k.value_or(INT64_MAX));
-  built_method(target, size, std::min(k, size));
+  built_method(target, size, std::min(k, size), Dispatch::plain);
 }
 
 void TopK::build_other_variants() const {
@@ -116,20 +111,20 @@ void TopK::build_other_variants() const {
 }
 
 Recipe TopK::segment_recipe() const {
-  Recipe recipe{.length_name = "cls_segments"};
+  Recipe recipe{.length_name = "cls_keys_end", .runs_if_empty = true};
   for (const std::string name : {"segment_count", "sizes", "ks", "starts", "output_starts"}) {
     declare_array(recipe, "const uchar", name);
     recipe.parameters.push_back({"long", "cls_" + name + "_form"});
   }
-  for (const char* name : {"cls_stride", "cls_longest", "cls_keys_end", "cls_width", "cls_output_end"})
+  for (const char* name : {"cls_stride", "cls_longest", "cls_segments", "cls_width", "cls_output_end"})
     recipe.parameters.push_back({"long", name});
   recipe.define("CLS_SIZE", rules_.segment_size ? fmt::format("{}L", std::size_t{*rules_.segment_size}) : "-1");
   recipe.define("CLS_K", rules_.k ? fmt::format("{}L", std::size_t{*rules_.k}) : "-1");
   return recipe;
 }
 
-const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) const {
-  return kernels_.program(wanted, method, [&](const Target& target) {
+const FittedProgram& TopK::program(const Target& wanted, TopKMethod method, Dispatch dispatch) const {
+  return kernels_.program(wanted, method, dispatch, [&](const Target& target) {
     const UserCode& code = kernels_.code();
     Recipe recipe = segment_recipe();
     recipe.define("CLS_HAS_KEY_ARRAY", key_array_.has_value());
@@ -161,7 +156,7 @@ const FittedProgram& TopK::program(const Target& wanted, TopKMethod method) cons
 }
 
 const FittedProgram& TopK::sizes_program(const Target& wanted) const {
-  return kernels_.program(wanted, sizes_variant, [&](const Target& target) {
+  return kernels_.program(wanted, sizes_variant, Dispatch::plain, [&](const Target& target) {
     Recipe recipe = segment_recipe();
     recipe.parameters.push_back({"global long*", "cls_given_sizes"});
     recipe.templates = {"top_k/sizes.cl"};
@@ -184,7 +179,8 @@ QueuePtr TopK::queue_for(const BatchedTopKCall& call, std::span<const Argument> 
 Array TopK::append_starts(CommandList& commands, const Binding& binding, const Batch& batch) const {
   const Target& target = kernels_.target_for(*commands.queue());
   Array starts = commands.scratch(dtype_of<cl_long>(), batch.segments);
-  launch_map(segment_launcher(commands, sizes_program(target), binding, batch, {}, starts));
+  launch_map({commands, sizes_program(target), batch.segments, binding.values(), segment_arguments(commands, batch, {}),
+              starts});
   starts_scan(kernels_.state(), target)->append(commands, {}, arguments(starts));
   return starts;
 }
@@ -195,8 +191,10 @@ void TopK::append_kernels(CommandList& commands, const Binding& binding, const B
   const std::size_t keys =
       batch.longest > batch.extent / batch.segments ? batch.extent : batch.segments * batch.longest;
   const std::size_t k = std::min(batch.width, batch.longest);
-  const TopKMethod method = built_method(target, batch.longest, k);
-  const FittedProgram& kernels = program(target, method);
+  const Extent extent = binding.extent(commands, {.count = batch.extent, .limits = batch.key_limits},
+                                       {top.keys, top.indices, top.values, top.counts});
+  const TopKMethod method = built_method(target, batch.longest, k, extent.dispatch());
+  const FittedProgram& kernels = program(target, method, extent.dispatch());
   const TopKPlan plan(kernels.target, sizes_, method,
                       {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted});
   commands.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments, batch.longest,
@@ -208,9 +206,9 @@ void TopK::append_kernels(CommandList& commands, const Binding& binding, const B
   const Array indices =
       parks_places ? commands.scratch(index_type_of(kernels_.code()), batch.output_extent) : top.indices;
   const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : batch.call.segment_starts;
-  plan.launch_kernels(segment_launcher(commands, kernels, binding, batch, starts, WithOffset{top.keys},
-                                       WithOffset{indices}, WithOffset{top.counts}, WithOffset{top.values},
-                                       WithOffset{values}, values ? values.dtype().size() : 0));
+  plan.launch_kernels(Launcher(commands, kernels, extent, binding.values(), segment_arguments(commands, batch, starts),
+                               WithOffset{top.keys}, WithOffset{indices}, WithOffset{top.counts},
+                               WithOffset{top.values}, WithOffset{values}, values ? values.dtype().size() : 0));
 }
 
 std::size_t TopK::scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const {

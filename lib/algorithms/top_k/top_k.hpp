@@ -28,9 +28,9 @@ class TopK {
 
  private:
   Recipe segment_recipe() const;
-  const FittedProgram& program(const Target& wanted, TopKMethod method) const;
+  const FittedProgram& program(const Target& wanted, TopKMethod method, Dispatch dispatch) const;
   const FittedProgram& sizes_program(const Target& wanted) const;
-  TopKMethod built_method(const Target& target, std::size_t longest, std::size_t k) const;
+  TopKMethod built_method(const Target& target, std::size_t longest, std::size_t k, Dispatch dispatch) const;
   void build_near(const Target& target, std::size_t size, std::size_t k) const;
   QueuePtr queue_for(const BatchedTopKCall& call, std::span<const Argument> args) const;
   Array append_starts(CommandList& commands, const Binding& binding, const Batch& batch) const;

@@ -38,35 +38,48 @@ class Binding {
   }
   const Array& operator[](std::size_t parameter) const { return std::get<Array>(args_[parameter].value()); }
 
-  /// The first array's size. `setting` is what the caller could have given instead.
-  std::size_t default_length(std::string_view setting) const;
-  /// By default those of the first array. Refuses them as `require_room` does.
+  /// Those of the first array. `setting` is what the caller could have given instead.
+  Indices default_indices(std::string_view setting) const;
+  /// By default those of the first array. They are kept within the arrays, as by `confine`.
   Indices checked_indices(const std::optional<Range>& range, const Effects& effects) const;
 
-  /// Refuses an array that a snippet is sure to overrun.
-  void require_room(const Effects& effects, const Indices& indices) const;
+  /// For each array that a snippet is sure to use at `[i]`: refuses it if it is too short, and limits the indices to
+  /// its count if it has one.
+  void confine(Indices& indices, const Effects& effects) const;
+  void confine(Indices& indices, std::size_t parameter) const;
   void require_room(std::size_t parameter, const Indices& indices) const;
   /// Refuses an array that the call has besides its arguments, if it is not of this type and context.
   void require_match(const ArrayView& array, const DType& dtype, std::string_view role) const;
 
-  /// Refuses an array that a broadcast is using, as `declare_arrays` does.
-  void require_available() const;
+  /// For a call across ranks: refuses a counted view, and as `declare_arrays` does, an array that a broadcast is using.
+  void require_fit_for_ranks() const;
 
   /// Whether no array that may be written overlaps another.
   bool arrays_are_disjoint() const;
 
+  /// For an algorithm that knows better than the spec what is written. They must outlive the binding.
+  void set_accesses(std::span<const Access> accesses) { accesses_ = accesses; }
   void declare_arrays(CommandList& commands) const;
+
+  /// Counted if a scalar is on the device. Limits make it so too.
+  Dispatch dispatch() const { return zeros_.empty() ? Dispatch::plain : Dispatch::counted; }
+  /// For the launches that follow. `results` are the arrays that they write besides the arguments.
+  Extent extent(CommandList& commands, const Indices& indices, std::initializer_list<Array> results = {},
+                Dispatch least = Dispatch::plain) const;
   /// The user's part of CLS_PARAMS.
   const KernelArguments& values() const { return values_; }
 
  private:
   void bind(const Parameter& parameter, const Argument::Value& value);
+  void bind_device_scalar(const Parameter& parameter, const ArrayView& view);
   void require_constant_room(const Parameter& parameter, const ArrayView& view) const;
 
   const KernelSet& kernels_;
   const UserCode& code_;
   std::span<const Argument> args_;
+  std::span<const Access> accesses_;
   KernelArguments values_;
+  std::vector<std::byte> zeros_;  // Stands in `values_` for each scalar that is on the device.
 };
 
 }  // namespace clsplice::detail

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "runtime/launch/capture.hpp"
 #include "runtime/launch/submission.hpp"
 
 namespace clsplice::detail {
@@ -88,8 +89,64 @@ std::array<KernelArgument, 2> CommandList::tile_states(std::size_t words, const 
           KernelArgument::promise(KernelArgument::epoch, epochs_++)};
 }
 
-cl::Event CommandList::submit() const { return Submission(*this).run(); }
+void CommandList::append(const CommandList& other) {
+  const std::size_t first_argument = arguments_.size();
+  for (const KernelArgument& argument : other.arguments_) {
+    const KernelArgument::Kind kind = argument.kind();
+    const bool is_numbered = kind == KernelArgument::scratch || kind == KernelArgument::epoch;
+    add(is_numbered ? KernelArgument::promise(
+                          kind, argument.number() + (kind == KernelArgument::epoch ? epochs_ : scratch_.size()))
+                    : argument);
+  }
+  const auto moved = [&](Arguments range) {
+    return Arguments{range.begin + first_argument, range.end + first_argument};
+  };
+  const auto moved_launch = [&](const Launch& old) {
+    return Launch{old.kernel, old.groups, moved(old.own), moved(old.shared)};
+  };
+  for (const ScratchRequest& request : other.scratch_) scratch_.push_back({request.bytes});
+  for (const auto& command : other.commands_) {
+    if (const auto* old = std::get_if<Launch>(&command)) {
+      launch(moved_launch(*old));
+    } else {
+      Transfer transfer = std::get<Transfer>(command);
+      transfer.buffers = moved(transfer.buffers);
+      note_scratch(transfer.buffers);
+      commands_.emplace_back(transfer);
+    }
+  }
+  for (const auto& [array, access] : other.uses_) use(array, access);
+  kept_.insert(kept_.end(), other.kept_.begin(), other.kept_.end());
+  if (other.epochs_ > 0) clear_states_ = moved_launch(other.clear_states_);
+  state_words_ = std::max(state_words_, other.state_words_);
+  epochs_ += other.epochs_;
+}
 
-void CommandList::submit_and_wait() const { Submission(*this).run_and_wait(); }
+void CommandList::write_log() const {
+  for (const std::string& line : log_) state_.settings.log("{}", line);
+}
+
+cl::Event CommandList::submit() const {
+  write_log();
+  if (Capture* capture = Capture::current()) {
+    capture->take(*this, queue_, wait_for_);
+    return {};
+  }
+  ScratchMemory memory(*this);
+  return Submission(*this, memory, queue_, wait_for_).run();
+}
+
+void CommandList::submit_and_wait() const {
+  Capture::forbid("this call");
+  write_log();
+  ScratchMemory memory(*this);
+  Submission(*this, memory, queue_, wait_for_).run_and_wait();
+}
+
+void CommandList::submit_around(const std::function<void()>& work) const {
+  Capture::forbid("this call");
+  ScratchMemory memory(*this);
+  Submission(*this, memory, queue_, wait_for_).run_around(work);
+}
 
 }  // namespace clsplice::detail

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <concepts>
+#include <functional>
 #include <memory_resource>
 #include <span>
 #include <variant>
@@ -61,6 +62,11 @@ class CommandList {
   void use(const Array& array, Access access);
   /// A new array that the commands write, and that outlives the list.
   Array allocate(const DType& dtype, std::size_t size);
+  /// The same, flat and as long as `input`, with its count if it has one. By default it has the input's type.
+  Array allocate_like(const Array& input, const DType& dtype) {
+    return with_count(allocate(dtype, input.capacity()), view_of(input).count);
+  }
+  Array allocate_like(const Array& input) { return allocate_like(input, input.dtype()); }
   /// An array for this list's commands alone. It gets memory when the list is submitted, and shares that with others
   /// that are used only before or after it.
   Array scratch(const DType& dtype, std::size_t size);
@@ -86,17 +92,27 @@ class CommandList {
     (add(values), ...);
     return {begin, arguments_.size()};
   }
-  void keep(std::shared_ptr<const Program> program) { programs_.push_back(std::move(program)); }
+  /// For as long as the list lives.
+  void keep(std::shared_ptr<const void> owner) { kept_.push_back(std::move(owner)); }
   void launch(const Launch& launch);
   /// The words of `block/tile_states.cl` and an epoch, for one launch. All share one buffer. Should that need clearing,
   /// the list begins with `clear`, whose own arguments are then the buffer and its words.
   std::array<KernelArgument, 2> tile_states(std::size_t words, const Launch& clear);
 
+  /// All of another list's commands, with what they use and keep. Its settings and its log are left out.
+  void append(const CommandList& other);
+
   /// Returns the event that covers all commands. With none, it still covers what they would have waited for.
+  /// Within `capture` it hands the commands to that, and returns a null event.
   cl::Event submit() const;
   void submit_and_wait() const;
+  /// For a list with no commands: waits for its turn, and runs `work` in their place, as one call. `work` may use the
+  /// arrays on a queue of its own.
+  void submit_around(const std::function<void()>& work) const;
 
  private:
+  friend class Capture;
+  friend class Replay;
   friend class ScratchMemory;
   friend class Submission;
 
@@ -134,6 +150,7 @@ class CommandList {
   }
   void transfer(Transfer::Kind kind, const Array& from, const Array& to, void* host);
   void note_scratch(Arguments range);
+  void write_log() const;
 
   ContextState& state_;
   QueuePtr queue_;
@@ -144,7 +161,7 @@ class CommandList {
   std::pmr::vector<Use> uses_{&memory_};
   std::pmr::vector<KernelArgument> arguments_{&memory_};
   std::pmr::vector<std::variant<Launch, Transfer>> commands_{&memory_};
-  std::pmr::vector<std::shared_ptr<const Program>> programs_{&memory_};
+  std::pmr::vector<std::shared_ptr<const void>> kept_{&memory_};
   std::pmr::vector<ScratchRequest> scratch_{&memory_};
   std::vector<std::string> log_;
   std::size_t state_words_ = 0;

@@ -50,13 +50,13 @@ LaunchedKernel& note_launch(const Kernel& kernel, cl_context context) {
   Launches& launches = all_launches();
   const std::size_t name = std::hash<std::string>()(kernel.name());
   auto known = std::ranges::find_if(launches.kernels, [&](const LaunchedKernel& each) {
-    return each.handle == kernel.handle() && each.name == name && each.context == context;
+    return each.handle == kernel.origin() && each.name == name && each.context == context;
   });
   if (known == launches.kernels.end()) {
     std::erase_if(launches.kernels, [&](const LaunchedKernel& each) {
       return launches.is_stale(each) && std::ranges::all_of(each.flights, has_landed);
     });
-    known = launches.kernels.insert(launches.kernels.end(), {kernel.handle(), context, name});
+    known = launches.kernels.insert(launches.kernels.end(), {kernel.origin(), context, name});
   }
   if (launches.is_stale(*known)) {
     known->loaded_width = 0;

@@ -1,11 +1,25 @@
 #include "runtime/launch/indices.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "runtime/memory/storage.hpp"
 
 namespace clsplice::detail {
+
+void Limits::add(const Array& count) {
+  if (count &&
+      std::ranges::none_of(*this, [&](const Array& known) { return view_of(known).coincides(view_of(count)); }))
+    push_back(count);
+}
+
+Indices Indices::of(const Array& array) {
+  Indices indices{.count = view_of(array).size};
+  indices.limits.add(view_of(array).count);
+  return indices;
+}
 
 // The arithmetic is unsigned because the distance between two longs may not fit in one.
 

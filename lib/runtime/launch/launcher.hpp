@@ -1,7 +1,7 @@
 // Appends launches of one program's kernels to a list. They all have the same CLS_KERNEL_PARAMS.
 #pragma once
 
-#include "runtime/launch/command_list.hpp"
+#include "runtime/launch/extent.hpp"
 #include "runtime/programs/kernel_set.hpp"
 
 namespace clsplice::detail {
@@ -10,13 +10,14 @@ namespace clsplice::detail {
 /// The caller tells the list which arrays it uses.
 class Launcher {
  public:
-  /// `values` are those of the binding, then of the recipe's `parameters`.
+  /// `values` are those of the binding, then of the recipe's `parameters`. The program is for the extent's dispatch.
   template <class... Values>
-  Launcher(CommandList& commands, const FittedProgram& program, Extent extent, const Values&... values)
+  Launcher(CommandList& commands, const FittedProgram& program, const Extent& extent, const Values&... values)
       : commands_(commands),
         program_(program),
-        size_(static_cast<std::size_t>(extent.count)),
-        shared_(commands.add_arguments(KernelArgument::of(extent), values...)) {
+        size_(extent.capacity()),
+        has_limits_(extent.has_limits()),
+        shared_(commands.add_arguments(size_, extent.arguments(), values...)) {
     commands.keep(program.program);
   }
 
@@ -37,14 +38,23 @@ class Launcher {
   const FittedProgram& program() const { return program_; }
   const Policy& policy() const { return program_.policy; }
   const DeviceFacts& device() const { return program_.target.device; }
+  /// With limits, the capacity.
   std::size_t size() const { return size_; }
   std::size_t tiles() const { return policy().tiles(size_); }
   std::size_t groups() const { return policy().groups(size_, device()); }
+  /// For a kernel whose groups go on while `cls_takes_another`. Spare groups cost time, so a count gets only enough to
+  /// fill the device a few times; but not where the driver would cut their loops short.
+  std::size_t groups_for(std::size_t tiles) const {
+    const std::size_t groups_per_unit = device().is_cpu ? 4 : 32;
+    const bool is_bounded = has_limits_ && !device().has(Quirk::cuts_long_loops);
+    return is_bounded ? std::min(tiles, groups_per_unit * device().compute_units) : tiles;
+  }
 
  private:
   CommandList& commands_;
   const FittedProgram& program_;
   std::size_t size_;
+  bool has_limits_;
   CommandList::Arguments shared_;
 };
 

@@ -40,12 +40,15 @@ ScratchMemory::Plan ScratchMemory::plan(const CommandList& list) {
 ScratchMemory::ScratchMemory(const CommandList& list) : ScratchMemory(list, plan(list)) {
   pooled_.reserve(plan_.sizes.size() + std::min<std::size_t>(list.epochs_, 1));
   for (const std::size_t bytes : plan_.sizes) take(bytes, /*for_tile_states=*/false);
-  if (list.epochs_ == 0) return;
-  take(list.state_words_ * sizeof(cl_ulong), /*for_tile_states=*/true);
-  if (!pooled_.empty()) earlier_epochs_ = std::exchange(pooled_.back().epoch, 0);
-  if (earlier_epochs_ + list.epochs_ > last_epoch) earlier_epochs_ = 0;
-  if (earlier_epochs_ == 0)
-    words_to_clear_ = pooled_.empty() ? list.state_words_ : pooled_.back().capacity / sizeof(cl_ulong);
+  if (list.epochs_ > 0) take(list.state_words_ * sizeof(cl_ulong), /*for_tile_states=*/true);
+}
+
+std::size_t ScratchMemory::draw_epochs() {
+  if (list_.epochs_ == 0) return 0;
+  earlier_epochs_ = pooled_.empty() ? 0 : std::exchange(pooled_.back().epoch, 0);
+  if (earlier_epochs_ + list_.epochs_ > last_epoch) earlier_epochs_ = 0;
+  const std::size_t words = pooled_.empty() ? list_.state_words_ : pooled_.back().capacity / sizeof(cl_ulong);
+  return words_to_clear_ = earlier_epochs_ == 0 ? words : 0;
 }
 
 ScratchMemory::~ScratchMemory() {

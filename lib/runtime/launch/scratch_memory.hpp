@@ -1,4 +1,4 @@
-// The memory that a list's scratch arrays and tile states get for one submission.
+// The memory that a list's scratch arrays and tile states get: for one submission, or for all of a graph's.
 #pragma once
 
 #include "runtime/launch/command_list.hpp"
@@ -30,8 +30,8 @@ class ScratchMemory {
     for (const Array& array : given_) visit(view_of(array).storage->history());
   }
 
-  /// Of the tile states; 0 if they hold only earlier epochs.
-  std::size_t words_to_clear() const { return words_to_clear_; }
+  /// Begins each submission. Returns how many words of the tile states to clear; 0 if they hold only earlier epochs.
+  std::size_t draw_epochs();
   /// Once all commands are enqueued. Without this, the next user of the tile states clears them.
   void confirm_epochs(bool clearing_is_sure);
 

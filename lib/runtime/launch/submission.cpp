@@ -15,11 +15,11 @@ void Submission::for_each_history(Visit visit) {
 
 /// Calls a clEnqueue function with the queue, `args`, and the events.
 template <class Function, class... Args>
-void Submission::send(bool needs_event, Function function, const char* call, Args... args) {
+void Submission::send(bool with_event, Function function, const char* call, Args... args) {
   cl_event event = nullptr;
   const auto attempt = [&] {
     return function(queue_->handle(), args..., static_cast<cl_uint>(waits_.size()),
-                    waits_.empty() ? nullptr : waits_.data(), needs_event ? &event : nullptr);
+                    waits_.empty() ? nullptr : waits_.data(), with_event ? &event : nullptr);
   };
   cl_int status = attempt();
   if (is_out_of_memory(status)) {  // Some drivers allocate a buffer only when it is first used.
@@ -36,19 +36,19 @@ void Submission::send(bool needs_event, Function function, const char* call, Arg
 }
 
 cl::Event Submission::run() {
-  for (const std::string& line : list_.log_) list_.state_.settings.log("{}", line);
   take_turn();
-  if (const std::size_t words = memory_.words_to_clear(); words > 0) {
+  if (const std::size_t words = memory_.draw_epochs(); words > 0) {
     CommandList::Launch clear = list_.clear_states_;
     clear.groups = ceil_div(words, clear.kernel->group_size());
     send_launch(clear, std::array{KernelArgument::promise(KernelArgument::tile_states), KernelArgument::of(words)},
                 false);
   }
   for (const auto& command : list_.commands_) {
+    const bool is_last = &command == &list_.commands_.back();
     if (const auto* launch = std::get_if<CommandList::Launch>(&command)) {
-      send_launch(*launch, list_.at(launch->own), /*is_last=*/&command == &list_.commands_.back());
+      send_launch(*launch, list_.at(launch->own), is_last);
     } else {
-      send_transfer(std::get<CommandList::Transfer>(command));
+      send_transfer(std::get<CommandList::Transfer>(command), is_last);
     }
   }
   cl::Event event = close();
@@ -57,17 +57,42 @@ cl::Event Submission::run() {
   return event;
 }
 
+void Submission::wait(const cl::Event& event) const {
+  if (device_.has(Quirk::loses_wakeups) && !queue_->is_in_order) {
+    const Command call(event, queue_);
+    for (const WaitClock::time_point start = WaitClock::now(); call.status_or_error() > CL_COMPLETE;) nap(start);
+  }
+  await(event);
+}
+
 void Submission::run_and_wait() {
   try {
-    const Command call(run(), queue_);
-    if (device_.has(Quirk::loses_wakeups) && !queue_->is_in_order) {
-      for (const WaitClock::time_point start = WaitClock::now(); call.status_or_error() > CL_COMPLETE;) nap(start);
-    }
-    await(call.event());
+    wait(run());
   } catch (const DeviceError&) {
     if (last_() != nullptr) clWaitForEvents(1, &last_());  // The command may be using the caller's memory.
     throw;
   }
+}
+
+/// Two markers stand for the call. The first shows that its turn has come, and a user event holds up the second.
+void Submission::run_around(const std::function<void()>& work) {
+  const cl::Event worked(create(CLSPLICE_NAMED(clCreateUserEvent), queue_->context()));
+  cl::Event end;
+  try {
+    take_turn();
+    send(/*with_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+    const cl::Event turn = last_;
+    waits_ = {turn(), worked()};
+    send(/*with_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+    end = close();
+    wait(turn);
+    work();
+  } catch (...) {
+    clSetUserEventStatus(worked(), CL_COMPLETE);
+    throw;
+  }
+  check(clSetUserEventStatus(worked(), CL_COMPLETE), "clSetUserEventStatus");
+  wait(end);
 }
 
 Submission::~Submission() {
@@ -80,7 +105,7 @@ Submission::~Submission() {
 
 /// Takes the context's lock, and finds what the first command must wait for.
 void Submission::take_turn() {
-  for (const cl::Event& event : list_.wait_for_) {
+  for (const cl::Event& event : wait_for_) {
     if (event() == nullptr) continue;
     CommandPtr command = inspect_event(event, queue_->context(), queue_->handle());
     if (command->is_pending("an event in wait_for")) earlier_.push_back(std::move(command));
@@ -92,6 +117,8 @@ void Submission::take_turn() {
     lock_.lock();
   }
   for_each_history([&](History& history, Access access) { history.collect(access, earlier_, queue_.get()); });
+  std::ranges::sort(earlier_);  // Arrays often have the same last use, whose status is then asked for once.
+  earlier_.erase(std::unique(earlier_.begin(), earlier_.end()), earlier_.end());
   for (const CommandPtr& command : earlier_) {
     if (!command->is_user_event()) continue;
     order_.user_events.add(command);
@@ -107,6 +134,13 @@ void Submission::take_turn() {
   waits_.erase(std::unique(waits_.begin(), waits_.end()), waits_.end());
 }
 
+/// An exit waits for the calls that have begun, and the first command's event shows that. But where events are dear,
+/// one between two launches delays the second.
+bool Submission::needs_event(bool is_last) const {
+  const bool shows_start = !has_sent_ && !device_.has(Quirk::has_dear_events);
+  return is_last || shows_start || chains_by_events() || Profiler::is_running();
+}
+
 void Submission::send_launch(const CommandList::Launch& launch, std::span<const KernelArgument> own, bool is_last) {
   const Kernel& kernel = *launch.kernel;
   cl_uint index = 0;
@@ -120,14 +154,10 @@ void Submission::send_launch(const CommandList::Launch& launch, std::span<const 
   if (std::exchange(last_shared_, shared) != shared) {
     set(list_.at(launch.shared));
     if (device_.has(Quirk::cuts_long_loops))
-      kernel.set(index, KernelArgument::of((guard_ ? *guard_ : guard_.emplace(*queue_)).words()));
+      kernel.change(index, KernelArgument::of((guard_ ? *guard_ : guard_.emplace(*queue_)).words()));
   }
   if (device_.has(Quirk::loses_kernels_at_exit)) require_not_lost(device_, Quirk::loses_kernels_at_exit);
 
-  // An exit waits for the calls that have begun, and the first command's event shows that. But where events are dear,
-  // one between two launches delays the second.
-  const bool shows_start = !has_sent_ && !device_.has(Quirk::has_dear_events);
-  const bool needs_event = is_last || shows_start || chains_by_events() || Profiler::is_running();
   const std::size_t group_size = kernel.group_size();
   const std::size_t work_items = launch.groups * group_size;
   if (device_.has(Quirk::miscounts_kernel_users)) {
@@ -135,17 +165,17 @@ void Submission::send_launch(const CommandList::Launch& launch, std::span<const 
     widths_->make_way(kernel, work_items, waits_);
   }
   if (launch.groups > device_.max_grid / group_size) {
-    send_in_pieces(kernel, launch.groups, needs_event);
+    send_in_pieces(kernel, launch.groups, needs_event(is_last));
   } else {
-    send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr, &work_items,
-         &group_size);
+    send(needs_event(is_last), CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{1}, nullptr,
+         &work_items, &group_size);
   }
   ++list_.state_.launches;
   Profiler::note(kernel.name(), last_, *queue_);
 }
 
 /// `base/entry.cl` reads the offsets.
-void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event) {
+void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool with_event) {
   const std::array<std::size_t, 2> group{kernel.group_size(), 1};
   if (!device_.has_long_addresses)
     refuse("{} needs {} groups of {}, and {} counts work-items in 32 bits", kernel.name(), groups, group[0],
@@ -154,19 +184,20 @@ void Submission::send_in_pieces(const Kernel& kernel, std::size_t groups, bool n
   for (std::size_t first = 0; first < groups; first += most) {
     const std::array<std::size_t, 2> offset{first * group[0], groups};
     const std::array<std::size_t, 2> piece{std::min(groups - first, most) * group[0], 1};
-    send(needs_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{2}, offset.data(), piece.data(),
+    send(with_event, CLSPLICE_NAMED(clEnqueueNDRangeKernel), kernel.handle(), cl_uint{2}, offset.data(), piece.data(),
          group.data());
   }
 }
 
 /// The blocking forms of OpenCL's reads and writes can wait for a whole out-of-order queue, so they are not used.
-void Submission::send_transfer(const CommandList::Transfer& transfer) {
+void Submission::send_transfer(const CommandList::Transfer& transfer, bool is_last) {
   static constexpr std::array<std::byte, 4> zeros{};
   const auto [kind, buffers, from_offset, to_offset, bytes, host] = transfer;
   cl_mem from = memory_.resolve(list_.at(buffers)[0]).handle();
   cl_mem to = memory_.resolve(list_.at(buffers)[1]).handle();
+  const bool has_event = host != nullptr || needs_event(is_last);  // After a failure, the host's memory is waited for.
   const auto send_noted = [&](auto function, const char* call, auto... args) {
-    send(/*needs_event=*/true, function, call, args...);
+    send(has_event, function, call, args...);
     Profiler::note(call, last_, *queue_);
   };
   switch (kind) {
@@ -185,11 +216,11 @@ void Submission::send_transfer(const CommandList::Transfer& transfer) {
 /// Returns the event that covers all that was sent.
 cl::Event Submission::close() {
   if (last_() == nullptr) {
-    send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+    send(/*with_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
   } else if (guard_) {
     const cl::Event verdict = guard_->verdict(*queue_, last_);
     waits_ = {last_(), verdict()};
-    send(/*needs_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
+    send(/*with_event=*/true, CLSPLICE_NAMED(clEnqueueMarkerWithWaitList));
   }
   const CommandPtr call = publish();
   if (!device_.has(Quirk::starts_work_unflushed)) check(clFlush(queue_->handle()), "clFlush");
@@ -201,7 +232,7 @@ cl::Event Submission::close() {
 /// Enters the call in its arrays' histories, and gives up the lock.
 CommandPtr Submission::publish() {
   auto call = std::make_shared<const Command>(last_, queue_, is_plain_, std::move(first_));
-  must_keep_up_ = order_.backlog.add(call);
+  must_keep_up_ = order_.backlog.add(call, calls_);
   if (widths_) widths_->publish(call);
   widths_.reset();
   // The status of an earlier write on this queue is asked only now, while the new commands run. If it has failed, so

@@ -1,4 +1,4 @@
-// The one moment of enqueueing: a list gets its scratch memory, takes its turn after the earlier uses of its arrays,
+// The one moment of enqueueing: a list takes its turn after the earlier uses of its arrays,
 // goes to the driver, and becomes those arrays' latest use.
 #pragma once
 
@@ -13,8 +13,16 @@ namespace clsplice::detail {
 
 class Submission {
  public:
-  explicit Submission(const CommandList& list)
-      : list_(list), order_(*list.state_.order), queue_(list.queue_), device_(list.device()), memory_(list) {}
+  /// All must outlive it. The queue is on the list's device. `calls` is how many the list stands for.
+  Submission(const CommandList& list, ScratchMemory& memory, const QueuePtr& queue, const WaitList& wait_for,
+             std::size_t calls = 1)
+      : list_(list),
+        order_(*list.state_.order),
+        queue_(queue),
+        wait_for_(wait_for),
+        device_(list.device()),
+        memory_(memory),
+        calls_(calls) {}
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
   /// After an exception, still publishes what was enqueued, so that the pool does not reuse its memory early.
@@ -22,6 +30,7 @@ class Submission {
 
   cl::Event run();
   void run_and_wait();
+  void run_around(const std::function<void()>& work);
 
  private:
   template <class Visit>
@@ -30,20 +39,24 @@ class Submission {
   bool chains_by_events() const {
     return !queue_->is_in_order || is_behind_user_event_ || device_.has(Quirk::cuts_long_loops);
   }
+  bool needs_event(bool is_last) const;
   void take_turn();
+  void wait(const cl::Event& event) const;
   void send_launch(const CommandList::Launch& launch, std::span<const KernelArgument> own, bool is_last);
-  void send_in_pieces(const Kernel& kernel, std::size_t groups, bool needs_event);
-  void send_transfer(const CommandList::Transfer& transfer);
+  void send_in_pieces(const Kernel& kernel, std::size_t groups, bool with_event);
+  void send_transfer(const CommandList::Transfer& transfer, bool is_last);
   template <class Function, class... Args>
-  void send(bool needs_event, Function function, const char* call, Args... args);
+  void send(bool with_event, Function function, const char* call, Args... args);
   cl::Event close();
   CommandPtr publish();
 
   const CommandList& list_;
   Order& order_;
   const QueuePtr& queue_;
+  const WaitList& wait_for_;
   const DeviceFacts& device_;
-  ScratchMemory memory_;
+  ScratchMemory& memory_;
+  std::size_t calls_;
   std::vector<CommandPtr> earlier_;
   std::vector<cl_event> waits_;  // Of the next command.
   std::pair<const Kernel*, std::size_t> last_shared_{};

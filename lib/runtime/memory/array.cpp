@@ -8,7 +8,7 @@
 
 #include "core/check.hpp"
 #include "core/types.hpp"
-#include "runtime/launch/command_list.hpp"
+#include "runtime/launch/capture.hpp"
 #include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
@@ -16,19 +16,10 @@ namespace clsplice {
 using detail::ArrayView;
 using detail::CommandList;
 using detail::refuse;
+using detail::uncounted_view_of;
 using detail::view_of;
 
 namespace {
-
-void require_host_match(const ArrayView& array, const DType& host_type, std::size_t count) {
-  const bool is_stand_in = (array.dtype.name() == "bool" && host_type.name() == "uchar") ||
-                           (array.dtype.name().starts_with("half") && host_type.name().starts_with("ushort") &&
-                            array.dtype.size() == host_type.size());
-  if (!is_stand_in && !detail::is_usable_as(host_type, array.dtype)) {
-    refuse("the array holds {}, not {}", detail::describe(array.dtype), detail::describe(host_type));
-  }
-  if (count != array.size) refuse("the array has {} elements, not {}", array.size, count);
-}
 
 std::optional<std::size_t> element_count(const std::vector<std::size_t>& shape) {
   if (std::ranges::count(shape, 0U) != 0) return 0;
@@ -50,14 +41,36 @@ const ArrayView& detail::view_of(const Array& array) {
 Array::Array(ArrayView view) : view_(detail::make_shared_in_process<const ArrayView>(std::move(view))) {}
 
 const DType& Array::dtype() const { return view_of(*this).dtype; }
-const std::vector<std::size_t>& Array::shape() const { return view_of(*this).shape; }
-std::size_t Array::size() const { return view_of(*this).size; }
-std::size_t Array::size_bytes() const { return view_of(*this).size_bytes(); }
+const std::vector<std::size_t>& Array::shape() const {
+  return uncounted_view_of(*this, "an array whose shape is asked for").shape;
+}
+std::size_t Array::size() const { return uncounted_view_of(*this, "an array whose size is asked for").size; }
+std::size_t Array::capacity() const { return view_of(*this).size; }
+Array Array::count() const { return view_of(*this).count; }
+std::size_t Array::size_bytes() const { return size() * dtype().size(); }
 std::size_t Array::offset() const { return view_of(*this).offset; }
 const cl::CommandQueue& Array::queue() const { return view_of(*this).queue->handle; }
 
+Array Array::first(const Array& count) const {
+  const ArrayView& view = view_of(*this);
+  if (!count) refuse("first: the count is a null array");
+  const ArrayView& number = uncounted_view_of(count, "first: the count");
+  if (!detail::is_integer_scalar(number.dtype) || number.size != 1)
+    refuse("first: a count is one integer, not {} of {}", number.size, detail::describe(number.dtype));
+  if (&number.storage->state() != &view.storage->state()) refuse("first: the count belongs to another context");
+  if (view.shape.size() != 1)
+    refuse("first: a counted view has one axis, not the shape {{{}}}; reshape it", fmt::join(view.shape, ", "));
+  return detail::with_count(*this, count);
+}
+
+Array Array::first(Size size) const {
+  return detail::with_count(detail::with_count(*this, {}).slice(0, size), count());
+}
+
+Array Array::resolve() const { return detail::resolved(*this); }
+
 Array Array::slice(Size begin, Size end) const {
-  ArrayView view = view_of(*this);
+  ArrayView view = uncounted_view_of(*this, "an array to slice");
   const std::size_t rows = view.shape.front();
   if (begin > end || end > rows) {
     refuse("the slice [{}, {}) does not lie within an axis of length {}", std::size_t{begin}, std::size_t{end}, rows);
@@ -71,7 +84,7 @@ Array Array::slice(Size begin, Size end) const {
 }
 
 Array Array::reshape(const std::vector<std::size_t>& shape) const {
-  ArrayView view = view_of(*this);
+  ArrayView view = uncounted_view_of(*this, "an array to reshape");
   if (shape.empty() || element_count(shape) != view.size) {
     refuse("an array of {} elements cannot take the shape {{{}}}", view.size, fmt::join(shape, ", "));
   }
@@ -86,30 +99,13 @@ Array Array::with_queue(const cl::CommandQueue& queue) const {
   return Array(std::move(view));
 }
 
-Array Array::copy(const Call& call) const {
-  CommandList commands(*this, call);
-  const Array result = commands.allocate(dtype(), size());
-  commands.copy(*this, result);
-  commands.submit();
-  return result.reshape(shape());
-}
-
-void Array::download(void* values, const DType& host_type, std::size_t count) const {
-  require_host_match(view_of(*this), host_type, count);
-  detail::read_into(values, *this);
-}
-
-void Array::upload(const void* values, const DType& host_type, std::size_t count) const {
-  require_host_match(view_of(*this), host_type, count);
-  detail::write_all(*this, values);
-}
-
 cl::Buffer Array::buffer() const {
   view_of(*this).storage->expose();
   return view_->buffer;
 }
 
 std::vector<cl::Event> Array::dependencies(Access access) const {
+  detail::Capture::forbid_own_commands();
   view_of(*this).require_available();
   detail::Storage& storage = *view_of(*this).storage;
   const std::scoped_lock lock(storage.state().order->mutex);
@@ -126,6 +122,7 @@ std::vector<cl::Event> Array::dependencies(Access access) const {
 void Array::record(const cl::Event& event, Access access) const {
   detail::Storage& storage = *view_of(*this).storage;
   if (event() == nullptr) return;
+  detail::Capture::forbid_own_commands();
   const detail::CommandPtr command = detail::inspect_event(event, storage.state().context());
   const std::scoped_lock lock(storage.state().order->mutex);
   storage.history().note(command, access);

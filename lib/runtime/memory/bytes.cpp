@@ -1,15 +1,19 @@
 #include "runtime/memory/bytes.hpp"
 
+#include <algorithm>
 #include <cstring>
 
-#include "runtime/launch/command_list.hpp"
+#include "runtime/launch/capture.hpp"
+#include "runtime/memory/parallel_staging.hpp"
 #include "runtime/memory/pinned_staging.hpp"
 
 namespace clsplice::detail {
 
-void read_into(void* host, const Array& array, const Call& call) {
+void read_into(void* host, const Array& array, const Call& call, bool is_pinned) {
   constexpr std::size_t most_staged = 4096;
+  Capture::forbid("reading an array on the host");
   CommandList commands(array, call);
+  if (!is_pinned && is_worth_staging(commands, array)) return stage_in_parallel(commands, array, Access::read, host);
   const std::size_t bytes = array.size_bytes();
   std::shared_ptr<const Pinned> pinned;
   if (commands.device().has(Quirk::reads_pageable_memory_late) && bytes > 0 && bytes <= most_staged)
@@ -25,8 +29,21 @@ std::string read_bytes(const Array& array, const Call& call) {
   return host;
 }
 
-void write_all(const Array& array, const void* host) {
+Array resolved(const Array& array, const Call& call) {
+  const Array& count = view_of(array).count;
+  if (!count) return array;
+  const std::size_t bits = 8 * count.dtype().size();
+  std::uint64_t number = 0;  // Like every OpenCL device in use, the host is little-endian.
+  read_into(&number, count.with_queue(array.queue()), call);
+  if (count.dtype().kind() == Kind::signed_integer && number >> (bits - 1) != 0) number = 0;
+  return with_count(array, {}).slice(0, std::min<std::uint64_t>(number, array.capacity()));
+}
+
+void write_all(const Array& array, const void* host, bool is_pinned) {
+  Capture::forbid("assigning from the host");
   CommandList commands(array, no_settings());
+  if (!is_pinned && is_worth_staging(commands, array))
+    return stage_in_parallel(commands, array, Access::write, const_cast<void*>(host));
   commands.write(array, host);
   commands.submit_and_wait();
 }

@@ -8,10 +8,13 @@
 
 namespace clsplice::detail {
 
-void read_into(void* host, const Array& array, const Call& call = {});
+void read_into(void* host, const Array& array, const Call& call = {}, bool is_pinned = false);
 std::string read_bytes(const Array& array, const Call& call = {});
 
-void write_all(const Array& array, const void* host);
+/// `Array::resolve`.
+Array resolved(const Array& array, const Call& call = {});
+
+void write_all(const Array& array, const void* host, bool is_pinned = false);
 Array array_of_bytes(ContextState& state, const QueuePtr& queue, const DType& dtype, std::string_view bytes,
                      const Allocator& allocator);
 

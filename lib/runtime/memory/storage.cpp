@@ -36,6 +36,11 @@ bool ArrayView::overlaps(const ArrayView& other) const {
              std::min(start_in_root() + size_bytes(), other.start_in_root() + other.size_bytes());
 }
 
+bool ArrayView::coincides(const ArrayView& other) const {
+  return storage == other.storage && start_in_root() == other.start_in_root() && size == other.size &&
+         dtype == other.dtype;
+}
+
 void ArrayView::require_available() const {
   if (!storage->has_loans_) return;
   const std::scoped_lock lock(storage->state().order->mutex);
@@ -54,6 +59,25 @@ Loan::~Loan() {
   const std::scoped_lock lock(storage.state().order->mutex);
   std::erase(storage.loans_, &view_);
   storage.has_loans_ = !storage.loans_.empty();
+}
+
+void refuse_counted(std::string_view what) {
+  refuse(
+      "{} cannot be a counted view, whose length is on the device: capacity() gives its bound, and resolve() waits for "
+      "it",
+      what);
+}
+
+const ArrayView& uncounted_view_of(const Array& array, std::string_view what) {
+  if (view_of(array).count) refuse_counted(what);
+  return view_of(array);
+}
+
+Array with_count(const Array& array, const Array& count) {
+  if (!count && !view_of(array).count) return array;
+  ArrayView view = view_of(array);
+  view.count = count;
+  return Array(std::move(view));
 }
 
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array) {

@@ -53,16 +53,20 @@ struct ArrayView {
   cl::Buffer buffer{};     ///< The root, or a sub-buffer of it.
   std::size_t origin = 0;  ///< Of `buffer` in the root, in bytes.
   std::size_t offset = 0;  ///< In `buffer`, in elements.
-  std::size_t size = 0;
+  std::size_t size = 0;    ///< Of a counted view, its capacity.
   std::vector<std::size_t> shape{};
   DType dtype{};
   QueuePtr queue{};
   bool is_whole = false;  ///< No other array can use any other part of the root.
+  Array count{};          ///< Null unless the view is counted.
+  Array filled{};         ///< For a partition's rejected elements, how many they are.
 
   std::size_t offset_bytes() const { return offset * dtype.size(); }
   std::size_t size_bytes() const { return size * dtype.size(); }
   std::size_t start_in_root() const { return origin + offset_bytes(); }
   bool overlaps(const ArrayView& other) const;
+  /// Whether both are the same bytes, as the same type.
+  bool coincides(const ArrayView& other) const;
   /// @throws ArgumentError if it overlaps a Loan.
   void require_available() const;
 };
@@ -79,6 +83,13 @@ class Loan {
  private:
   const ArrayView& view_;
 };
+
+/// For what needs a length on the host. `what` is the array's part in that: "an array to reshape".
+[[noreturn]] void refuse_counted(std::string_view what);
+/// `view_of`, for such a use.
+const ArrayView& uncounted_view_of(const Array& array, std::string_view what);
+/// The array with that count in place of its own; if that is null, with all its capacity.
+Array with_count(const Array& array, const Array& count);
 
 /// The queue that a call names, else that of `array`. @throws ArgumentError if it is of another context.
 QueuePtr choose_queue(const cl::CommandQueue& named, const ArrayView& array);

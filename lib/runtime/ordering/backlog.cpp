@@ -19,11 +19,12 @@ void nap(WaitClock::time_point since) {
       std::min<WaitClock::duration>((WaitClock::now() - since) / 16, std::chrono::milliseconds(2)));
 }
 
-bool Backlog::add(const CommandPtr& call) {
-  if (++skipped_ < stride_) return false;
-  skipped_ = 0;
+bool Backlog::add(const CommandPtr& call, std::size_t calls) {
+  skipped_ += std::min(calls, most_calls / 16);  // So a few runs of any graph may be unfinished.
+  if (skipped_ < stride_) return false;
   const std::scoped_lock lock(mutex_);
-  calls_.push_back(call);
+  calls_.insert(calls_.end(), skipped_ / stride_, call);
+  skipped_ %= stride_;
   return calls_.size() >= next_sweep_;
 }
 

@@ -28,8 +28,8 @@ class Backlog {
 
   explicit Backlog(Quirks quirks) : quirks_(quirks), stride_(quirks.has(Quirk::has_dear_events) ? 64 : 1) {}
 
-  /// Under the context's ordering mutex. Returns whether `keep_up` is due.
-  bool add(const CommandPtr& call);
+  /// Under the context's ordering mutex. Returns whether `keep_up` is due. A graph stands for several `calls`.
+  bool add(const CommandPtr& call, std::size_t calls = 1);
   /// While it is unset, waits end sooner.
   void add_user_event(const CommandPtr& user_event);
 

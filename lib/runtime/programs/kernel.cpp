@@ -17,6 +17,13 @@ Kernel::Kernel(cl_program program, std::string name, std::size_t group_size, con
                                  cl_uint{CL_KERNEL_LOCAL_MEM_SIZE});
 }
 
+Kernel Kernel::for_one_launch(const DeviceFacts& device) const {
+  Kernel own(query<cl_program>(CLSPLICE_NAMED(clGetKernelInfo), handle_(), cl_uint{CL_KERNEL_PROGRAM}), name_,
+             group_size_, device);
+  own.origin_ = origin_;
+  return own;
+}
+
 /// clvk refuses a null buffer, which OpenCL allows. So no kernel may tell by a pointer whether it has an array.
 cl_int Kernel::set_placeholder(cl_uint index) const {
   if (placeholder_() == nullptr) {
@@ -28,11 +35,11 @@ cl_int Kernel::set_placeholder(cl_uint index) const {
 }
 
 void Kernel::change(cl_uint index, const KernelArgument& argument) const {
-  if (index == current_.size()) current_.push_back(KernelArgument::of(cl_mem{}));
   cl_int status = clSetKernelArg(handle_(), index, argument.size(), argument.data());
   const bool is_null = argument.kind() == KernelArgument::buffer && argument.handle() == nullptr;
   if (is_null && (status == CL_INVALID_MEM_OBJECT || status == CL_INVALID_ARG_VALUE)) status = set_placeholder(index);
   check(status, "clSetKernelArg");
+  if (index == current_.size()) current_.push_back(argument);
   current_[index] = argument;
 }
 

@@ -37,9 +37,10 @@ class KernelArgument {
   std::size_t number() const { return copy_[0]; }
   cl_mem handle() const { return std::bit_cast<cl_mem>(copy_[0]); }
 
-  /// Never true of buffers: a released one's handle may come back as another.
-  bool is_surely(const KernelArgument& other) const {
-    return kind_ == value && other.kind_ == value && copy_[0] == other.copy_[0] && copy_[1] == other.copy_[1];
+  /// Unless both are known to be held still, that is never so of memory: a released buffer's handle may come back as
+  /// another.
+  bool is_surely(const KernelArgument& other, bool are_held) const {
+    return kind_ == other.kind_ && copy_ == other.copy_ && (kind_ == value || copy_[0] == 0 || are_held);
   }
 
  private:
@@ -58,7 +59,13 @@ class Kernel {
  public:
   Kernel(cl_program program, std::string name, std::size_t group_size, const DeviceFacts& device);
 
+  /// A kernel of the same code, for one launch of a graph. Its owner holds all memory that it is given, and so sets
+  /// each argument only once.
+  Kernel for_one_launch(const DeviceFacts& device) const;
+
   cl_kernel handle() const { return handle_(); }
+  /// The same for all kernels of one code.
+  cl_kernel origin() const { return origin_; }
   const std::string& name() const { return name_; }
   std::size_t group_size() const { return group_size_; }
   /// The largest group that the compiler left registers for, and the local memory that it took.
@@ -70,14 +77,16 @@ class Kernel {
 
   /// In the order of the indices. A value that the kernel already has costs no call.
   void set(cl_uint index, const KernelArgument& argument) const {
-    if (index == current_.size() || !argument.is_surely(current_[index])) change(index, argument);
+    if (index == current_.size() || !argument.is_surely(current_[index], origin_ != handle_())) change(index, argument);
   }
+  /// Whatever it has.
+  void change(cl_uint index, const KernelArgument& argument) const;
 
  private:
-  void change(cl_uint index, const KernelArgument& argument) const;
   cl_int set_placeholder(cl_uint index) const;
 
   cl::Kernel handle_;
+  cl_kernel origin_ = handle_();
   std::string name_;
   std::size_t group_size_;
   std::size_t group_limit_ = SIZE_MAX;

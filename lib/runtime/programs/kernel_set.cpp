@@ -71,9 +71,12 @@ QueuePtr KernelSet::queue_for(const cl::CommandQueue& named, std::span<const Arg
   const auto is_ours = [&](const Array* array) {
     return array != nullptr && *array && &view_of(*array).storage->state() == &state_;
   };
-  for (const Argument& argument : args) {
-    if (const auto* array = std::get_if<Array>(&argument.value()); is_ours(array))
-      return choose_queue(named, view_of(*array));
+  for (const bool takes_arrays : {true, false}) {
+    for (std::size_t index = 0; index < std::min(args.size(), code_.parameters.size()); ++index) {
+      const auto* array = std::get_if<Array>(&args[index].value());
+      if (code_.parameters[index].is_array == takes_arrays && is_ours(array))
+        return choose_queue(named, view_of(*array));
+    }
   }
   if (is_ours(&other_array)) return choose_queue(named, view_of(other_array));
   if (named() == nullptr) return state_.fallback_queue(targets_.front().device.id);
@@ -88,14 +91,34 @@ const FittedProgram& KernelSet::Slot::fill(FittedProgram built) {
   return program.compare_exchange_strong(other, own.get()) ? *own.release() : *other;
 }
 
-FittedProgram KernelSet::build_to_fit(const Target& wanted,
-                                      const std::function<Recipe(const Target&)>& make_recipe) const {
+void KernelSet::build(MakeRecipe make_recipe) {
+  only_recipe_ = std::move(make_recipe);
+  for (const Target& target : targets_) program(target, 0, Dispatch::plain, only_recipe_);
+}
+
+void KernelSet::build_plain(const MakeRecipe& make_recipe) {
+  for (const Target& target : targets_) slots_of(target, 0)[0].fill(build_to_fit(target, Dispatch::plain, make_recipe));
+}
+
+const FittedProgram& KernelSet::fill(Slots& both, const Target& wanted, Dispatch dispatch,
+                                     const MakeRecipe& make_recipe) const {
+  const FittedProgram& built =
+      both[static_cast<std::size_t>(dispatch)].fill(build_to_fit(wanted, dispatch, make_recipe));
+  // Warming needs both; and a later build would read the headers again.
+  if (dispatch == Dispatch::plain && (state_.programs.supplier || code_.survey.has_computed_include))
+    fill(both, wanted, Dispatch::counted, make_recipe);
+  return built;
+}
+
+FittedProgram KernelSet::build_to_fit(const Target& wanted, Dispatch dispatch, const MakeRecipe& make_recipe) const {
   constexpr std::size_t least_local_memory = 1024;
   Target target = wanted;
+  target.dispatch = dispatch;
   DeviceFacts& limits = target.device;
   require_copyable_types(code_, limits);
   for (;;) {
-    const Recipe recipe = make_recipe(target);
+    Recipe recipe = make_recipe(target);
+    recipe.dispatch = dispatch;
     const std::shared_ptr<const Program> program = state_.programs.get(code_, recipe, wanted.device);
     const std::vector<Kernel>& kernels = program->kernels;
     const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });

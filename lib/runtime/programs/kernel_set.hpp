@@ -1,4 +1,4 @@
-// A spec's programs: one for each of its devices and each variant, built when first asked for.
+// A spec's programs: one for each of its devices, each variant and each dispatch, built when first asked for.
 #pragma once
 
 #include <array>
@@ -35,31 +35,37 @@ class KernelSet {
 
   ContextState& state() const { return state_; }
   const UserCode& code() const { return code_; }
-  /// A write for any array that is not `const`, or whose `const` a snippet may get around.
-  Access access(std::size_t parameter) const { return accesses_[parameter]; }
+  /// By parameter: a write for any array that is not `const`, or whose `const` a snippet may get around.
+  std::span<const Access> accesses() const { return accesses_; }
   const std::vector<Target>& targets() const { return targets_; }
   /// @throws ArgumentError if the queue's device is not among the spec's.
   const Target& target_for(const Queue& queue) const;
-  /// The queue that a call names, else that of its first array, else of `other_array`, else the context's own.
+  /// The queue that a call names, else that of its first array or device scalar, else of `other_array`, else the
+  /// context's own.
   QueuePtr queue_for(const cl::CommandQueue& named, std::span<const Argument> args,
                      const Array& other_array = {}) const;
   /// For what a higher layer derives from this spec, and wants to keep for as long as it lives.
   TypedCache& attachments() const { return attachments_; }
 
-  /// `wanted` is one of `targets()`. `make_recipe(target)` runs only if the variant is not at hand yet: first for
+  using MakeRecipe = std::function<Recipe(const Target&)>;
+
+  /// `wanted` is one of `targets()`. `make_recipe(target)` runs only if the program is not at hand yet: first for
   /// `wanted`, then for ever lower limits until the kernels fit.
-  template <class Variant, class MakeRecipe>
-  const FittedProgram& program(const Target& wanted, Variant variant, MakeRecipe make_recipe) const {
-    Slot& slot = programs_[static_cast<std::size_t>(&wanted - targets_.data())].at(static_cast<std::size_t>(variant));
-    const FittedProgram* known = slot.program;
-    return known != nullptr ? *known : slot.fill(build_to_fit(wanted, make_recipe));
+  template <class Variant, class Make>
+  const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch,
+                               const Make& make_recipe) const {
+    Slots& both = slots_of(wanted, static_cast<std::size_t>(variant));
+    const FittedProgram* known = both[static_cast<std::size_t>(dispatch)].program;
+    return known != nullptr ? *known : fill(both, wanted, dispatch, make_recipe);
   }
-  /// For a spec with only one variant: builds that for every target.
-  void build(const std::function<Recipe(const Target&)>& make_recipe) const {
-    for (const Target& target : targets_) program(target, 0, make_recipe);
+  /// For a spec with only one variant: builds that for every target, and keeps the function for counted dispatch.
+  void build(MakeRecipe make_recipe);
+  /// The same, where no call is ever counted.
+  void build_plain(const MakeRecipe& make_recipe);
+  /// After either. @throws ArgumentError as `target_for` does.
+  const FittedProgram& program_for(const Queue& queue, Dispatch dispatch = Dispatch::plain) const {
+    return program(target_for(queue), 0, dispatch, only_recipe_);
   }
-  /// After that. @throws ArgumentError as `target_for` does.
-  const FittedProgram& program_for(const Queue& queue) const { return program(target_for(queue), 0, nullptr); }
 
  private:
   struct Slot {
@@ -70,13 +76,20 @@ class KernelSet {
     std::atomic<const FittedProgram*> program = nullptr;
   };
 
-  FittedProgram build_to_fit(const Target& wanted, const std::function<Recipe(const Target&)>& make_recipe) const;
+  using Slots = std::array<Slot, 2>;  // By Dispatch.
+
+  Slots& slots_of(const Target& target, std::size_t variant) const {
+    return programs_[static_cast<std::size_t>(&target - targets_.data())].at(variant);
+  }
+  const FittedProgram& fill(Slots& both, const Target& wanted, Dispatch dispatch, const MakeRecipe& make_recipe) const;
+  FittedProgram build_to_fit(const Target& wanted, Dispatch dispatch, const MakeRecipe& make_recipe) const;
 
   ContextState& state_;
   std::vector<Target> targets_;
   UserCode code_;
   std::vector<Access> accesses_;
-  mutable std::vector<std::array<Slot, max_variants>> programs_;
+  mutable std::vector<std::array<Slots, max_variants>> programs_;
+  MakeRecipe only_recipe_;
   mutable TypedCache attachments_;
 };
 

@@ -61,8 +61,10 @@ void require_room_for_arguments(const ProgramRequest& request) {
   const DeviceFacts& device = request.device;
   constexpr std::size_t most_of_a_kernels_own = 16 * sizeof(cl_long);
   std::size_t bytes = most_of_a_kernels_own;
-  for (const auto& [type, name, size, is_restrict] : kernel_parameters(code, request.recipe))
+  for (const KernelParameter& parameter : kernel_parameters(code, request.recipe)) {
+    const std::size_t size = parameter.size;
     bytes = round_up(bytes, std::min<std::size_t>(size & (0 - size), sizeof(cl_long16))) + size;
+  }
   if (bytes > device.max_parameter_bytes) {
     refuse("{}: arguments: with the library's own they take {} bytes, and {} allows {}", code.name, bytes, device.name,
            device.max_parameter_bytes);
@@ -77,6 +79,8 @@ void require_room_for_arguments(const ProgramRequest& request) {
 
 Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.templates.insert(recipe.templates.begin(), "base/entry.cl");
+  recipe.define("CLS_IS_COUNTED", recipe.dispatch == Dispatch::counted);
+  recipe.define("CLS_RUNS_IF_EMPTY", recipe.runs_if_empty);
   recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX);
   recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs));
   recipe.define("CLS_NEEDS_EVEN_LOOPS", device.has(Quirk::miscompiles_uneven_loops));
@@ -165,7 +169,7 @@ void ProgramRequest::prime(const Program& program) const {
     const KernelArgument null = KernelArgument::of(cl_mem{});  // Also a zero of 64 bits.
     cl_uint index = 0;
     while (index + shared.size() < count) kernel.set(index++, null);
-    kernel.set(index++, KernelArgument::of(Extent::none()));
+    kernel.set(index++, KernelArgument::of(cl_long{-1}));
     for (const KernelParameter& parameter : std::span(shared).subspan(1))
       kernel.set(index++, parameter.type.ends_with('*') ? null : KernelArgument(zeros.data(), parameter.size));
     const std::size_t group_size = kernel.group_size();

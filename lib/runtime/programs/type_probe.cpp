@@ -2,6 +2,7 @@
 
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "runtime/launch/capture.hpp"
 #include "runtime/launch/launcher.hpp"
 #include "runtime/launch/profiler.hpp"
 
@@ -28,6 +29,7 @@ DType probe_on(ContextState& state, const DeviceFacts& device, const UserCode& c
 
   // A queue of its own, since one of the user's may be held up.
   const Profiler unseen(/*hides=*/true);
+  const Capture uncaptured;
   CommandList commands(state, inspect_queue(make_queue(state.context(), device.id)()), no_settings());
   const Array answer = commands.allocate(dtype_of<cl_ulong>(), 3);
   Launcher(commands, program, 0)("probe", 1, answer);
