@@ -22,6 +22,7 @@ enum class Quirk {
   loses_wakeups,
   fails_racing_builds,
   miscompiles_long_flag_runs,
+  misplaces_barriers,
   miscompiles_small_sweeps,
   miscompiles_uneven_loops,
   cuts_long_loops,

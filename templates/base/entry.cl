@@ -48,6 +48,16 @@ CLS_INLINE bool cls_takes_another(long tile, long tiles) { return CLS_IS_COUNTED
   for (long tile = cls_group(), cls_goes_on = 1; cls_goes_on; \
        cls_goes_on = cls_takes_another(tile, tiles), tile += cls_groups())
 
+#if CLS_MISPLACES_BARRIERS
+// The optimiser may leave a branch directly after a barrier. The driver then puts another barrier in one of its arms,
+// and all work-items go the way of the first. A store that must stay keeps the two apart.
+#define barrier(flags)            \
+  do {                            \
+    barrier(flags);               \
+    volatile char cls_spacer = 0; \
+  } while (0)
+#endif
+
 // Ends a struct whose members may all be narrow.
 #if CLS_MISCOPIES_NARROW_STRUCTS
 #define CLS_ALIGN_FOR_COPIES uint cls_alignment;

@@ -105,8 +105,11 @@ TEST_CASE_FIXTURE(StagingFixture, "a staged transfer is whole on both sides of e
 
 TEST_CASE_FIXTURE(StagingFixture, "a staged transfer is one call: others see all of it or none") {
   const Array x = zeros<int>(out_of_order_queue(), least);
-  const ReductionKernel differing(
-      context, {.dtype = "int", .map_expr = "in[i] != in[0]", .reduce_expr = "a + b", .neutral = "0"});
+  const ReductionKernel differing(context, {.arguments = "const int* in",
+                                            .dtype = "int",
+                                            .map_expr = "in[i] != in[0]",
+                                            .reduce_expr = "a + b",
+                                            .neutral = "0"});
   const ElementwiseKernel add(context, {.arguments = "int* x", .operation = "x[i] += 1"});
   cl::UserEvent gate(context);
   add({.queue = queue, .wait_for = gate}, x);
