@@ -24,7 +24,7 @@ void use_every_kind(const Process& process) {
                                                .neutral = "0",
                                                .output_statement = "x[i] = item"});
   sum(x, {.dtype = "long"});
-  dot(x, x);
+  dot(x, x.first(x.first(1)).copy());
   minimum(x);
   maximum(x);
   cumsum(x);

@@ -187,12 +187,13 @@ Array TopK::append_starts(CommandList& commands, const Binding& binding, const B
 
 void TopK::append_kernels(CommandList& commands, const Binding& binding, const Batch& batch, const TopKeys& top) const {
   const Target& target = kernels_.target_for(*commands.queue());
+  const BatchedTopKCall& call = batch.call;
   if (batch.segments == 0) return;
   const std::size_t keys =
       batch.longest > batch.extent / batch.segments ? batch.extent : batch.segments * batch.longest;
   const std::size_t k = std::min(batch.width, batch.longest);
   const Extent extent = binding.extent(commands, {.count = batch.extent, .limits = batch.key_limits},
-                                       {top.keys, top.indices, top.values, top.counts});
+                                       {call.out_keys, call.out_indices, call.out_values, call.out_counts});
   const TopKMethod method = built_method(target, batch.longest, k, extent.dispatch());
   const FittedProgram& kernels = program(target, method, extent.dispatch());
   const TopKPlan plan(kernels.target, sizes_, method,
@@ -201,11 +202,11 @@ void TopK::append_kernels(CommandList& commands, const Binding& binding, const B
                to_string(method));
 
   // The digits' places wait in the array of indices. With none, they need scratch memory if they tell ties apart.
-  const Array& values = batch.call.values;
+  const Array& values = call.values;
   const bool parks_places = method == TopKMethod::digits && !rules_.with_indices && (key_.is_float() || values);
   const Array indices =
       parks_places ? commands.scratch(index_type_of(kernels_.code()), batch.output_extent) : top.indices;
-  const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : batch.call.segment_starts;
+  const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : call.segment_starts;
   plan.launch_kernels(Launcher(commands, kernels, extent, binding.values(), segment_arguments(commands, batch, starts),
                                WithOffset{top.keys}, WithOffset{indices}, WithOffset{top.counts},
                                WithOffset{top.values}, WithOffset{values}, values ? values.dtype().size() : 0));
