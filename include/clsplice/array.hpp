@@ -42,7 +42,7 @@ struct HostRange {
   void* data;
   const DType& dtype;
   std::size_t size;
-  std::shared_ptr<const void> owner{};  ///< Of a HostArray, which a graph keeps.
+  std::shared_ptr<const void> owner{};  ///< Of a HostArray, which its transfers keep.
 };
 
 template <class Values>
@@ -133,7 +133,7 @@ class Array {
     return download(detail::host_range(values), call);
   }
 
-  // These two do not block, so the host's elements must outlive the event. They are fastest with a HostArray.
+  // These two do not block, so the host's elements must outlive the event. A HostArray's do, and are the fastest.
 
   template <std::ranges::borrowed_range Values>
   requires HostElements<std::remove_cvref_t<Values>> cl::Event start_assign(Values&& values, const Call& call = {})

@@ -12,9 +12,11 @@ namespace {
 /// Constructs the spec's algorithms, which get their programs from `supply`. That happens in a state of its own, since
 /// the user's may already hold a program whose binary is not warmed, and would record the spec.
 void for_each_program(const cl::Context& context, const ListedSpec& listed,
-                      std::function<Program(const ProgramRequest&)> supply, BuildMore build_more = nullptr) {
+                      std::function<Program(const ProgramRequest&)> supply, BuildMore build_more = nullptr,
+                      bool is_for_plain_calls = false) {
   const std::shared_ptr<ContextState> own = ContextState::of(context())->aside();
   own->programs.supplier = std::move(supply);
+  own->programs.wants_both_dispatches = !is_for_plain_calls;
   const StructScope scope(listed.structs);
   listed.kind->build(*own, listed.spec);
   if (build_more != nullptr) build_more(*own, listed.kind->name, listed.spec);
@@ -57,7 +59,7 @@ Program warm_program(const DiskCache& cache, const ProgramRequest& request, std:
 }  // namespace
 
 void collect_binaries(const cl::Context& context, const ListedSpec& listed, BuildMore build_more,
-                      std::map<std::string, std::string>& binaries) {
+                      bool is_for_plain_calls, std::map<std::string, std::string>& binaries) {
   const std::shared_ptr<ContextState> users = ContextState::of(context());
   const DiskCache cache = users->settings.disk_cache();
   const auto supply = [&](const ProgramRequest& request) {
@@ -80,7 +82,7 @@ void collect_binaries(const cl::Context& context, const ListedSpec& listed, Buil
     users->programs.offer(key, binaries[key] = binary.value());
     return std::move(*program);
   };
-  for_each_program(context, listed, supply, build_more);
+  for_each_program(context, listed, supply, build_more, is_for_plain_calls);
 }
 
 }  // namespace detail

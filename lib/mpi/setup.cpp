@@ -49,7 +49,7 @@ Runtime share_binaries(const Ranks& ranks, const cl::Context& context, const std
 
 void collect_manifest(const cl::Context& context, const Manifest& manifest, Binaries& binaries) {
   for (const ManifestEntry& entry : manifest.entries)
-    collect_binaries(context, Inner::of(entry), build_distributed, binaries);
+    collect_binaries(context, Inner::of(entry), build_distributed, /*is_for_plain_calls=*/false, binaries);
 }
 
 }  // namespace
@@ -59,8 +59,9 @@ void build_once(MPI_Comm comm, const cl::Context& context, std::string_view kind
   if (const auto* sort = std::any_cast<RadixSortSpec>(&spec)) spec = SortSpec{*sort};
   const ListedSpec listed{&*std::ranges::find(spec_kinds(), kind, &SpecKind::name), std::move(spec)};
   const Ranks ranks(comm, "mpi::build");
-  const Runtime kept = share_binaries(
-      ranks, context, [&](Binaries& binaries) { collect_binaries(context, listed, build_distributed, binaries); });
+  const Runtime kept = share_binaries(ranks, context, [&](Binaries& binaries) {
+    collect_binaries(context, listed, build_distributed, /*is_for_plain_calls=*/true, binaries);
+  });
   ranks.meet([&] {
     construct();
     return Offer{

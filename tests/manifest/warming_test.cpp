@@ -174,7 +174,7 @@ TEST_CASE_FIXTURE(CacheFixture, "after warming, no variant of a spec is built fr
   CHECK_FALSE(std::filesystem::exists(cache.directory()));
   const GenericScanKernel merely_built(warming.context, spec);
   CHECK_FALSE(entry.is_warm(warming.context));
-  CHECK(entry.warm(warming.context) == 3);  // The probe for `Count`, and two variants.
+  CHECK(entry.warm(warming.context) == 5);  // The probe for `Count`, and two variants under each dispatch.
   CHECK(entry.is_warm(warming.context));
   CHECK(entry.warm(warming.context) == 0);
 
@@ -187,8 +187,11 @@ TEST_CASE_FIXTURE(CacheFixture, "after warming, no variant of a spec is built fr
     expected[0] = 1;
     CHECK_SAME(x, expected);
   }
+  const Array ones = to_device(process.queue, Ints{1, 1, 1});
+  scan(ones.first(to_device(process.queue, Ints{2})), to_device(process.queue, std::vector{Pair{5, 0}}), ones);
+  CHECK_SAME(ones, Ints{5, 10, 1});
   CHECK(process.runtime.statistics().source_builds == 0);
-  CHECK(process.runtime.statistics().disk_hits == 3);
+  CHECK(process.runtime.statistics().disk_hits == 4);
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "warm goes on past a broken entry, and says what stops it") {
@@ -200,10 +203,10 @@ TEST_CASE_FIXTURE(CacheFixture, "warm goes on past a broken entry, and says what
       dtype = ["int", "uint"])");
   CHECK_FAILS(Error, "kernels.toml:1: elementwise failed:\n  elementwise: operation, line 2",
               warm(Process(cache).context, manifest));
-  REQUIRE(cache.entries().size() == 2);
+  REQUIRE(cache.entries().size() == 4);
 
   const Manifest sound{{manifest.entries.at(1), manifest.entries.at(2)}};
-  const DiskCache small(folder.path / "small", cache.entries().front().bytes * 3 / 2);
+  const DiskCache small(folder.path / "small", cache.entries().front().bytes * 3);
   CHECK_FAILS(Error, "evicted by later entries", warm(Process(small).context, sound));
   CHECK_FAILS(Error, "cannot write to", warm(Process(DiskCache(manifest_path / "cache")).context, sound));
   CHECK_REFUSED("the disk cache is off", warm(Process().context, sound));

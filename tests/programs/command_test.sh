@@ -71,7 +71,7 @@ exits 1 "$clsplice" warm --device 'no such device' kernels.toml && shows 'no Ope
 exits 1 env CLSPLICE_CACHE_DIR=off "$clsplice" warm kernels.toml && shows 'the disk cache is off'
 exits 0 "$clsplice" source kernels.toml && shows '^y\[i\] \+= s \* x\[i\]$'
 
-exits 0 "$clsplice" cache info && shows '^entries +5, of which 5 warmed'
+exits 0 "$clsplice" cache info && shows '^entries +10, of which 10 warmed'
 exits 0 "$clsplice" cache list && shows 'warmed +dot'
 entries=(moved/*.clsplice)
 echo more >>"${entries[0]}"

@@ -82,5 +82,15 @@ TEST_CASE_FIXTURE(CachesFixture, "spare programs are bounded, and neither held o
   CHECK_FALSE(is_kept(0));
 }
 
+TEST_CASE_FIXTURE(CachesFixture, "arguments that fit only a plain call are refused by the first counted one") {
+  state->programs.wants_both_dispatches = true;
+  state->devices[0].max_parameter_bytes = 190;
+  const ElementwiseKernel set(context, {.arguments = "int* x, int value", .operation = "x[i] = value"});
+  const Array x = empty<int>(queue, 1);
+  set(x, 7);
+  CHECK_REFUSED("allows 190", set(x, x));
+  CHECK(x.item<int>() == 7);
+}
+
 TEST_SUITE_END();
 }  // namespace clsplice::test

@@ -113,7 +113,7 @@ Indices Scan::checked_indices(const Binding& binding, const ScanCall& call) cons
   binding.confine(indices, snippets_.output);
   for (const ScanSnippets::Fetch& fetch : snippets_.fetches) {
     binding.require_room(fetch.parameter, {.count = fetch.offset == 0 || size == 0 ? size : size - 1});
-    indices.limits.add(binding.array(fetch.parameter)->count);
+    if (fetch.offset == 0) indices.limits.add(binding.array(fetch.parameter)->count);
   }
   return indices;
 }

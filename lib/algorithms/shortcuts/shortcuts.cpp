@@ -208,7 +208,7 @@ Scanned cumsum(const Array& x, const ShortcutCall& call) {
   const Array out = call.out ? call.out : commands.allocate_like(x, dtype);
   if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
   scan->append(commands, {}, arguments(as_stored(x), as_stored(out)));
-  const bool takes_count = x.count() && view_of(out).shape.size() == 1;
+  const bool takes_count = x.count() && !out.count() && view_of(out).shape.size() == 1;
   return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
 }
 

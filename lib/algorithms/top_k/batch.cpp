@@ -127,7 +127,9 @@ Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKC
   if (count.array && count.array.count()) refuse_counted(who + ": num_segments");
   segment_limits.add(count.array);
   for (const Array& numbers : {sizes.array, ks.array, call.segment_starts, call.output_starts}) {
-    if (numbers) segment_limits.add(numbers.count());
+    if (!numbers || !numbers.count()) continue;
+    if (numbers.capacity() < segments) refuse_counted(who + ": one number for all segments");
+    segment_limits.add(numbers.count());
   }
 
   lay_out_keys(rules, binding);

@@ -117,6 +117,7 @@ void CommandList::append(const CommandList& other) {
   }
   for (const auto& [array, access] : other.uses_) use(array, access);
   kept_.insert(kept_.end(), other.kept_.begin(), other.kept_.end());
+  host_memory_.insert(host_memory_.end(), other.host_memory_.begin(), other.host_memory_.end());
   if (other.epochs_ > 0) clear_states_ = moved_launch(other.clear_states_);
   state_words_ = std::max(state_words_, other.state_words_);
   epochs_ += other.epochs_;

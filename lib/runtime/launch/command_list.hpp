@@ -94,6 +94,10 @@ class CommandList {
   }
   /// For as long as the list lives.
   void keep(std::shared_ptr<const void> owner) { kept_.push_back(std::move(owner)); }
+  /// And until each submission has ended. It may be null.
+  void keep_host_memory(std::shared_ptr<const void> owner) {
+    if (owner) host_memory_.push_back(std::move(owner));
+  }
   void launch(const Launch& launch);
   /// The words of `block/tile_states.cl` and an epoch, for one launch. All share one buffer. Should that need clearing,
   /// the list begins with `clear`, whose own arguments are then the buffer and its words.
@@ -163,6 +167,7 @@ class CommandList {
   std::pmr::vector<std::variant<Launch, Transfer>> commands_{&memory_};
   std::pmr::vector<std::shared_ptr<const void>> kept_{&memory_};
   std::pmr::vector<ScratchRequest> scratch_{&memory_};
+  std::vector<std::shared_ptr<const void>> host_memory_;
   std::vector<std::string> log_;
   std::size_t state_words_ = 0;
   std::size_t epochs_ = 0;

@@ -233,6 +233,7 @@ cl::Event Submission::close() {
 CommandPtr Submission::publish() {
   auto call = std::make_shared<const Command>(last_, queue_, is_plain_, std::move(first_));
   must_keep_up_ = order_.backlog.add(call, calls_);
+  if (!list_.host_memory_.empty()) order_.backlog.hold(call, list_.host_memory_);
   if (widths_) widths_->publish(call);
   widths_.reset();
   // The status of an earlier write on this queue is asked only now, while the new commands run. If it has failed, so

@@ -25,13 +25,18 @@ void require_host_size(const Array& array, std::size_t size) {
 }  // namespace
 
 std::shared_ptr<void> pinned_memory(const cl::CommandQueue& queue, const DType& dtype, std::size_t size) {
+  // Not the context's state, which would then be held by its own backlog.
   struct Owner {
-    Owner(const Queue& users, std::size_t bytes)
-        : state(ContextState::of(users.context())), pinned(PinnedStaging::of(*state, users)->queue(), bytes) {}
-    std::shared_ptr<ContextState> state;
+    Owner(const Queue& users, const cl::CommandQueue& own, std::size_t bytes)
+        : context(users.context), pinned(own, bytes) {}
+    cl::Context context;
     Pinned pinned;
   };
-  const auto owner = make_shared_in_process<Owner>(*inspect_queue(queue()), checked_bytes(dtype, size));
+  const QueuePtr users = inspect_queue(queue());
+  const std::shared_ptr<ContextState> state = ContextState::of(users->context());
+  state->order->backlog.forget_ended();  // That may free the memory of an earlier one.
+  const auto owner =
+      make_shared_in_process<Owner>(*users, PinnedStaging::of(*state, *users)->queue(), checked_bytes(dtype, size));
   return {owner, owner->pinned.data()};
 }
 
@@ -57,7 +62,7 @@ cl::Event Array::start_transfer(const detail::HostRange& host, Access access, co
   detail::require_host_size(*this, host.size);
   detail::CommandList commands(*this, call);
   access == Access::read ? commands.read(*this, host.data) : commands.write(*this, host.data);
-  commands.keep(host.owner);
+  commands.keep_host_memory(host.owner);
   return commands.submit();
 }
 

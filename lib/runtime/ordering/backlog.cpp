@@ -34,6 +34,11 @@ void Backlog::add_user_event(const CommandPtr& user_event) {
   if (obstacles_.empty() || !is_same(obstacles_.back())) obstacles_.push_back(user_event);
 }
 
+void Backlog::hold(const CommandPtr& call, std::vector<std::shared_ptr<const void>> memory) {
+  const std::scoped_lock lock(mutex_);
+  held_.emplace_back(call, std::move(memory));
+}
+
 bool Backlog::has_begun(const Command& command) const {
   const bool is_submitted_enough = quirks_.has(Quirk::compiles_at_launch) && !command.is_user_event();
   return command.status_of_first_step() <= (is_submitted_enough ? CL_SUBMITTED : CL_RUNNING);
@@ -50,13 +55,14 @@ void Backlog::sweep() {
   } else {
     std::erase_if(calls_, is_over);
   }
+  std::erase_if(held_, [](const auto& held) { return is_over(held.first); });
   next_sweep_ = std::max(2 * calls_.size(), std::max<std::size_t>(calls_between_sweeps / stride_, 4));
 }
 
 bool Backlog::forget_ended() {
   const std::scoped_lock lock(mutex_);
   sweep();
-  return calls_.empty() && obstacles_.empty();
+  return calls_.empty() && obstacles_.empty() && held_.empty();
 }
 
 void Backlog::keep_up() {

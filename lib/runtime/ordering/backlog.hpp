@@ -3,7 +3,9 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "core/quirks.hpp"
@@ -33,6 +35,9 @@ class Backlog {
   /// While it is unset, waits end sooner.
   void add_user_event(const CommandPtr& user_event);
 
+  /// Keeps host memory for a call. It is let go when that call is forgotten.
+  void hold(const CommandPtr& call, std::vector<std::shared_ptr<const void>> memory);
+
   /// Forgets the calls that have ended, and waits if too many are left.
   void keep_up();
   /// Until they have all ended or are held up. A failure is left for their users to find.
@@ -55,6 +60,7 @@ class Backlog {
   std::mutex mutex_;
   std::vector<CommandPtr> calls_;      // The oldest first.
   std::vector<CommandPtr> obstacles_;  // Unset user events, and the commands that waits gave up on.
+  std::vector<std::pair<CommandPtr, std::vector<std::shared_ptr<const void>>>> held_;
   std::size_t next_sweep_ = 1;
 };
 

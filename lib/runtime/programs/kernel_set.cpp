@@ -104,9 +104,14 @@ const FittedProgram& KernelSet::fill(Slots& both, const Target& wanted, Dispatch
                                      const MakeRecipe& make_recipe) const {
   const FittedProgram& built =
       both[static_cast<std::size_t>(dispatch)].fill(build_to_fit(wanted, dispatch, make_recipe));
-  // Warming needs both; and a later build would read the headers again.
-  if (dispatch == Dispatch::plain && (state_.programs.supplier || code_.survey.has_computed_include))
-    fill(both, wanted, Dispatch::counted, make_recipe);
+  // A later build would read such headers again.
+  const bool needs_both = state_.programs.wants_both_dispatches || code_.survey.has_computed_include;
+  try {
+    if (needs_both && dispatch == Dispatch::plain) fill(both, wanted, Dispatch::counted, make_recipe);
+  } catch (
+      const ArgumentError& error) {  // It has more arguments. If they are too many, that is for a counted call to hear.
+    state_.settings.log("{}: no counted calls: {}", code_.name, error.what());
+  }
   return built;
 }
 

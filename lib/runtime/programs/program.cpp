@@ -55,13 +55,12 @@ std::string without_layout(std::string_view source) {
   return text;
 }
 
-/// Not every driver checks these itself.
-void require_room_for_arguments(const ProgramRequest& request) {
-  const UserCode& code = request.code;
-  const DeviceFacts& device = request.device;
+}  // namespace
+
+void ProgramRequest::require_room_for_arguments() const {
   constexpr std::size_t most_of_a_kernels_own = 16 * sizeof(cl_long);
   std::size_t bytes = most_of_a_kernels_own;
-  for (const KernelParameter& parameter : kernel_parameters(code, request.recipe)) {
+  for (const KernelParameter& parameter : kernel_parameters(code, recipe)) {
     const std::size_t size = parameter.size;
     bytes = round_up(bytes, std::min<std::size_t>(size & (0 - size), sizeof(cl_long16))) + size;
   }
@@ -74,8 +73,6 @@ void require_room_for_arguments(const ProgramRequest& request) {
     refuse("{}: arguments: {} allows {} arrays in constant memory", code.name, device.name, device.max_constant_arrays);
   }
 }
-
-}  // namespace
 
 Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.templates.insert(recipe.templates.begin(), "base/entry.cl");
@@ -134,7 +131,6 @@ std::string ProgramRequest::key() const {
 }
 
 Program ProgramRequest::build() const {
-  require_room_for_arguments(*this);
   const char* text = source.text().c_str();
   const std::size_t length = source.text().size();
   const auto [program, status, log] = compile(

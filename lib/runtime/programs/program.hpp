@@ -33,6 +33,8 @@ struct ProgramRequest {
   bool is_repeatable() const { return !code.survey.has_computed_include; }
   /// For the disk cache: a digest of the source, which has the headers' digests, and of the options and the driver.
   std::string key() const;
+  /// Not every driver checks its own limits. @throws ArgumentError.
+  void require_room_for_arguments() const;
 
   /// @throws BuildError.
   Program build() const;

@@ -26,6 +26,7 @@ std::shared_ptr<const Program> ProgramCache::get(const UserCode& code, const Rec
   }
   const auto start = std::chrono::steady_clock::now();
   const ProgramRequest request{context_, code, recipe, source, device};
+  request.require_room_for_arguments();
   std::string story;
   {
     const Building building;

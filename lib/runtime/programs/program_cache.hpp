@@ -40,6 +40,8 @@ class ProgramCache {
 
   /// If set, this comes by each program in place of the disk cache and the compiler.
   std::function<Program(const ProgramRequest&)> supplier;
+  /// Whether whoever asks for a plain program should ask for the counted one too.
+  bool wants_both_dispatches = false;
 
  private:
   using Key = std::tuple<cl_device_id, std::string, std::string>;  // The options, then the source.

@@ -103,6 +103,18 @@ TEST_CASE_FIXTURE(CountedFixture, "counted scans that are staged, need last_item
   }
 }
 
+TEST_CASE_FIXTURE(CountedFixture, "a scan's result claims no more than was written, and a fetch at -1 needs one less") {
+  const Array ones = ints(Ints(4, 1));
+  CHECK_SAME(cumsum(ones.first(count_of(4)), {.out = ones.copy().first(count_of(2))}).value, Ints{1, 2});
+  CHECK_SAME(cumsum(ones.first(count_of(3)), {.out = ones.copy()}).value, Ints{1, 2, 3});
+
+  ScanSpec spec = int_sum("int* out, const int* y", "before", "out[i] = item");
+  spec.input_fetch_exprs = {{"before", "y", -1}};
+  const Array out = empty<int>(queue, 4);
+  GenericScanKernel(context, spec)(out.first(count_of(4)), ones.first(count_of(3)));
+  CHECK_SAME(out, Ints{0, 1, 2, 3});
+}
+
 TEST_CASE_FIXTURE(CountedFixture, "a counted selection gives counted parts") {
   const Ints values = random_values(capacity, 5, -9, -5);
   const std::size_t own_tile = select_policy(target, "int").tile_size();
@@ -217,6 +229,7 @@ TEST_CASE_FIXTURE(CountedFixture, "a batch's segments are cut to counted keys, a
   CHECK(best_of(x, sizes.first(count_of(2))) == std::pair(Ints{-1, -2, -4, -5, 0, 0}, Ints{2, 2, 0}));
   const Array counts = ints({7, 0, 0});
   CHECK(best_of(x.first(counts.first(1)), sizes, counts) == std::pair(Ints{-1, -2, -4, -5, -9, 0}, Ints{2, 2, 1}));
+  CHECK_REFUSED("one number for all segments", best_of(x, sizes.first(1).first(count_of(1))));
   CHECK_REFUSED("resolve()",
                 best({.num_segments = 3, .segment_sizes = 3, .k = 3, .out_keys = x.copy().first(count_of(9))}, x, 1));
 }

@@ -82,6 +82,23 @@ TEST_CASE_FIXTURE(CountedFixture, "a graph keeps what it uses, and fixes host sc
   CHECK(rng.position() == same.position());
 }
 
+TEST_CASE_FIXTURE(CountedFixture, "a run outlives its graph, and a transfer its HostArray") {
+  constexpr std::size_t n = 1 << 24;  // So that freed memory goes back to the system.
+  const Array x = empty<int>(queue, n);
+  const Array y = empty<int>(queue, n);
+  cl::UserEvent gate(context);
+  for (const bool is_captured : {true, false}) {
+    const HostArray<int> staging(queue, n);
+    std::fill_n(staging.data(), n, is_captured ? 1 : 2);
+    is_captured ? capture(queue, [&] { x.start_assign(staging); })({.wait_for = gate})
+                : y.start_assign(staging, {.wait_for = gate});
+  }
+  std::fill_n(HostArray<int>(queue, n).data(), n, 3);  // Would take their place.
+  gate.setStatus(CL_COMPLETE);
+  CHECK_SAME(x, Ints(n, 1));
+  CHECK_SAME(y, Ints(n, 2));
+}
+
 TEST_CASE_FIXTURE(CountedFixture, "runs of a graph order themselves like calls, on any queue and thread") {
   const cl::Device device = device_of(queue);
   const cl::CommandQueue other(context, device,
