@@ -108,6 +108,7 @@ if(CLSPLICE_BUILD_TOOLS)
     clsplice_add_test(warm/${strategy} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
   endforeach()
   set_tests_properties(warm/gpu-single-pass PROPERTIES DEPENDS warm/gpu-portable)  # They share most programs.
+  set_tests_properties(warm/cpu warm/gpu-portable warm/gpu-single-pass PROPERTIES LABELS warming)
 endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}

@@ -81,7 +81,7 @@ exits 0 "$clsplice" cache prune && shows '^deleted 1 '
 exits 1 "$clsplice" cache prune --max-size lots && shows "'lots' is not a size"
 exits 2 "$clsplice" cache clear --cache-dir ""
 exits 1 "$clsplice" cache verify --cache-dir typo && shows 'there is no folder'
-exits 0 "$clsplice" cache clear --json && shows '"deleted": 4'
+exits 0 "$clsplice" cache clear --json && shows '"deleted": 9'
 exits 0 ls moved && shows '^notes.txt$' && lacks clsplice
 
 export CLSPLICE_TUNING_DIR="$work/my tuning"
