@@ -37,6 +37,9 @@ struct ArrayView;
 /// @throws ArgumentError for a null array.
 const ArrayView& view_of(const Array& array);
 
+/// For new memory: its page faults would take several times as long as a transfer into it.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// Host elements, for a transfer.
 struct HostRange {
   void* data;
@@ -103,7 +106,10 @@ class Array {
   std::vector<T> to_vector() const {
     static_assert(!std::is_same_v<T, bool>, "read a bool array as std::uint8_t");
     const Array elements = resolve();
-    std::vector<T> values(elements.size());
+    std::vector<T> values;
+    values.reserve(elements.size());
+    detail::prefer_huge_pages(values.data(), elements.size() * sizeof(T));
+    values.resize(elements.size());
     elements.copy_to(values);
     return values;
   }

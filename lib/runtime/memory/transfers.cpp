@@ -1,4 +1,8 @@
 // The public transfers between an array and the host.
+#include <sys/mman.h>
+
+#include <memory>
+
 #include "clsplice/host_array.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
@@ -23,6 +27,14 @@ void require_host_size(const Array& array, std::size_t size) {
 }
 
 }  // namespace
+
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr)
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+}
 
 std::shared_ptr<void> pinned_memory(const cl::CommandQueue& queue, const DType& dtype, std::size_t size) {
   // Not the context's state, which would then be held by its own backlog.
