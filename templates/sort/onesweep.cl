@@ -23,9 +23,8 @@ CLS_INLINE global cls_sweep* cls_sweep_of(global ulong* control, long portion, i
   return (global cls_sweep*)(control + 1) + portion * cls_pass_count(CLS_ARGS) + pass;
 }
 
-// That of this work-item's bin.
-CLS_INLINE global uint* cls_state_of(global ulong* states, long tile) {
-  return (global uint*)states + tile * CLS_BINS + get_local_id(0);
+CLS_INLINE global uint* cls_state_of(global ulong* states, long tile, uint bin) {
+  return (global uint*)states + tile * CLS_BINS + bin;
 }
 
 // Turns a pass's counts into starts. The pass must run unless its first bin that has any keys has them all.
@@ -45,7 +44,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, long stat
   if (cls_is_spare(tiles)) return;
   const int bin = get_local_id(0), passes = cls_pass_count(CLS_ARGS);
   for (long tile = cls_group(); tile < tiles && cls_owns_bin(); tile += cls_groups())
-    *cls_state_of(control + states_at, tile) = 0;
+    *cls_state_of(control + states_at, tile, bin) = 0;
   cls_count_share(counts, cls_first_keys(CLS_ARGS), 0, passes, CLS_ARGS);
   for (int pass = 0; pass < passes && cls_owns_bin(); ++pass) {
     atom_add(cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + bin, (ulong)counts[pass * CLS_BINS + bin]);
@@ -62,14 +61,22 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, long stat
   CLS_LEAVE();
 }
 
-// `index` is the tile's within its portion. `next` is the following portion's sweep if this tile ends one, else null.
-CLS_INLINE void cls_sweep_tile(local cls_sort_storage* tile, global const cls_sweep* sweep, global cls_sweep* next,
-                               global uint* state, int index, long base, long later, cls_route route, int pass,
-                               CLS_PARAMS) {
+// Takes one of a portion's `tiles`, which begin with `first_tile`, and returns its number among them.
+CLS_INLINE int cls_sweep_tile(local cls_sort_storage* tile, local uint* ticket, global ulong* control, long states_at,
+                              long pass, ulong passes, long portion, long first_tile, long tiles, long tiles_ahead,
+                              CLS_PARAMS) {
   const uint bin = get_local_id(0);
+  global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
+  if (bin == 0) *ticket = atomic_inc(&sweep->next_tile);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const int index = *ticket;
+  const long base = (first_tile + index) * CLS_TILE, later = base + tiles_ahead * CLS_TILE;
+  const cls_route route = cls_route_of(pass, passes, CLS_ARGS);
+  global uint* state = cls_state_of(control + states_at, first_tile + index, bin);
+
   cls_held held;
   cls_load_keys(&held, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
-  if (later > base && later + CLS_TILE <= cls_n) {
+  if (tiles_ahead > 0 && later + CLS_TILE <= cls_n) {
     CLS_PREFETCH_TILE(route.keys_from + later);
     if (CLS_HAS_PAYLOAD && route.payloads_from) CLS_PREFETCH_TILE(route.payloads_from + later);
   }
@@ -82,32 +89,27 @@ CLS_INLINE void cls_sweep_tile(local cls_sort_storage* tile, global const cls_sw
     const uint before = cls_look_back_bin(state, route.number, index);
     cls_post_bin(state, route.number, CLS_UP_TO_TILE, before + count);
     tile->offsets[bin] = start + before - first_slot;
-    if (next) next->starts[bin] = start + before + count;
+    if (index + 1 == (int)tiles && base + CLS_TILE < cls_n) {  // The next portion goes on from here.
+      cls_sweep_of(control, portion + 1, pass, CLS_ARGS)->starts[bin] = start + before + count;
+    }
   }
   cls_write_tile(tile, &held, base, route, pass, CLS_ARGS);
+  return index;
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(sweep)(global ulong* control, long states_at, long pass, long portion, long portion_tiles,
+void CLS_NAME(sweep)(global ulong* control, long states_at, long pass, long portion, long first_tile, long end_tile,
                      long tiles_ahead, CLS_KERNEL_PARAMS) {
   local cls_sort_storage tile;
   local uint ticket;
   CLS_ENTER();
   const ulong passes = max(control[0], 1UL);  // If all keys are equal, the first pass copies them.
-  const long first_tile = portion * portion_tiles;
-  const long tiles = CLS_IS_COUNTED ? min(cls_tiles(cls_n) - first_tile, portion_tiles) : cls_groups();
+  const long tiles = CLS_IS_COUNTED ? min(cls_tiles(cls_n), end_tile) - first_tile : cls_groups();
   if (!(passes >> pass & 1) || cls_is_spare(tiles)) return;
-  global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
   int index;
   do {
-    if (get_local_id(0) == 0) ticket = atomic_inc(&sweep->next_tile);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    index = ticket;
-    const long base = (first_tile + index) * CLS_TILE;
-    const bool hands_on = index + 1 == (int)tiles && base + CLS_TILE < cls_n;
-    cls_sweep_tile(&tile, sweep, hands_on ? cls_sweep_of(control, portion + 1, pass, CLS_ARGS) : 0,
-                   cls_state_of(control + states_at, first_tile + index), index, base, base + tiles_ahead * CLS_TILE,
-                   cls_route_of(pass, passes, CLS_ARGS), pass, CLS_ARGS);
+    index = cls_sweep_tile(&tile, &ticket, control, states_at, pass, passes, portion, first_tile, tiles, tiles_ahead,
+                           CLS_ARGS);
   } while (cls_takes_another(index, tiles));
   CLS_LEAVE();
 }

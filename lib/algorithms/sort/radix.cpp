@@ -53,8 +53,9 @@ void launch_onesweep(const Launcher& prepare, const Launcher& launch, std::size_
   prepare("count", launch.groups(), control, states_at);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
-      const std::size_t groups = launch.groups_for(std::min(portion_tiles, tiles - portion * portion_tiles));
-      launch("sweep", groups, control, states_at, pass, portion, portion_tiles, tiles_ahead);
+      const std::size_t first = portion * portion_tiles;
+      const std::size_t end = std::min(first + portion_tiles, tiles);
+      launch("sweep", launch.groups_for(end - first), control, states_at, pass, portion, first, end, tiles_ahead);
     }
   }
 }
