@@ -25,6 +25,7 @@ enum class Quirk {
   misplaces_barriers,
   miscompiles_small_sweeps,
   miscompiles_uneven_loops,
+  crashes_on_second_returns,
   cuts_long_loops,
   loses_values_after_loops,
   miscopies_narrow_structs,

@@ -14,6 +14,7 @@
 // The host knows only how many indices there can be. They go up from cls_first_index, and stop short of every count.
 #define CLS_ENTER()                                                                                               \
   CLS_ENTER_WITHOUT_EXTENT();                                                                                     \
+  if (CLS_NEEDS_EARLY_BARRIER) CLS_RECONVERGE();                                                                  \
   const long cls_end = cls_least_count(cls_limits, cls_limits_at, cls_limits_form, cls_first_index + cls_extent); \
   const long cls_n = max(cls_end - cls_first_index, 0L);                                                          \
   CLS_PICK_SCALARS                                                                                                \

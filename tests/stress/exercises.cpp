@@ -211,14 +211,14 @@ bool fills_from_tables(Queue queue, std::size_t n, unsigned seed) {
              [&](Rng& rng) { return rng.choice(table); });
 }
 
-/// The count is written on the device, the scalar too, and the last call has two counts.
+/// Of one count: Oclgrind takes the buffer into which several are copied for uninitialised.
 bool goes_by_counts(Queue queue, std::size_t n, unsigned seed) {
   const ElementwiseKernel shift(context_of(queue),
                                 {.arguments = "int by, const int* x, int* y", .operation = "y[i] = x[i] + by"});
   const Ints values = small_ints(n, seed);
   const Array x = to_device(queue, values);
   const Array kept = copy_if(x, "ary[i] > -5").kept();
-  const Array y = empty<int>(queue, n).first(kept.count().copy());
+  const Array y = empty<int>(queue, n).first(kept.count());
   shift(sum(kept).value, cumsum(sort(kept).sorted).value, y);
   Ints expected = values;
   std::erase_if(expected, [](int value) { return value <= -5; });
