@@ -26,6 +26,7 @@ enum class Quirk {
   miscompiles_small_sweeps,
   miscompiles_uneven_loops,
   crashes_on_second_returns,
+  repeats_lone_work_items,
   cuts_long_loops,
   loses_values_after_loops,
   miscopies_narrow_structs,

@@ -8,21 +8,34 @@
 #include "base/number.cl"
 
 // CLS_ENTER begins every kernel, and gives it cls_n: the number of indices of the call. Warming launches each with -1.
-#define CLS_ENTER_WITHOUT_EXTENT() \
-  if (cls_extent < 0) return
+// Where a group is one work-item, it is CLS_ENTER_ALONE.
 #if CLS_IS_COUNTED
 // The host knows only how many indices there can be. They go up from cls_first_index, and stop short of every count.
-#define CLS_ENTER()                                                                                               \
-  CLS_ENTER_WITHOUT_EXTENT();                                                                                     \
-  if (CLS_NEEDS_EARLY_BARRIER) CLS_RECONVERGE();                                                                  \
+#define CLS_LEARN_EXTENT()                                                                                        \
   const long cls_end = cls_least_count(cls_limits, cls_limits_at, cls_limits_form, cls_first_index + cls_extent); \
   const long cls_n = max(cls_end - cls_first_index, 0L);                                                          \
   CLS_PICK_SCALARS                                                                                                \
   if (cls_n == 0 && !CLS_RUNS_IF_EMPTY) return
 #else
-#define CLS_ENTER()              \
-  const long cls_n = cls_extent; \
-  CLS_ENTER_WITHOUT_EXTENT()
+#define CLS_LEARN_EXTENT() const long cls_n = cls_extent
+#endif
+
+#define CLS_ENTER_WITHOUT_EXTENT() \
+  if (cls_extent < 0) return
+
+// A driver that CLS_REPEATS_LONE_ITEMS runs code twice on the way to a barrier, and adds its own to the loops that all
+// work-items are sure to reach. After a test of the work-item's id, none is.
+#define CLS_ENTER_ALONE()                                                        \
+  if (cls_extent < (CLS_REPEATS_LONE_ITEMS ? (long)get_local_id(0) : 0)) return; \
+  CLS_LEARN_EXTENT()
+
+#if CLS_GROUP_SIZE == 1
+#define CLS_ENTER() CLS_ENTER_ALONE()
+#else
+#define CLS_ENTER()                                                \
+  CLS_ENTER_WITHOUT_EXTENT();                                      \
+  if (CLS_IS_COUNTED && CLS_NEEDS_EARLY_BARRIER) CLS_RECONVERGE(); \
+  CLS_LEARN_EXTENT()
 #endif
 
 #if CLS_SPLITS_GRIDS
@@ -49,7 +62,10 @@ CLS_INLINE bool cls_takes_another(long tile, long tiles) { return CLS_IS_COUNTED
   for (long tile = cls_group(), cls_goes_on = 1; cls_goes_on; \
        cls_goes_on = cls_takes_another(tile, tiles), tile += cls_groups())
 
-#if CLS_MISPLACES_BARRIERS
+#if CLS_GROUP_SIZE == 1  // In a kernel that CPUs share, a barrier would also keep the loops from being vectorised.
+#undef barrier
+#define barrier(flags)
+#elif CLS_MISPLACES_BARRIERS
 // The optimiser may leave a branch directly after a barrier. The driver then puts another barrier in one of its arms,
 // and all work-items go the way of the first. A store that must stay keeps the two apart.
 #define barrier(flags)            \

@@ -2,7 +2,7 @@
 #define CLS_TRY(type) misses += !(is_found |= __builtin_types_compatible_p(cls_value, type));
 
 CLS_KERNEL(1) void CLS_NAME(probe)(global ulong* answer, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   ulong misses = 0;
   bool is_found = false;
   CLS_TRIALS

@@ -3,12 +3,6 @@
 #define CLS_TILE (CLS_GROUP_SIZE * CLS_ITEMS)
 #define CLS_FOR_ROWS(row) _Pragma("unroll") for (int row = 0; row < CLS_ITEMS; ++row)
 
-#if CLS_GROUP_SIZE == 1  // In a kernel that CPUs share, a barrier would only keep the loops from being vectorised.
-#define CLS_BARRIER()
-#else
-#define CLS_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
-#endif
-
 CLS_INLINE long cls_tiles(long count) { return cls_divide_up(count, CLS_TILE); }
 // The same, for a kernel whose plain launch has a group for each tile.
 CLS_INLINE long cls_launch_tiles(long count) { return CLS_IS_COUNTED ? cls_tiles(count) : cls_groups(); }

@@ -2,7 +2,7 @@
 void cls_apply(long i, CLS_PARAMS);
 
 CLS_KERNEL(1) void CLS_NAME(map)(long start, long stride, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   const long tiles = (cls_n + CLS_MAP_ITEMS - 1) / CLS_MAP_ITEMS;
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long begin = cls_even_share(tiles, worker, workers) * CLS_MAP_ITEMS;

@@ -26,7 +26,7 @@ CLS_INLINE void cls_make_row(local uint* row, cls_band* states) {
 CLS_KERNEL(1) void CLS_NAME(bands)(long bands, CLS_KERNEL_PARAMS) {
   local uint batch[CLS_BATCH_WORDS] __attribute__((aligned(64)));
   local cls_shared shared;
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   cls_begin(&shared);
   const tandem_rng r = cls_generator(CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);

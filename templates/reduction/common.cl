@@ -7,7 +7,7 @@ CLS_INLINE cls_value cls_reduce(cls_value a, cls_value b, CLS_PARAMS) { return c
 CLS_KERNEL(1)
 void CLS_NAME(in_order)(global cls_value* out, long out_offset, global const cls_value* values, long count,
                         CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   cls_value total = values[0];
   for (long k = 1; k < count; ++k) total = cls_reduce(total, values[k], CLS_ARGS);
   out[out_offset] = total;

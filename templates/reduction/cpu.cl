@@ -58,7 +58,7 @@ CLS_INLINE long cls_partial_count(CLS_PARAMS) { return max(cls_divide_up(cls_n, 
 
 CLS_KERNEL(1)
 void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   const long tiles = cls_partial_count(CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long end = cls_even_share(tiles, worker + 1, workers);
@@ -72,7 +72,7 @@ void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long s
 CLS_KERNEL(1)
 void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
                         CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   if (CLS_IS_COUNTED) count = cls_partial_count(CLS_ARGS);
   cls_value totals[CLS_ACCUMULATORS];
   cls_clear(totals, CLS_ARGS);

@@ -111,7 +111,7 @@ CLS_INLINE long cls_fitted_lead(long lead, CLS_PARAMS) {
 
 // With CLS_LAST_ITEM there is no lead, and all shares are totalled. There are no `totals` if the lead is everything.
 CLS_KERNEL(1) void CLS_NAME(lead)(global cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   lead = cls_fitted_lead(lead, CLS_ARGS);
   const long worker = get_global_id(0);
   const cls_value neutral = cls_neutral(CLS_ARGS);
@@ -140,7 +140,7 @@ CLS_INLINE cls_value cls_item_before(long tile, global const cls_partial* totals
 }
 
 CLS_KERNEL(1) void CLS_NAME(rest)(global const cls_partial* totals, long lead, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   lead = cls_fitted_lead(lead, CLS_ARGS);
   const long worker = get_global_id(0), workers = get_global_size(0);
   const long begin = cls_first_tile(worker, lead, CLS_ARGS), end = cls_first_tile(worker + 1, lead, CLS_ARGS);

@@ -2,7 +2,7 @@
 #include "scan/common.cl"
 
 CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   cls_stage_neutral(CLS_ARGS);
   cls_value item = cls_initial(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) {
@@ -15,7 +15,7 @@ CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
 
 #if CLS_IS_PART
 CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   cls_partial total = cls_empty(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i)
     total = cls_join_if(i > 0, total, cls_element(i, CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);

@@ -29,7 +29,7 @@ CLS_INLINE ulong cls_test_word(long first, CLS_PARAMS) {
 }
 
 CLS_KERNEL(1) void CLS_NAME(test)(global ulong* masks, global cls_count* totals, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   const long worker = get_global_id(0), end = cls_first_word(worker + 1, CLS_ARGS);
   cls_count total = 0;
   for (long word = cls_first_word(worker, CLS_ARGS); word < end; ++word) {
@@ -48,7 +48,7 @@ CLS_INLINE void cls_move_marked(global cls_element* out, long first, ulong bits,
 }
 
 CLS_KERNEL(1) void CLS_NAME(move)(global const ulong* masks, global const cls_count* totals, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   const long worker = get_global_id(0), end = cls_first_word(worker + 1, CLS_ARGS);
   long kept = 0;
   for (long earlier = 0; earlier < worker; ++earlier) kept += totals[earlier];

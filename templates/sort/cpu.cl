@@ -32,7 +32,7 @@ CLS_INLINE cls_key cls_sample(long which, long stride, CLS_PARAMS) {
 
 // Takes one sample for each cell. The host has made room for that many `cells`, a power of two.
 CLS_KERNEL(1) void CLS_NAME(plan)(global cls_plan* plan, long cells, long workers, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   if (CLS_NEEDS_NO_PLAN) return;
   while (cells > 1 && cells > cls_n / CLS_KEYS_IN_CELL) cells /= 2;
   const long stride = cls_n / cells;
@@ -88,7 +88,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
 
 CLS_KERNEL(1)
 void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   if (CLS_NEEDS_NO_PLAN) return;
   const ulong passes = pass == 0 ? 1 : cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
@@ -157,7 +157,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_count begin, cls_count 
 // Items go out a line at a time: single stores to so many places would miss the cache and the TLB.
 CLS_KERNEL(1)
 void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   if (CLS_NEEDS_NO_PLAN) return;
   const ulong passes = cls_needed_passes(plan, tallies, CLS_ARGS);
   if (!(passes >> pass & 1)) return;
@@ -191,7 +191,7 @@ void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies
 // With no plan, all keys are one bucket, and this is the only launch.
 CLS_KERNEL(1)
 void CLS_NAME(buckets)(global cls_plan* plan, global const cls_tally* tallies, long has_plan, CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   if (CLS_NEEDS_NO_PLAN) has_plan = false;
   if (has_plan ? !plan->splits : get_global_id(0) > 0) return;
   cls_count starts[CLS_BINS + 1];

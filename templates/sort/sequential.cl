@@ -2,7 +2,7 @@
 #include "sort/common.cl"
 
 CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
-  CLS_ENTER();
+  CLS_ENTER_ALONE();
   for (int pass = 0; pass < cls_pass_count(CLS_ARGS); ++pass) {
     const cls_route route = cls_route_of(pass, cls_all_passes(CLS_ARGS), CLS_ARGS);
     long next[CLS_BINS + 1] = {0};

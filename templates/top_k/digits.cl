@@ -59,7 +59,7 @@ void CLS_NAME(narrow)(global cls_search* searches, long shift, ulong last_place,
     if (shift >= 0) bins[bin] = search->bins[bin];
     search->bins[bin] = 0;
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0 && shift < 0) {
     const cls_segment segment = cls_segment_at(cls_group(), CLS_ARGS);
     cls_emit_count(segment, CLS_ARGS);
@@ -74,7 +74,7 @@ void CLS_NAME(narrow)(global cls_search* searches, long shift, ulong last_place,
     search->high -= cls_digit_at(CLS_BINS - 1 - bin, shift);
     search->wanted = bins[bin] > wanted ? wanted : 0;
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   CLS_LEAVE();
 }
 
@@ -88,7 +88,7 @@ void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long s
   global cls_search* search = searches + segment.number;
   if (shift < 0 ? segment.k == 0 : search->wanted == 0) return;
   for (int bin = get_local_id(0); bin < CLS_BINS; bin += CLS_GROUP_SIZE) bins[bin] = 0;
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   const cls_entry low = cls_entry_of(search->low.x, search->low.y), high = cls_entry_of(search->high.x, search->high.y);
   span = cls_fitted_span(segment, shares, span, CLS_TILE);
@@ -110,11 +110,11 @@ void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long s
       }
     }
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   for (int bin = get_local_id(0); bin < CLS_BINS; bin += CLS_GROUP_SIZE) {
     if (bins[bin] != 0) CLS_TALLY(search->bins + bin, bins[bin]);
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   CLS_LEAVE();
 }
 
@@ -156,6 +156,6 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(settle)(long pieces, long run, long is_
       cls_park(segment, base + slot, entries[slot], CLS_ARGS);
     }
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   CLS_LEAVE();
 }

@@ -50,14 +50,14 @@ CLS_INLINE void cls_tighten(local cls_shortlist* shortlist, cls_notes* notes, co
       }
       atomic_min(&shortlist->lots[notes->turn], lot);
     }
-    CLS_BARRIER();
+    barrier(CLK_LOCAL_MEM_FENCE);
     const uint least = shortlist->lots[notes->turn], slot = least % CLS_CAPACITY;
     if (least == CLS_NO_LOT) break;
     const cls_entry pivot = shortlist->entries[slot];
     const uint better = cls_beating(held, CLS_HELD, pivot);
     if (better != 0) atomic_add(&shortlist->beaten, popcount(better));
     if (get_local_id(0) == 0) shortlist->lots[notes->turn ^ 1] = CLS_NO_LOT;
-    CLS_BARRIER();
+    barrier(CLK_LOCAL_MEM_FENCE);
     const uint rank = shortlist->beaten - notes->beaten;
     notes->beaten += rank;
     if (rank >= k) notes->bound = pivot;
@@ -80,7 +80,7 @@ CLS_INLINE uint cls_offer(local cls_shortlist* shortlist, cls_notes notes, const
       }
     }
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   return pending;
 }
 
@@ -135,7 +135,7 @@ CLS_INLINE void cls_select_share(local cls_shortlist* shortlist, cls_share share
     shortlist->offered = shortlist->beaten = 0;
     shortlist->lots[0] = CLS_NO_LOT;
   }
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   const uint k = share.k;
   const cls_place tiles = (share.length + CLS_TILE - 1) / CLS_TILE;
   uint count;

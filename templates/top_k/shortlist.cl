@@ -10,7 +10,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long shares, long span, global cl
   const cls_share share = cls_own_share(false, shares, span, lists, 0, 0, 0, shares, span, CLS_ARGS);
   if (CLS_SKIPS(share)) return;
   cls_select_share(&shortlist, share, false, CLS_ARGS);
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   CLS_LEAVE();
 }
 
@@ -24,7 +24,7 @@ void CLS_NAME(merge)(long shares, long span, global cls_entry* lists, long lower
                                         first_span, CLS_ARGS);
   if (CLS_SKIPS(share)) return;
   cls_select_share(&shortlist, share, true, CLS_ARGS);
-  CLS_BARRIER();
+  barrier(CLK_LOCAL_MEM_FENCE);
   CLS_LEAVE();
 }
 #endif

@@ -10,7 +10,7 @@
 // Merges runs of `run` entries, then of twice that, while it is below `end`. Takes no step that leaves CLS_CAPACITY.
 CLS_INLINE void cls_merge_runs(local cls_entry* entries, int count, int run, int end) {
   for (int distance = min(run, CLS_CAPACITY / 2);; distance = distance > 1 ? distance / 2 : (run *= 2)) {
-    CLS_BARRIER();
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (run >= end) break;
     for (int comparator = get_local_id(0); CLS_LOWER_SLOT(comparator, distance) < count; comparator += CLS_GROUP_SIZE) {
       const int lower = CLS_LOWER_SLOT(comparator, distance), upper = CLS_UPPER_SLOT(lower, distance, run);
