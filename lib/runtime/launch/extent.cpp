@@ -9,7 +9,7 @@ namespace clsplice::detail {
 namespace {
 
 constexpr cl_ulong forms = 64;
-constexpr std::size_t arguments_of_limits = 4;
+constexpr std::ptrdiff_t arguments_of_limits = 4;
 
 cl_ulong form_of(const Array& integers) {
   constexpr cl_ulong is_signed = 16;

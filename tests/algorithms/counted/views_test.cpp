@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(CountedFixture, "the least count of the arrays that are used a
   const ElementwiseKernel axpy = make_axpy();
   const Array x = ints({1, 2, 3, 4, 5});
   const auto result = [&](const ElementwiseCall& call, const Array& x_count, const Array& y_count) {
-    const Array y = zeros<int>(queue, 5);
+    Array y = zeros<int>(queue, 5);
     axpy(call, 10, x_count ? x.first(x_count) : x, y_count ? y.first(y_count) : y);
     return y;
   };
