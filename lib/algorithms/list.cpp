@@ -13,6 +13,13 @@
   f(lists)                     \
   f(top_k)                     \
   f(random)                    \
+  f(segments)                  \
+  f(histogram)                 \
+  f(runs)                      \
+  f(merge)                     \
+  f(indexing)                  \
+  f(merge_sort)                \
+  f(segmented_sort)            \
   f(distributed)
 // clang-format on
 #define CLSPLICE_DECLARE(name) Descriptor describe_##name();

@@ -1,6 +1,6 @@
 # Apart from the other tests, since it stands in for OpenCL's functions and the C library's. `run` has the long part.
-add_executable(clsplice-stress-tests $<TARGET_OBJECTS:clsplice-tests-main> exercises.cpp faults_test.cpp kernels_test.cpp
-  kills_test.cpp load_test.cpp properties_test.cpp saboteur.cpp)
+file(GLOB stress_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(clsplice-stress-tests $<TARGET_OBJECTS:clsplice-tests-main> ${stress_sources})
 target_link_libraries(clsplice-stress-tests PRIVATE clsplice-impostor)  # Before OpenCL.
 clsplice_set_up_tests(clsplice-stress-tests)
 target_compile_definitions(clsplice-stress-tests PRIVATE CL_USE_DEPRECATED_OPENCL_1_2_APIS)

@@ -8,11 +8,6 @@ namespace {
 
 using Queue = const cl::CommandQueue&;
 
-template <class T>
-bool holds(const Array& array, const std::vector<T>& expected) {
-  return comparison(array, expected) == "same";
-}
-
 Ints small_ints(std::size_t n, unsigned seed) { return random_values(n, seed, -9, 9); }
 
 bool maps(Queue queue, std::size_t n, unsigned seed) {
@@ -296,10 +291,18 @@ constexpr std::array exercise_table{Exercise{"map", maps},
 
 }  // namespace
 
-std::span<const Exercise> all_exercises() { return exercise_table; }
+std::span<const Exercise> all_exercises() {
+  static const std::vector<Exercise> all = [] {
+    std::vector<Exercise> joined(exercise_table.begin(), exercise_table.end());
+    for (const auto& family : {segments_exercises(), histogram_exercises(), merge_exercises(), sorts_exercises()})
+      joined.insert(joined.end(), family.begin(), family.end());
+    return joined;
+  }();
+  return all;
+}
 
 std::vector<Exercise> chosen_exercises(std::initializer_list<std::string_view> few) {
-  std::vector<Exercise> chosen(exercise_table.begin(), exercise_table.end());
+  std::vector<Exercise> chosen(all_exercises().begin(), all_exercises().end());
   std::erase_if(
       chosen, [&](const Exercise& exercise) { return !is_long_run() && std::ranges::count(few, exercise.name) == 0; });
   return chosen;

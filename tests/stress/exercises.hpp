@@ -15,6 +15,16 @@ struct Exercise {
 };
 
 std::span<const Exercise> all_exercises();
+// Some of those, each from a file of its own.
+std::vector<Exercise> segments_exercises();
+std::vector<Exercise> histogram_exercises();
+std::vector<Exercise> merge_exercises();
+std::vector<Exercise> sorts_exercises();
+
+template <class T>
+bool holds(const Array& array, const std::vector<T>& expected) {
+  return comparison(array, expected) == "same";
+}
 
 /// Whether CLSPLICE_STRESS is set, which asks for the long form of each test.
 inline bool is_long_run() { return std::getenv("CLSPLICE_STRESS") != nullptr; }

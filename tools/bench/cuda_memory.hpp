@@ -41,4 +41,31 @@ class DeviceMemory {
   std::size_t skipped_;
 };
 
+/// A call in CUB's manner, whose scratch memory is allocated beforehand.
+class CudaTrial : public Trial {
+ public:
+  /// Given no memory, it only sets the bytes that it needs.
+  using Run = std::function<cudaError_t(void* scratch, std::size_t& bytes)>;
+
+  CudaTrial(Run run, std::function<Words()> result) : run_(std::move(run)), result_(std::move(result)) {
+    require(run_(nullptr, bytes_));
+    scratch_ = DeviceMemory(bytes_ + 1);
+  }
+
+  double time() override {
+    require(cudaDeviceSynchronize());
+    return milliseconds_of([&] {
+      require(run_(scratch_.data<void>(), bytes_));
+      require(cudaDeviceSynchronize());
+    });
+  }
+  Words result() override { return result_(); }
+
+ private:
+  Run run_;
+  std::function<Words()> result_;
+  DeviceMemory scratch_{0};
+  std::size_t bytes_ = 0;
+};
+
 }  // namespace bench

@@ -10,35 +10,6 @@ namespace {
 
 using namespace clsplice;
 using Queue = const cl::CommandQueue&;
-using Step = std::function<void()>;
-
-/// Times `run` and the queue's finish. `reset` comes before, outside the time.
-class StepTrial : public Trial {
- public:
-  StepTrial(Queue queue, Step reset, Step run, std::function<Words()> result)
-      : queue_(queue), reset_(std::move(reset)), run_(std::move(run)), result_(std::move(result)) {}
-
-  double time() override {
-    reset_();
-    queue_.finish();
-    return milliseconds_of([&] {
-      run_();
-      queue_.finish();
-    });
-  }
-
-  /// The contenders share their memory, so each runs once more.
-  Words result() override {
-    time();
-    return result_();
-  }
-
- private:
-  cl::CommandQueue queue_;
-  Step reset_;
-  Step run_;
-  std::function<Words()> result_;
-};
 
 std::vector<Timing> compare(Queue queue, const std::vector<std::pair<const char*, Step>>& runs, const Step& reset,
                             const std::function<Words()>& result, const Words& expected, int rounds) {
@@ -129,7 +100,9 @@ std::vector<Timing> transfer(Queue queue, std::size_t size, Access access, Memor
 
 }  // namespace
 
-std::vector<HostRow> host_rows(Queue queue, std::size_t size) {
+std::vector<HostRow> host_rows(const Setting& setting) {
+  Queue queue = setting.queue;
+  const std::size_t size = setting.size;
   const auto moving = [&](const char* work, Access access, Memory memory) {
     return HostRow{std::string("transfer: ") + work, size, std::bind_front(transfer, queue, size, access, memory)};
   };

@@ -20,8 +20,6 @@ namespace {
 
 using clsplice::Strategy;
 
-constexpr const char* plain_name = "plain call";
-
 struct Peer {
   std::string name;
   std::function<std::unique_ptr<Trial>(const Problem&)> prepare;
@@ -45,7 +43,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   } else {
 #ifdef CLSPLICE_BENCH_CUB
     if (cub_device_name() == report.device) {
-      peers.push_back({"CUB", cub_trial, /*is_fastest=*/true});
+      peers.push_back({cub_name, cub_trial, /*is_fastest=*/true});
       peers.push_back({"cuRAND", curand_trial});
       if (const std::string python = find_python_with("torch"); !python.empty()) {
         peers.push_back({"PyTorch", [python](const Problem& problem) { return torch_trial(problem, python); }});
@@ -122,7 +120,13 @@ bool run(const Options& options) {
   const int usual_log2_size = is_cpu(queue) ? 24 : 28;
   const std::size_t size = std::size_t{1} << (options.log2_size != 0 ? options.log2_size : usual_log2_size);
   std::vector<Row> rows = all_rows(size, is_cpu(queue));
-  std::vector<HostRow> more_rows = host_rows(queue, size);
+  const clsplice::Runtime runtime(clsplice::context_of(queue));
+  Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
+  const std::vector<Peer> peers = find_peers(queue, report);
+  const auto has_peer = [&](const char* name) { return std::ranges::count(peers, name, &Peer::name) != 0; };
+  std::vector<HostRow> more_rows;
+  for (const auto family : {segments_rows, histogram_rows, merge_rows, sorts_rows, host_rows})
+    std::ranges::move(family({queue, size, has_peer(cub_name), has_peer(native_name)}), std::back_inserter(more_rows));
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
              return work.find(part) != std::string_view::npos;
@@ -137,9 +141,6 @@ bool run(const Options& options) {
   write_file(options.json_path, "", std::ios::app);
   if (draws_chart) write_file(options.svg_path, "", std::ios::app);
 
-  const clsplice::Runtime runtime(clsplice::context_of(queue));
-  Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
-  const std::vector<Peer> peers = find_peers(queue, report);
   const Strategy usual = runtime.strategy();
   Inputs inputs;
 

@@ -12,6 +12,34 @@ inline bool is_cpu(const cl::CommandQueue& queue) {
   return (clsplice::device_of(queue).getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
 }
 
+/// Times `run` and the queue's finish. `reset` comes before, outside the time.
+class StepTrial : public Trial {
+ public:
+  StepTrial(const cl::CommandQueue& queue, Step reset, Step run, std::function<Words()> result)
+      : queue_(queue), reset_(std::move(reset)), run_(std::move(run)), result_(std::move(result)) {}
+
+  double time() override {
+    reset_();
+    queue_.finish();
+    return milliseconds_of([&] {
+      run_();
+      queue_.finish();
+    });
+  }
+
+  /// The contenders share their memory, so each runs once more.
+  Words result() override {
+    time();
+    return result_();
+  }
+
+ private:
+  cl::Commandconst cl::CommandQueue& queue_;
+  Step reset_;
+  Step run_;
+  std::function<Words()> result_;
+};
+
 std::unique_ptr<Trial> clsplice_trial(const Problem& problem, const cl::CommandQueue& queue);
 std::unique_ptr<Trial> boost_compute_trial(const Problem& problem, const cl::CommandQueue& queue);
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -44,6 +45,27 @@ double milliseconds_of(Function function) {
   function();
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
+
+using Step = std::function<void()>;
+
+/// A peer on the host.
+class HostTrial : public Trial {
+ public:
+  /// `reset` comes before each run, outside the time.
+  HostTrial(Step reset, Step run, std::function<Words()> result)
+      : reset_(std::move(reset)), run_(std::move(run)), result_(std::move(result)) {}
+
+  double time() override {
+    reset_();
+    return milliseconds_of(run_);
+  }
+  Words result() override { return result_(); }
+
+ private:
+  Step reset_;
+  Step run_;
+  std::function<Words()> result_;
+};
 
 /// The same bytes, as elements of another type.
 template <class To, class From>
