@@ -18,8 +18,9 @@ struct SegmentsCall {
   DType index_dtype{};  ///< Of a new array; by default `int`, or `long` where the segments' own integers need that.
 };
 
-/// Stretches of flat indices. It keeps its arrays, which are of any integer type and may be counted views, and each call
-/// reads them anew. A segment whose end is before its begin is empty. Cheap to copy; nothing here waits for the device.
+/// Stretches of flat indices. It keeps its arrays, which are of any integer type and may be counted views, and each
+/// call reads them anew. A segment whose end is before its begin is empty. Cheap to copy; nothing here waits for the
+/// device.
 class Segments {
  public:
   /// Null: a call then works on the whole.

@@ -34,7 +34,7 @@ class StepTrial : public Trial {
   }
 
  private:
-  cl::Commandconst cl::CommandQueue& queue_;
+  cl::CommandQueue queue_;
   Step reset_;
   Step run_;
   std::function<Words()> result_;
