@@ -18,17 +18,16 @@ cl_ulong form_of(const Array& integers) {
          (integers.capacity() > 1 ? is_indexed : 0);
 }
 
-/// The one-element array, or a copy if it is about to be written.
-Array held_still(CommandList& commands, const Array& value, std::span<const Array> written) {
-  commands.use(value, Access::read);
-  const auto overlaps = [&](const Array& array) { return array && view_of(array).overlaps(view_of(value)); };
-  if (std::ranges::none_of(written, overlaps)) return value;
-  Array copy = commands.scratch(value.dtype(), 1);
-  commands.copy(value, copy);
+}  // namespace
+
+Array held_still(CommandList& commands, const Array& array, std::span<const Array> written) {
+  commands.use(array, Access::read);
+  const auto overlaps = [&](const Array& other) { return other && view_of(other).overlaps(view_of(array)); };
+  if (!array || std::ranges::none_of(written, overlaps)) return array;
+  Array copy = commands.scratch(array.dtype(), array.size());
+  commands.copy(array, copy);
   return copy;
 }
-
-}  // namespace
 
 NumberArguments number_arguments(const Array& array, std::int64_t value) {
   if (!array) return {buffer_argument(array), KernelArgument::of(value), KernelArgument::of(cl_ulong{0})};
@@ -56,7 +55,7 @@ Extent::Extent(CommandList& commands, const Indices& indices, std::span<const Ar
 }
 
 void Extent::add_scalar(CommandList& commands, const Array& scalar, std::span<const Array> written) {
-  const Array read = scalar ? held_still(commands, scalar, written) : Array();
+  const Array read = held_still(commands, scalar, written);
   arguments_.insert(arguments_.end(), {buffer_argument(read), KernelArgument::of(read ? read.offset() : SIZE_MAX)});
 }
 

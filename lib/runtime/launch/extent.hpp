@@ -9,6 +9,9 @@
 
 namespace clsplice::detail {
 
+/// An array that the next launches read, or a copy if they may write it as one of `written`. It may be null.
+Array held_still(CommandList& commands, const Array& array, std::span<const Array> written);
+
 using NumberArguments = std::array<KernelArgument, 3>;
 
 /// For `cls_read_number`: an array of integers, which is indexed if it has several; or if that is null, the value.
