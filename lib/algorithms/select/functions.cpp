@@ -1,29 +1,11 @@
 // The public select functions: each makes a spec from its call.
 #include "algorithms/select/select.hpp"
+#include "primitives/call_snippets.hpp"
 
 namespace clsplice {
 namespace {
 
 using detail::Selection;
-
-/// Each call means what its headers say now.
-std::shared_ptr<const detail::Selector> selector_for(detail::ContextState& state, cl_device_id device,
-                                                     const detail::SelectSpec& spec) {
-  bool is_new = false;
-  auto first = state.shared<detail::Selector>(device, spec, [&] {
-    is_new = true;
-    return spec;
-  });
-  if (is_new || !first->code().survey.names_headers()) return first;
-  if (const std::optional<std::string> headers = current_header_digest(select_text(spec))) {
-    if (first->code().survey.header_digest == *headers) return first;
-    auto other = state.shared<detail::Selector>(device, std::pair(*headers, spec), [&] { return spec; });
-    if (other->code().survey.header_digest == *headers) return other;  // Unless one changed just then.
-  }
-  detail::SelectSpec unshared = spec;
-  unshared.devices.emplace_back(device, /*retainObject=*/true);
-  return std::make_shared<detail::Selector>(state, unshared);
-}
 
 /// With no `test`, the elements are compared by `==`.
 Partitioned run(Selection selection, const Array& ary, const Snippet* test, const SelectCall& call) {
@@ -35,13 +17,11 @@ Partitioned run(Selection selection, const Array& ary, const Snippet* test, cons
                           .options = call.options};
   if (test == nullptr) spec = with_default_comparison(std::move(spec));
   std::vector<Argument> args{ary};
-  for (const ExtraArgument& extra : call.extra_args) {
-    spec.extra_args.push_back({extra.name, extra.dtype, std::holds_alternative<Array>(extra.value.value())});
-    args.push_back(extra.value);
-  }
+  detail::split_extra_arguments(call.extra_args, spec.extra_args, args);
 
   detail::CommandList commands(ary, call);
-  const auto selector = selector_for(commands.state(), commands.queue()->device, spec);
+  const auto selector = detail::shared_with_current_headers<detail::Selector>(
+      commands.state(), commands.queue()->device, spec, detail::select_text);
   commands.state().record(to_string(selection), spec);
   Partitioned result = selector->append(commands, args);
   result.event = commands.submit();

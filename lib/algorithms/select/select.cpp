@@ -7,6 +7,7 @@
 #include "core/limits.hpp"
 #include "core/types.hpp"
 #include "primitives/blocks.hpp"
+#include "primitives/call_snippets.hpp"
 #include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
@@ -17,14 +18,6 @@ Effects test_effects(const UserCode& code, Selection selection) {
                                selection == Selection::unique ? NameSet{"i", "a", "b"} : NameSet{"i"});
   effects.arrays.front().seems_at_i = true;  // The elements are read, whatever the test does.
   return effects;
-}
-
-/// The user had no place to write `const`, so the snippet decides.
-std::vector<Access> accesses_by(const Effects& effects) {
-  std::vector<Access> accesses;
-  accesses.reserve(effects.arrays.size());
-  for (const ArrayUse& use : effects.arrays) accesses.push_back(use.may_write ? Access::write : Access::read);
-  return accesses;
 }
 
 }  // namespace
@@ -38,13 +31,7 @@ SpecText select_text(const SelectSpec& spec) {
                 .snippets = {{field, spec.test}}};
   if (spec.dtype.kind() == Kind::none) refuse("{}: dtype is missing", text.name);
   pin_struct(text.type_aliases, spec.dtype);
-  for (const Parameter& extra : spec.extra_args) {
-    if (const std::string_view objection = objection_to_name(extra.name); !objection.empty()) {
-      refuse("{}: extra_args: '{}': {}", text.name, extra.name, objection);
-    }
-    text.arguments += fmt::format(", {}{} {}", extra.dtype.name(), extra.is_array ? "*" : "", extra.name);
-    pin_struct(text.type_aliases, extra.dtype);
-  }
+  declare_extra_arguments(text, spec.extra_args);
   return with_index_type(std::move(text), spec.index_dtype);
 }
 
