@@ -17,6 +17,7 @@ namespace {
 /// Compiler extensions, and the names under which generated code holds the arguments.
 bool is_beyond_plain_c(const Token& token) {
   if (!token.is_identifier() || token.is_any({"__global", "__constant", "__private"})) return false;
+  if (is_search_helper(token.text) || is_atomic_helper(token.text)) return false;
   return is_reserved(token) || token.is_any({"asm", "typeof", "USER_ARGS"}) || is_generated_name(token.text);
 }
 
@@ -179,7 +180,18 @@ class Analysis {
     return uses_macros_ || code_[after].is_any({".", ")"});
   }
 
+  /// Whether the name here begins the table of the library's search, which keeps the pointer to itself.
+  bool is_only_searched(TokenView::Position at) const {
+    const Token& callee = code_[at - 2];
+    return is_search_helper(callee.text) && !uses_macros_ && !user_.survey.declares(callee.text) &&
+           code_[at - 1].is("(") && code_[at + 1].is_any({",", "+"});
+  }
+
   void note_use(TokenView::Position at, std::size_t index, ArrayUse& use) {
+    if (is_only_searched(at)) {
+      use |= {.is_used = true, .may_stray = true, .seems_to_load = true};
+      return;
+    }
     const Parameter& parameter = user_.parameters[index];
     const bool is_subscripted = code_[at + 1].is("[");
     const bool is_at_i = is_subscripted && i_is_the_index_ && code_[at + 2].is(index_) && code_[at + 3].is("]");

@@ -357,7 +357,7 @@ class Surveyor {
 bool is_storing_function(const Token& token) {
   const std::string& word = token.text;
   return word.starts_with("vstore") || word.starts_with("atom_") || word.starts_with("atomic_") ||
-         word.starts_with("async_work_group") || word.find("block_write") != npos ||
+         is_atomic_helper(word) || word.starts_with("async_work_group") || word.find("block_write") != npos ||
          token.is_any({"fract", "modf", "sincos", "frexp", "remquo", "lgamma_r"});
 }
 

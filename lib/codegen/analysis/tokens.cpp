@@ -190,6 +190,11 @@ bool is_statement_keyword(std::string_view word) {
 
 bool is_generated_name(std::string_view word) { return word.starts_with("cls_") || word.starts_with("CLS_"); }
 
+bool is_search_helper(std::string_view word) { return word == "cls_lower_bound" || word == "cls_upper_bound"; }
+
+// By their start, onto which a macro may paste the rest.
+bool is_atomic_helper(std::string_view word) { return word.starts_with("cls_atomic_"); }
+
 bool has_balanced_brackets(const Tokens& tokens) {
   int depth = 0;
   return std::ranges::all_of(tokens, [&](const Token& token) { return (depth += token.nesting()) >= 0; }) && depth == 0;

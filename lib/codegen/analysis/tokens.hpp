@@ -56,6 +56,9 @@ bool is_keyword(std::string_view word);
 bool is_statement_keyword(std::string_view word);
 /// `cls_` and `CLS_` begin the names of generated code.
 bool is_generated_name(std::string_view word);
+// Those among them that snippets may call. A search only reads its table.
+bool is_search_helper(std::string_view word);
+bool is_atomic_helper(std::string_view word);
 bool has_balanced_brackets(const Tokens& tokens);
 /// Whether there is an `#else` or an `#elif`. Each branch may then open the same bracket.
 bool has_alternatives(const LexedText& text);
