@@ -5,6 +5,7 @@
 #include <random>
 
 #include "codegen/declarations.hpp"
+#include "codegen/helpers.hpp"
 #include "codegen/tandem.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
@@ -272,6 +273,7 @@ Source generate(const UserCode& code, const Recipe& recipe, const DeviceFacts& d
   source.add(fmt::format("#define CLS_NAME(kernel) {}_##kernel", code.name));
   for (const auto& [name, value] : recipe.macros) source.add(fmt::format("#define {} {}", name, value));
   add_tandem_source(source, code, device);
+  add_snippet_helpers(source, code, device);
   declare_types(source, code, /*after_preamble=*/false);
 
   // Some drivers define the built-in functions as macros, so a user's macro is popped, not merely undefined.
