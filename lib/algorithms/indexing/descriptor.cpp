@@ -1,7 +1,18 @@
 #include "algorithms/descriptor.hpp"
 
-namespace clsplice::detail {
+#include "algorithms/indexing/indexing.hpp"
 
-Descriptor describe_indexing() { return {}; }
+namespace clsplice::detail {
+namespace {
+
+Fields indexing_fields(IndexingSpec& spec) { return {CLSPLICE_REQUIRED(dtype), CLSPLICE_FIELD(index_dtype)}; }
+
+}  // namespace
+
+/// Both are maps, and tuned as those.
+Descriptor describe_indexing() {
+  return {{{"take", indexing_fields, build_all<Indexing, IndexingSpec>},
+           {"put", indexing_fields, build_all<Indexing, IndexingSpec>, {.is_put = true}}}};
+}
 
 }  // namespace clsplice::detail

@@ -1,0 +1,104 @@
+// What the algorithms on two sorted arrays share.
+#pragma once
+
+#include "algorithms/merge/comparator.hpp"
+#include "algorithms/merge/pass.hpp"
+#include "clsplice/merge.hpp"
+#include "primitives/policy_table.hpp"
+
+namespace clsplice::detail {
+
+enum class OrderedWork {
+  merge,
+  lower_bound,
+  upper_bound,
+  set_intersection,
+  set_union,
+  set_difference,
+  set_symmetric_difference,
+  inner_join,
+};
+
+std::string_view to_string(OrderedWork work);
+
+struct OrderedSpec {
+  OrderedWork work = OrderedWork::merge;
+  DType dtype{};
+  DType value_dtype{};  ///< Of a merge that has values.
+  Snippet less_expr{};
+  std::vector<Parameter> extra_args{};
+  DType index_dtype = "int";
+  Devices devices{};
+  Snippet preamble{};
+  Options options{};
+
+  friend bool operator==(const OrderedSpec&, const OrderedSpec&) = default;
+};
+
+SpecText ordered_text(const OrderedSpec& spec);
+
+class OrderedKernels {
+ public:
+  const UserCode& code() const { return kernels_.code(); }
+
+ protected:
+  OrderedKernels(ContextState& state, const OrderedSpec& spec);
+
+  /// Checks that both arrays hold this spec's keys, and tells the list of them and of the extra arguments.
+  Binding bind(CommandList& commands, const Array& a, const Array& b, std::span<const Argument> extras) const;
+
+  /// For the algorithms whose runs are those of `merge/two_arrays.cl`. The policy is from that table.
+  Recipe two_arrays_recipe(const Target& target, const PolicyTable& table, std::size_t payload_size) const;
+  struct TwoArrays {
+    Launcher launch;
+    Array count;  ///< Of both together; null unless one is counted.
+  };
+  /// Their launcher, whose extent is both lengths together. `more` are the values of the algorithm's own parameters.
+  TwoArrays launcher_for(CommandList& commands, const Binding& binding, const KeysAndValues& a, const KeysAndValues& b,
+                         const KernelArguments& more = {}) const;
+
+  OrderedWork work_;
+  KernelSet kernels_;
+  Comparator comparator_;
+
+ private:
+  std::vector<Access> accesses_;
+};
+
+class Merger : public OrderedKernels {
+ public:
+  Merger(ContextState& state, const OrderedSpec& spec);
+
+  KeysAndValues append(CommandList& commands, const KeysAndValues& a, const KeysAndValues& b,
+                       std::span<const Argument> extras = {}) const;
+};
+
+class SetOperation : public OrderedKernels {
+ public:
+  SetOperation(ContextState& state, const OrderedSpec& spec);
+
+  /// The result's `event` is null.
+  Selected append(CommandList& commands, const Array& a, const Array& b, std::span<const Argument> extras = {}) const;
+
+ private:
+  Recipe make_recipe(const Target& target) const;
+};
+
+/// For a join it finds lower bounds, and counts the keys that equal each needle.
+class Searcher : public OrderedKernels {
+ public:
+  Searcher(ContextState& state, const OrderedSpec& spec);
+
+  /// These begin their buffers, and have room for an index for each needle.
+  struct Results {
+    Array places;
+    Array matches{};
+  };
+  void append(CommandList& commands, const Array& keys, const Array& needles, bool needles_sorted,
+              const Results& results, std::span<const Argument> extras = {}) const;
+
+ private:
+  Recipe make_recipe(const Target& target) const;
+};
+
+}  // namespace clsplice::detail

@@ -1,0 +1,38 @@
+// A set operation in which each tile learns by look-back how many keys the earlier ones keep.
+#include "merge/sets_gpu.cl"
+#define CLS_PREFIX cls_count
+#include "block/look_back.cl"
+#undef CLS_PREFIX
+
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(tiles)(global const long* restrict cuts, global ulong* words, long epoch, long tiles_ahead,
+                     CLS_KERNEL_PARAMS) {
+  local cls_sieve sieve;
+  local cls_count_window window;
+  local cls_count before;
+  CLS_ENTER();
+  const cls_tile_states states = {words, epoch};
+  const long tiles = cls_launch_tiles(cls_n);
+  if (cls_is_spare(tiles)) return;
+  long tile;
+  do {
+    tile = cls_count_take_tile(&window, states, tiles);
+    const bool is_leader = get_local_id(0) == 0, has_successor = tile + 1 < tiles;
+    const cls_runs part = cls_part_of_tile(cuts, tile, CLS_ARGS);
+    if (tiles_ahead > 0 && tile + tiles_ahead < tiles)
+      cls_prefetch_part(cls_part_of_tile(cuts, tile + tiles_ahead, CLS_ARGS));
+    const int kept = cls_sift_tile(&sieve, part, CLS_ARGS);
+    if (is_leader && has_successor) cls_count_post_state(states, tile, CLS_TOTAL, kept);
+
+    const int nearest = cls_count_find_last_item(&window, states, tile, 0);
+    if (is_leader) {
+      before = cls_count_item_before(&window, nearest, CLS_ARGS);
+      if (has_successor) cls_count_post_state(states, tile, CLS_LAST, before + kept);
+      if (!has_successor) *cls_out_count = cls_fitting(0, before + kept, CLS_ARGS);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    CLS_STORE(cls_kept + before, sieve.keys, cls_fitting(before, kept, CLS_ARGS));
+    CLS_RECONVERGE();
+  } while (cls_takes_another(tile, tiles));
+  CLS_LEAVE();
+}
