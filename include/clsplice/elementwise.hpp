@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clsplice/argument.hpp"
+#include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -31,6 +32,8 @@ struct ElementwiseCall {
   WaitList wait_for{};
   Allocator allocator{};
   std::optional<Range> range{};  ///< By default every index of the first array.
+  Segments segments{};           ///< In place of a range: every index of each of these.
+  std::optional<int> axis{};     ///< The same for the lines along this axis of the first array. Negative from the end.
 };
 
 /// Runs a statement once for each index, in no fixed order. Cheap to copy, safe to share between threads.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clsplice/argument.hpp"
+#include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -34,11 +35,13 @@ struct ReductionCall {
   WaitList wait_for{};
   Allocator allocator{};
   std::optional<Range> range{};  ///< By default every index of the first array.
-  Array out{};                   ///< One element to hold the result; by default a new array.
+  Array out{};                   ///< An element for each result; by default a new array.
+  Segments segments{};           ///< In place of a range: a result for each of these.
+  std::optional<int> axis{};     ///< The same for the lines along this axis of the first array. Negative from the end.
 };
 
 struct Reduced {
-  Array value;  ///< One element, on the device.
+  Array value;  ///< One element, or one for each segment, on the device.
   cl::Event event;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clsplice/argument.hpp"
+#include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -45,6 +46,8 @@ struct ScanCall {
   WaitList wait_for{};
   Allocator allocator{};
   std::optional<Size> size{};  ///< By default that of the first array.
+  Segments segments{};         ///< The scan starts again in each of these, and skips what lies in none.
+  std::optional<int> axis{};   ///< The same for the lines along this axis of the first array. Negative from the end.
 };
 
 /// A scan that behaves as if it read every input, once, before it ran any output statement.

@@ -11,12 +11,29 @@ struct ShortcutCall {
   cl::CommandQueue queue{};
   WaitList wait_for{};
   Allocator allocator{};
-  Array out{};    ///< Holds the result; by default a new array.
-  DType dtype{};  ///< For real scalars, the type to compute in; by default the array's, and `long` for `bool`.
+  Array out{};          ///< Holds the result; by default a new array.
+  DType dtype{};        ///< For real scalars, the type to compute in; by default the array's, and `long` for `bool`.
+  Segments segments{};  ///< Works on each of these apart.
+  std::optional<int> axis{};  ///< The same for the lines along this axis of `x`. Negative from the end.
 };
 
 struct Scanned {
   Array value;
+  cl::Event event;
+};
+
+struct ExtremeCall {
+  cl::CommandQueue queue{};
+  WaitList wait_for{};
+  Allocator allocator{};
+  Segments segments{};
+  std::optional<int> axis{};
+  DType index_dtype{};  ///< A signed type; by default `int`, or `long` where that is too small.
+};
+
+struct Extreme {
+  Array value;
+  Array index;  ///< Within the segment or along the axis; -1 if that is empty.
   cl::Event event;
 };
 
@@ -28,7 +45,10 @@ Reduced dot(const Array& x, const Array& y, const ShortcutCall& call = {});
 Reduced minimum(const Array& x, const ShortcutCall& call = {});
 /// NaN if any element is. An empty array gives the type's lowest value, or minus infinity.
 Reduced maximum(const Array& x, const ShortcutCall& call = {});
-/// The inclusive running sum over all elements.
+/// The first of the least elements, or the first NaN, and where it is. For real scalars.
+Extreme argmin(const Array& x, const ExtremeCall& call = {});
+Extreme argmax(const Array& x, const ExtremeCall& call = {});
+/// The inclusive running sum. A new array has zeros outside the segments, and with an axis the shape of `x`.
 Scanned cumsum(const Array& x, const ShortcutCall& call = {});
 
 /// 0, 1, ..., size - 1, as real scalars. @throws ArgumentError if the last does not fit an integer `dtype`.

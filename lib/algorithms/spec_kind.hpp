@@ -66,4 +66,10 @@ void build_all(ContextState& state, const Spec& spec) {
   if constexpr (requires { built.build_other_variants(); }) built.build_other_variants();
 }
 
+/// For the kinds that end in `_by_segments`.
+template <class Algorithm, class Spec>
+void build_divided(ContextState& state, const Spec& spec) {
+  Algorithm(state, spec).build_divided_variants();
+}
+
 }  // namespace clsplice::detail

@@ -31,6 +31,7 @@ VectorLoads::VectorLoads(const UserCode& code, const NamedText& snippet, const E
   const Tokens tokens = lex(snippet.text).code;
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     if (code.survey.macros.contains(tokens[at].text)) return;
+    if (tokens[at].is("j") && !code.parameter_index("j")) return;  // It would follow `i`.
     if (!tokens[at].is("i")) continue;
     if (at < 2 || !tokens[at - 1].is("[") || (at > 2 && tokens[at - 3].is_any({".", "->"}))) return;
     const std::optional<std::size_t> index = code.parameter_index(tokens[at - 2].text);

@@ -22,3 +22,12 @@ CLS_INLINE long cls_least_count(global const uchar* counts, long at, ulong forms
     bound = clamp(cls_read_number(counts, at, forms % CLS_FORMS, 0), 0L, bound);
   return bound;
 }
+
+// Of a value that is not negative, or of the type's largest if that is less. Does nothing for the form 0.
+CLS_INLINE void cls_write_number(global uchar* array, long form, long index, long value) {
+  const int size = form % CLS_IS_SIGNED, is_signed = (form & CLS_IS_SIGNED) != 0;
+  if (size == 8) ((global long*)array)[index] = value;
+  if (size == 4) ((global uint*)array)[index] = min(value, (long)UINT_MAX >> is_signed);
+  if (size == 2) ((global ushort*)array)[index] = min(value, (long)USHRT_MAX >> is_signed);
+  if (size == 1) array[index] = min(value, (long)UCHAR_MAX >> is_signed);
+}

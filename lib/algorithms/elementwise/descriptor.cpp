@@ -34,7 +34,8 @@ Workload map_workload(const TuningCase& tried) {
 
 Descriptor describe_elementwise() {
   const auto fitted = [](const Target& target, const DType& dtype) { return map_policy(target, dtype.size()); };
-  return {{{"elementwise", elementwise_fields, build_all<Elementwise, ElementwiseSpec>}},
+  return {{{"elementwise", elementwise_fields, build_all<Elementwise, ElementwiseSpec>},
+           {"elementwise_by_segments", elementwise_fields, build_divided<Elementwise, ElementwiseSpec>}},
           {{&map_table, map_knobs, fitted, map_workload}}};
 }
 

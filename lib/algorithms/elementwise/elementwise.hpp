@@ -1,6 +1,7 @@
 // The algorithm behind ElementwiseKernel.
 #pragma once
 
+#include "algorithms/segments/division.hpp"
 #include "clsplice/elementwise.hpp"
 #include "codegen/analysis/effects.hpp"
 #include "primitives/map.hpp"
@@ -21,12 +22,20 @@ class Elementwise {
   const UserCode& code() const { return kernels_.code(); }
   /// Builds those that the constructor leaves to the first call that needs them.
   void build_other_variants() const;
+  /// Those for segments and axes.
+  void build_divided_variants() const;
+  const ElementwiseSpec& spec() const { return spec_; }
+  ContextState& state() const { return kernels_.state(); }
 
  private:
-  enum class Variant { disjoint, overlapping };
+  enum class Variant { disjoint, overlapping, walk_disjoint, walk_overlapping, lines_disjoint, lines_overlapping };
 
   const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch = Dispatch::plain) const;
+  const FittedProgram& divided_program(const Target& wanted, Way way, bool arrays_are_disjoint) const;
+  Hook hook() const;
+  void append_divided(CommandList& commands, const ElementwiseCall& call, const Binding& binding) const;
 
+  ElementwiseSpec spec_;
   KernelSet kernels_;
   Effects effects_;
   VectorLoads vector_loads_;

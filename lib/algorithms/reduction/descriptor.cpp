@@ -35,7 +35,8 @@ Descriptor describe_reduction() {
   const auto fitted = [](const Target& target, const DType& dtype) {
     return reduce_policy(target, dtype, dtype.size());
   };
-  return {{{"reduction", reduction_fields, build_all<Reduction, ReductionSpec>}},
+  return {{{"reduction", reduction_fields, build_all<Reduction, ReductionSpec>},
+           {"reduction_by_segments", reduction_fields, build_divided<Reduction, ReductionSpec>}},
           {{&reduce_table, reduce_knobs, fitted, reduce_workload}}};
 }
 

@@ -31,7 +31,8 @@ Effects all_effects(const UserCode& code) {
 }  // namespace
 
 Reduction::Reduction(ContextState& state, const ReductionSpec& spec)
-    : kernels_(state, text_of(spec), spec.devices),
+    : spec_(spec),
+      kernels_(state, text_of(spec), spec.devices),
       map_effects_(effects_of(kernels_.code(), spec.map_expr, {"i"})),
       vector_loads_(kernels_.code(), kernels_.code().snippet("map_expr"), map_effects_),
       streamed_size_(streamed_size(kernels_.code())),
@@ -48,14 +49,17 @@ bool Reduction::takes_one_launch(const Target& target) const {
   return target.strategy == Strategy::gpu_single_pass && !may_write_;
 }
 
+std::vector<Hook> Reduction::hooks() const {
+  return {expression_hook("cls_neutral", {}, code().snippet("neutral")),
+          expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
+          expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "cls_unused"}},
+                          code().snippet("reduce_expr"))};
+}
+
 Recipe Reduction::make_recipe(const Target& target) const {
-  Recipe recipe{
-      .hooks = {expression_hook("cls_neutral", {}, code().snippet("neutral")),
-                expression_hook("cls_map", {{"long", "i"}}, code().snippet("map_expr")),
-                expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "cls_unused"}},
-                                code().snippet("reduce_expr"))},
-      .parameters = {{"long", "cls_vectors_fit"}},
-      .runs_if_empty = true};
+  Recipe recipe{.hooks = PlaceNames(code()).in_whole(hooks()),
+                .parameters = {{"long", "cls_vectors_fit"}},
+                .runs_if_empty = true};
   recipe.set_policy(target,
                     reduce_policy(target, code().dtype, loads_vectors(target) ? VectorLoads::bytes : streamed_size_));
   define_operator(recipe, code().dtype, /*is_segmented=*/false);
@@ -90,6 +94,7 @@ Indices Reduction::checked_indices(const Binding& binding, const ReductionCall& 
 std::size_t Reduction::checked_count(const ReductionCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
   binding.require_fit_for_ranks();
+  require_undivided(call, code().name, "a call across ranks");
   return checked_indices(binding, call).count;
 }
 
@@ -116,6 +121,7 @@ Reduced Reduction::fold(const ReductionCall& call, std::span<const Argument> arg
 Array Reduction::append(CommandList& commands, const ReductionCall& call, std::span<const Argument> args,
                         const Placement& placement) const {
   const Binding binding(kernels_, args, placement);
+  if (is_divided(call)) return append_divided(commands, call, binding);
   const Indices indices = checked_indices(binding, call);
   const Extent extent = binding.extent(commands, indices, {call.out});
   const FittedProgram& program = kernels_.program_for(*commands.queue(), extent.dispatch());
@@ -152,6 +158,7 @@ ReductionKernel::ReductionKernel(const cl::Context& context, const ReductionSpec
     : impl_(detail::make_algorithm<detail::Reduction>(context, "reduction", spec)) {}
 
 Reduced ReductionKernel::enqueue(const ReductionCall& call, std::span<const Argument> args) const {
+  if (detail::is_divided(call)) impl_->state().record("reduction_by_segments", impl_->spec());
   return impl_->enqueue(call, args);
 }
 

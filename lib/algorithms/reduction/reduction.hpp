@@ -1,6 +1,7 @@
 // The algorithm behind ReductionKernel: each group folds its share, then one group folds those partials.
 #pragma once
 
+#include "algorithms/segments/division.hpp"
 #include "clsplice/reduction.hpp"
 #include "codegen/analysis/effects.hpp"
 #include "primitives/vector_loads.hpp"
@@ -23,14 +24,22 @@ class Reduction {
   Reduced fold(const ReductionCall& call, std::span<const Argument> args, const Placement& placement,
                std::string_view values) const;
   const UserCode& code() const { return kernels_.code(); }
+  const ReductionSpec& spec() const { return spec_; }
+  ContextState& state() const { return kernels_.state(); }
+  /// Those for segments and axes, which the constructor leaves to the first call that needs them.
+  void build_divided_variants() const;
 
  private:
   bool loads_vectors(const Target& target) const;
   bool takes_one_launch(const Target& target) const;
+  std::vector<Hook> hooks() const;
+  const FittedProgram& divided_program(const Target& wanted, Way way) const;
+  Array append_divided(CommandList& commands, const ReductionCall& call, const Binding& binding) const;
   Recipe make_recipe(const Target& target) const;
   Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
   Array declare_result(CommandList& commands, const Binding& binding, const ReductionCall& call) const;
 
+  ReductionSpec spec_;
   KernelSet kernels_;
   Effects map_effects_;
   VectorLoads vector_loads_;

@@ -70,8 +70,13 @@ Descriptor describe_scan() {
   const auto build_debug = [](ContextState& state, const ScanSpec& spec) {
     const Scan built(state, spec, Scan::Mode::sequential);
   };
+  const auto build_divided_debug = [](ContextState& state, const ScanSpec& spec) {
+    Scan(state, spec, Scan::Mode::sequential).build_divided_variants();
+  };
   return {{{"scan", scan_fields, build_all<Scan, ScanSpec>},
            {"debug_scan", scan_fields, build_debug},
+           {"scan_by_segments", scan_fields, build_divided<Scan, ScanSpec>},
+           {"debug_scan_by_segments", scan_fields, build_divided_debug},
            array_scan_kind("inclusive_scan", inclusive_spec),
            array_scan_kind("exclusive_scan", exclusive_spec)},
           {scan_tunable(scan_table, false), scan_tunable(segmented_scan_table, true)}};

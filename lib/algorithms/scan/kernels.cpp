@@ -43,6 +43,10 @@ GenericScanKernel::GenericScanKernel(const cl::Context& context, const ScanSpec&
     : impl_(detail::make_algorithm<Scan>(context, "scan", spec)) {}
 
 cl::Event GenericScanKernel::enqueue(const ScanCall& call, std::span<const Argument> args) const {
+  if (detail::is_divided(call)) {
+    const bool is_debug = impl_->mode() == Scan::Mode::sequential;
+    impl_->kernels().state().record(is_debug ? "debug_scan_by_segments" : "scan_by_segments", impl_->spec());
+  }
   return impl_->enqueue(call, args);
 }
 

@@ -15,6 +15,7 @@ ScanPart::ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argum
       is_staged_(!scan.hazard_of(binding_).empty()),
       variant_(is_staged_ ? Scan::Variant::staged_part : Scan::Variant::direct_part) {
   binding_.require_fit_for_ranks();
+  require_undivided(call, scan.code().name, "a call across ranks");
   scan.program(target_, variant_, binding_.dispatch());
   for (const ScanSnippets::Fetch& fetch : scan.snippets_.fetches)
     binding_.require_room(fetch.parameter, {.count = size_});

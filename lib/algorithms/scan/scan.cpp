@@ -42,6 +42,12 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
   }
 }
 
+PlaceNames Scan::place_names() const {
+  NameSet fetched;
+  for (const ScanSnippets::Fetch& fetch : snippets_.fetches) fetched.insert(fetch.name);
+  return PlaceNames(code(), fetched);
+}
+
 bool Scan::may_overlap() const { return std::ranges::count_if(kernels_.code().parameters, &Parameter::is_array) > 1; }
 
 void Scan::build_part_variants() const {
@@ -77,8 +83,9 @@ ScanMethod Scan::method(const Target& target, Variant variant) const {
 const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispatch dispatch) const {
   return kernels_.program(wanted, variant, dispatch, [&](const Target& target) {
     const DType& dtype = code().dtype;
-    Recipe recipe{
-        .hooks = snippets_.hooks, .length_name = "N", .arrays_are_disjoint = variant == Variant::direct_disjoint};
+    Recipe recipe{.hooks = place_names().in_whole(snippets_.hooks),
+                  .length_name = "N",
+                  .arrays_are_disjoint = variant == Variant::direct_disjoint};
     recipe.set_policy(target, scan_policy(target, dtype, snippets_.is_segmented));
     if (snippets_.is_segmented)
       require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
@@ -137,6 +144,7 @@ ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Bindin
 
 void Scan::append(CommandList& commands, const ScanCall& call, std::span<const Argument> args) const {
   const Binding binding(kernels_, args);
+  if (is_divided(call)) return append_divided(commands, call, binding);
   const Indices indices = checked_indices(binding, call);
   const std::size_t size = indices.count;
   kernels_.target_for(*commands.queue());

@@ -5,6 +5,7 @@
 
 #include "algorithms/scan/methods.hpp"
 #include "algorithms/scan/snippets.hpp"
+#include "algorithms/segments/division.hpp"
 #include "primitives/streams.hpp"
 #include "runtime/launch/binding.hpp"
 
@@ -22,6 +23,8 @@ class Scan {
   void build_other_variants() const;
   /// Those of ScanPart.
   void build_part_variants() const;
+  /// Those for segments and axes.
+  void build_divided_variants() const;
 
   const UserCode& code() const { return kernels_.code(); }
   const ScanSpec& spec() const { return spec_; }
@@ -38,6 +41,7 @@ class Scan {
     staged,           ///< All items go to scratch memory, and a map then runs the output statements.
     direct_part,      ///< These two go on from the totals of earlier parts.
     staged_part,
+    divided,  ///< The first of four: for each Way, direct and staged.
   };
   static bool is_staged(Variant variant) { return variant == Variant::staged || variant == Variant::staged_part; }
   static bool is_part(Variant variant) { return variant >= Variant::direct_part; }
@@ -47,6 +51,10 @@ class Scan {
   ScanMethod method(const Target& target, Variant variant) const;
   const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch = Dispatch::plain) const;
   Indices checked_indices(const Binding& binding, const ScanCall& call) const;
+  PlaceNames place_names() const;
+  const FittedProgram& divided_program(const Target& wanted, Way way, bool is_staged) const;
+  Division checked_division(const Binding& binding, const ScanCall& call) const;
+  void append_divided(CommandList& commands, const ScanCall& call, const Binding& binding) const;
   /// Why the call must be staged, if it must.
   std::string hazard_of(const Binding& binding) const;
   bool may_overlap() const;

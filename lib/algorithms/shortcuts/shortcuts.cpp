@@ -93,13 +93,13 @@ const DType& named_result(const ShortcutTypes& types) {
   return types.dtype.kind() != Kind::none ? types.dtype : types.x_dtype;
 }
 
-/// The algorithm for these types, built on first use. It is recorded unless `kind` is null.
+/// The algorithm for these types, built on first use. It is recorded unless `kind` is empty.
 template <class Algorithm, class Spec>
-std::shared_ptr<const Algorithm> shortcut(const CommandList& commands, const char* kind,
+std::shared_ptr<const Algorithm> shortcut(const CommandList& commands, std::string_view kind,
                                           Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types) {
   auto algorithm = commands.state().shared<Algorithm>(commands.queue()->device, std::pair(make_spec, types),
                                                       [&] { return make_spec(types); });
-  if (kind != nullptr) commands.state().record(kind, types);
+  if (!kind.empty()) commands.state().record(kind, types);
   return algorithm;
 }
 
@@ -115,18 +115,23 @@ Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&
                const Array& x, const Array& y = {}) {
   const ShortcutTypes types{x.dtype(), y ? y.dtype() : DType(), call.dtype};
   CommandList commands(x, call);
-  const auto reduction = shortcut<Reduction>(commands, kind, make_spec, types);
+  const auto reduction = shortcut<Reduction>(commands, kind_of(kind, call), make_spec, types);
   const auto both = arguments(as_stored(x), as_stored(y));
   const std::span<const Argument> args = std::span(both).first(y ? 2 : 1);
-  if (!gives_halves(types)) return {reduction->append(commands, {.out = call.out}, args), commands.submit()};
+  ReductionCall inner{.out = call.out, .segments = call.segments, .axis = call.axis};
+  if (!gives_halves(types)) return {reduction->append(commands, inner, args), commands.submit()};
   const DType& dtype = named_result(types);
-  const Array out = call.out ? call.out : commands.allocate(dtype, 1);
+  inner.out = is_divided(call) ? Array() : commands.scratch(working_type(dtype), 1);
+  const Array totals = reduction->append(commands, inner, args);
+  const Array out = call.out ? call.out : allocate_alike(commands, totals, dtype);
   require_halves(kind, out, dtype, x);
-  if (out.size() != 1) refuse("{}: out: expected one element, got {}", kind, out.size());
-  const Array total = reduction->append(commands, {.out = commands.scratch(working_type(dtype), 1)}, args);
-  shortcut<Elementwise>(commands, nullptr, to_half_spec, {dtype})
-      ->append(commands, {}, arguments(total, as_stored(out)));
-  return {out, commands.submit()};
+  if (const std::size_t size = (call.out ? out.size() : out.capacity()); size != totals.capacity()) {
+    refuse("{}: out: expected {}, got {}", kind,
+           is_divided(call) ? fmt::format("an element for each of {} segments", totals.capacity()) : "one element",
+           size);
+  }
+  shortcut<Elementwise>(commands, {}, to_half_spec, {dtype})->append(commands, {}, arguments(totals, as_stored(out)));
+  return {call.out && totals.count() ? flat_slice(out, 0, out.size()).first(totals.count()) : out, commands.submit()};
 }
 
 }  // namespace
@@ -203,11 +208,16 @@ Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maxim
 
 Scanned cumsum(const Array& x, const ShortcutCall& call) {
   CommandList commands(x, call);
-  const auto scan = shortcut<Scan>(commands, "cumsum", cumsum_spec, {x.dtype(), {}, call.dtype});
+  const auto scan = shortcut<Scan>(commands, kind_of("cumsum", call), cumsum_spec, {x.dtype(), {}, call.dtype});
   const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
-  const Array out = call.out ? call.out : commands.allocate_like(x, dtype);
+  const Array out = call.out    ? call.out
+                    : call.axis ? allocate_alike(commands, x, dtype)
+                                : commands.allocate_like(x, dtype);
   if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
-  scan->append(commands, {}, arguments(as_stored(x), as_stored(out)));
+  if (call.segments && out.capacity() < x.capacity())
+    refuse("cumsum: x has {} elements and out has {}", x.capacity(), out.capacity());
+  if (call.segments && !call.out) SegmentPlan::of(commands)->clear_gaps(commands, call.segments, out, Indices::of(x));
+  scan->append(commands, {.segments = call.segments, .axis = call.axis}, arguments(as_stored(x), as_stored(out)));
   const bool takes_count = x.count() && !out.count() && view_of(out).shape.size() == 1;
   return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
 }

@@ -4,6 +4,7 @@
 #include "clsplice/elementwise.hpp"
 #include "clsplice/reduction.hpp"
 #include "clsplice/scan.hpp"
+#include "runtime/launch/command_list.hpp"
 
 namespace clsplice::detail {
 
@@ -27,5 +28,22 @@ ElementwiseSpec copy_spec(const ShortcutTypes& types);
 /// Then a reduction leaves floats, and the map of `to_half_spec` rounds them.
 bool gives_halves(const ShortcutTypes& types);
 ElementwiseSpec to_half_spec(const ShortcutTypes& types);
+
+struct ExtremeTypes {
+  DType x_dtype{};
+  DType index_dtype = "int";
+
+  friend bool operator==(const ExtremeTypes&, const ExtremeTypes&) = default;
+};
+
+/// The two steps of argmin, or of argmax.
+ReductionSpec finding_spec(const ExtremeTypes& types, bool is_largest);
+ElementwiseSpec unpacking_spec(const ExtremeTypes& types, bool is_largest);
+
+/// A new array with the shape or the count of another.
+inline Array allocate_alike(CommandList& commands, const Array& model, const DType& dtype) {
+  const Array flat = commands.allocate_like(model, dtype);
+  return model.count() ? flat : flat.reshape(model.shape());
+}
 
 }  // namespace clsplice::detail

@@ -81,9 +81,9 @@ void Binding::require_constant_room(const Parameter& parameter, const ArrayView&
   }
 }
 
-Indices Binding::default_indices(std::string_view setting) const {
+const Array& Binding::first_array(std::string_view setting) const {
   for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (array(index) != nullptr) return Indices::of((*this)[index]);
+    if (array(index) != nullptr) return (*this)[index];
   }
   refuse("{}: there is no array to take the length from, so the call needs a {}", code_.name, setting);
 }
@@ -131,6 +131,13 @@ void Binding::require_match(const ArrayView& array, const DType& dtype, std::str
   if (&array.storage->state() != &kernels_.state()) refuse("{}: {} belongs to another context", code_.name, role);
 }
 
+std::optional<std::string> Binding::overlapping(const Array& other) const {
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (array(index) != nullptr && array(index)->overlaps(view_of(other))) return code_.parameters[index].name;
+  }
+  return std::nullopt;
+}
+
 bool Binding::arrays_are_disjoint() const {
   for (std::size_t written = 0; written < args_.size(); ++written) {
     const ArrayView* view = array(written);
@@ -149,13 +156,18 @@ void Binding::declare_arrays(CommandList& commands) const {
   }
 }
 
+std::vector<Array> Binding::written(std::initializer_list<Array> results) const {
+  std::vector<Array> arrays = results;
+  for (std::size_t index = 0; index < args_.size(); ++index) {
+    if (array(index) != nullptr && accesses_[index] == Access::write) arrays.push_back((*this)[index]);
+  }
+  return arrays;
+}
+
 Extent Binding::extent(CommandList& commands, const Indices& indices, std::initializer_list<Array> results,
                        Dispatch least) const {
   if (indices.limits.empty() && std::max(least, dispatch()) == Dispatch::plain) return indices.count;
-  std::vector<Array> written = results;
-  for (std::size_t index = 0; index < args_.size(); ++index) {
-    if (array(index) != nullptr && accesses_[index] == Access::write) written.push_back((*this)[index]);
-  }
+  const std::vector<Array> written = this->written(results);
   Extent extent(commands, indices, written, Dispatch::counted);
   for (std::size_t index = 0; index < args_.size(); ++index) {
     const auto* scalar = std::get_if<Array>(&args_[index].value());

@@ -38,8 +38,9 @@ class Binding {
   }
   const Array& operator[](std::size_t parameter) const { return std::get<Array>(args_[parameter].value()); }
 
-  /// Those of the first array. `setting` is what the caller could have given instead.
-  Indices default_indices(std::string_view setting) const;
+  /// `setting` is what the caller could have given instead.
+  const Array& first_array(std::string_view setting) const;
+  Indices default_indices(std::string_view setting) const { return Indices::of(first_array(setting)); }
   /// By default those of the first array. They are kept within the arrays, as by `confine`.
   Indices checked_indices(const std::optional<Range>& range, const Effects& effects) const;
 
@@ -54,6 +55,8 @@ class Binding {
   /// For a call across ranks: refuses a counted view, and as `declare_arrays` does, an array that a broadcast is using.
   void require_fit_for_ranks() const;
 
+  /// The name of an argument that overlaps the array, if there is one.
+  std::optional<std::string> overlapping(const Array& other) const;
   /// Whether no array that may be written overlaps another.
   bool arrays_are_disjoint() const;
 
@@ -63,7 +66,9 @@ class Binding {
 
   /// Counted if a scalar is on the device. Limits make it so too.
   Dispatch dispatch() const { return zeros_.empty() ? Dispatch::plain : Dispatch::counted; }
-  /// For the launches that follow. `results` are the arrays that they write besides the arguments.
+  /// `results`, which are the arrays that a call writes besides its arguments, and the arguments that it may write.
+  std::vector<Array> written(std::initializer_list<Array> results = {}) const;
+  /// For the launches that follow.
   Extent extent(CommandList& commands, const Indices& indices, std::initializer_list<Array> results = {},
                 Dispatch least = Dispatch::plain) const;
   /// The user's part of CLS_PARAMS.

@@ -59,9 +59,11 @@ void Extent::add_scalar(CommandList& commands, const Array& scalar, std::span<co
   arguments_.insert(arguments_.end(), {buffer_argument(read), KernelArgument::of(read ? read.offset() : SIZE_MAX)});
 }
 
-Extent Extent::without_scalars() const {
+Extent Extent::without_scalars(Dispatch least) const {
   Extent extent = *this;
-  extent.arguments_.erase(extent.arguments_.begin() + (has_limits_ ? arguments_of_limits : 0), extent.arguments_.end());
+  extent.arguments_.erase(
+      extent.arguments_.begin() + (has_limits_ || least == Dispatch::counted ? arguments_of_limits : 0),
+      extent.arguments_.end());
   return extent;
 }
 

@@ -32,8 +32,8 @@ class Extent {
 
   /// Under counted dispatch, once for each of the spec's scalars. `scalar` is null for a host value.
   void add_scalar(CommandList& commands, const Array& scalar, std::span<const Array> written);
-  /// For a step that takes none of the spec's arguments.
-  Extent without_scalars() const;
+  /// For a step that takes none of the spec's arguments. It stays counted if it has limits, or `least` asks for that.
+  Extent without_scalars(Dispatch least = Dispatch::plain) const;
 
   std::size_t capacity() const { return capacity_; }
   bool has_limits() const { return has_limits_; }

@@ -100,6 +100,10 @@ void KernelSet::build_plain(const MakeRecipe& make_recipe) {
   for (const Target& target : targets_) slots_of(target, 0)[0].fill(build_to_fit(target, Dispatch::plain, make_recipe));
 }
 
+void KernelSet::build_counted(const MakeRecipe& make_recipe) {
+  for (const Target& target : targets_) program(target, 0, Dispatch::counted, make_recipe);
+}
+
 const FittedProgram& KernelSet::fill(Slots& both, const Target& wanted, Dispatch dispatch,
                                      const MakeRecipe& make_recipe) const {
   const FittedProgram& built =

@@ -62,7 +62,9 @@ class KernelSet {
   void build(MakeRecipe make_recipe);
   /// The same, where no call is ever counted.
   void build_plain(const MakeRecipe& make_recipe);
-  /// After either. @throws ArgumentError as `target_for` does.
+  /// The same, where every call is.
+  void build_counted(const MakeRecipe& make_recipe);
+  /// After any of them. @throws ArgumentError as `target_for` does.
   const FittedProgram& program_for(const Queue& queue, Dispatch dispatch = Dispatch::plain) const {
     return program(target_for(queue), 0, dispatch, only_recipe_);
   }

@@ -1,0 +1,35 @@
+// Map by segments on a GPU.
+#include "segments/walk.cl"
+
+void cls_apply(long segment, long j, long i, CLS_PARAMS);
+
+CLS_INLINE void cls_apply_in_row(local const cls_window* window, const cls_walk* walk, int row, CLS_PARAMS) {
+  const cls_place place = cls_place_in_row(window, walk, row);
+  cls_apply(CLS_AT(place), CLS_ARGS);
+}
+
+CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(visit)(CLS_KERNEL_PARAMS) {
+  local cls_window window;
+  CLS_ENTER();
+  cls_walk walk = {cls_own_share(CLS_ARGS)};
+  if (!cls_is_before(walk.left.from, walk.left.to)) return;
+  bool has_more;
+  do {
+    cls_open_window(&window, &walk, CLS_ARGS);
+    do {
+      cls_open_tile(&window, &walk);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (walk.filled == CLS_TILE) {
+        CLS_FOR_ROWS(row) cls_apply_in_row(&window, &walk, row, CLS_ARGS);
+      } else {
+#pragma unroll 1
+        for (int row = 0; row < cls_own_rows(&walk); ++row) cls_apply_in_row(&window, &walk, row, CLS_ARGS);
+      }
+      cls_close_tile(&window, &walk, cls_last_rank(&window, &walk));
+      barrier(CLK_LOCAL_MEM_FENCE);
+    } while (walk.at < walk.slots);
+    has_more = cls_close_window(&window, &walk);
+    CLS_RECONVERGE();
+  } while (has_more);
+  CLS_LEAVE();
+}
