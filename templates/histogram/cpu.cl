@@ -1,0 +1,90 @@
+// A histogram on a CPU. Each worker adds a share of the indices into a table of its own, and a second launch adds up
+// the tables in order. If the bins are too many for that, several workers take the same share, each for a *window* of
+// them. A table has `copies` sums for each bin, which the indices take in turn, so that a common bin does not wait for
+// its own last store. A last bin takes what is left out. The prelude supplies CLS_SUM, the type of the sums.
+#include "histogram/common.cl"
+
+#define CLS_BATCH 32
+
+typedef CLS_SUM cls_sum;
+
+// Floats are summed in shares that do not depend on the number of cores, nor on a counted view's capacity.
+CLS_INLINE long cls_shares(long least_share, long most_shares, CLS_PARAMS) {
+  return clamp(cls_n / least_share, 1L, most_shares);
+}
+
+CLS_INLINE void cls_add_weight(global cls_sum* table, uint slot, cls_weight weight) {
+  for (int lane = 0; lane < CLS_LIVE_LANES; ++lane) table[(ulong)slot * CLS_LANES + lane] += weight.lanes[lane];
+}
+
+CLS_INLINE uint cls_slot_of(uint bin, uint turn, uint first_bin, uint width, uint copies) {
+  return min(bin - first_bin, width) * copies + (turn & (copies - 1));
+}
+
+// The processor's own prefetching stops at the end of each page.
+#define CLS_FETCH_BATCH(array) \
+  for (int at = 0; at < min(CLS_BATCH * (int)sizeof *array, 512); at += 64) CLS_FETCH_LINE(array + first, 4096 + at)
+
+// The bins are found apart from the additions, so that that vectorises.
+CLS_INLINE void cls_add_batch(global cls_sum* table, long first, uint first_bin, uint width, uint copies, CLS_PARAMS) {
+  cls_sample samples[CLS_BATCH];
+  uint slots[CLS_BATCH], doubts = 0;
+  CLS_FOR_EACH_STREAM(CLS_FETCH_BATCH)
+  CLS_LOOP_HINT(vectorize_width(16))
+  for (int k = 0; k < CLS_BATCH; ++k) {
+    samples[k] = cls_sample_at(first + k, CLS_ARGS);
+    const cls_guess guess = cls_guess_bin(samples[k], CLS_ARGS);
+    slots[k] = cls_slot_of(guess.first, k, first_bin, width, copies);
+    doubts |= (uint)(guess.doubt != 0) << k;
+  }
+  for (; doubts != 0; doubts &= doubts - 1) {
+    const int k = popcount(~doubts & (doubts - 1));
+    const uint bin = cls_settle_bin(samples[k], cls_guess_bin(samples[k], CLS_ARGS), CLS_ARGS);
+    slots[k] = cls_slot_of(bin, k, first_bin, width, copies);
+  }
+#pragma unroll 8
+  for (int k = 0; k < CLS_BATCH; ++k) cls_add_weight(table, slots[k], (cls_weight){cls_weight_at(first + k, CLS_ARGS)});
+}
+
+CLS_KERNEL(1)
+void CLS_NAME(sums)(global cls_sum* tables, long table_size, long windows, long width, long copies, long least_share,
+                    long most_shares, CLS_KERNEL_PARAMS) {
+  CLS_ENTER_ALONE();
+  const long worker = get_global_id(0), share = worker / windows,
+             shares = cls_shares(least_share, most_shares, CLS_ARGS);
+  if (share >= shares) return;
+  global cls_sum* table = tables + worker * table_size;
+  for (long k = 0; k < table_size; ++k) table[k] = 0;
+  const uint first_bin = worker % windows * width;
+  const long end = cls_start + cls_even_share(cls_n, share + 1, shares);
+  long i = cls_start + cls_even_share(cls_n, share, shares);
+  for (; i + CLS_BATCH <= end; i += CLS_BATCH) cls_add_batch(table, i, first_bin, width, copies, CLS_ARGS);
+  CLS_LOOP_HINT(vectorize(disable) unroll(disable))
+  for (; i < end; ++i) {
+    const cls_sample sample = cls_sample_at(i, CLS_ARGS);
+    const cls_guess guess = cls_guess_bin(sample, CLS_ARGS);
+    const uint bin = guess.doubt == 0 ? guess.first : cls_settle_bin(sample, guess, CLS_ARGS);
+    cls_add_weight(table, cls_slot_of(bin, 0, first_bin, width, copies), (cls_weight){cls_weight_at(i, CLS_ARGS)});
+  }
+}
+
+CLS_KERNEL(1)
+void CLS_NAME(finish)(global uchar* out, long offset, long accumulates, global const cls_sum* tables, long table_size,
+                      long windows, long width, long copies, long least_share, long most_shares, CLS_KERNEL_PARAMS) {
+  CLS_ENTER_ALONE();
+  const long shares = cls_shares(least_share, most_shares, CLS_ARGS);
+  CLS_FOR_OWN_SHARE(bin, cls_bins) {
+    const uint window = windows == 1 ? 0 : (uint)bin / (uint)width;
+    global const cls_sum* first = tables + window * table_size + (bin - window * width) * copies * CLS_LANES;
+    for (int lane = 0; lane < CLS_LANES; ++lane) {
+      cls_sum sum = 0;
+      CLS_LOOP_HINT(vectorize(disable) unroll(disable))
+      for (long copy = 0; copy < copies; ++copy) {
+        CLS_LOOP_HINT(vectorize(disable) unroll(disable))
+        for (long share = 0; share < shares; ++share)
+          sum += first[share * windows * table_size + copy * CLS_LANES + lane];
+      }
+      cls_write_cell(out, offset, bin * CLS_LANES + lane, sum, accumulates);
+    }
+  }
+}
