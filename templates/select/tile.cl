@@ -1,34 +1,13 @@
 // A work-group's selection from one tile: each test's result is a flag, whose rank places the element.
-#include "block/load.cl"
 #include "block/rank_flags.cl"
 #include "block/store.cl"
 #include "select/common.cl"
+#include "select/sieve_gpu.cl"
 
 typedef struct {
   cls_element elements[CLS_TILE];  // The kept ones, then for a partition the rejected ones.
   cls_flag_storage ranks;
 } cls_select_storage;
-
-// Loads this work-item's elements. If `tests`, returns the rows whose elements are kept.
-CLS_INLINE uint cls_read_rows(cls_element* elements, long base, bool tests, CLS_PARAMS) {
-  const long first = base + get_local_id(0);
-  uint rows = 0;
-  if (cls_is_plain_stretch(base, CLS_TILE, CLS_ARGS)) {
-    CLS_LOAD(elements, CLS_GROUP_SIZE, cls_element_at(first + ahead, CLS_ARGS))
-    CLS_FOR_ROWS(row) {
-      if (tests && cls_test(first + row * CLS_GROUP_SIZE, CLS_ARGS)) rows |= 1u << row;
-    }
-  } else {
-    const int left = cls_filled(base, cls_n) - (int)get_local_id(0);
-    CLS_LOAD(elements, CLS_GROUP_SIZE, cls_element_at(ahead < left ? first + ahead : base, CLS_ARGS))
-    const int filled_rows = (left + CLS_GROUP_SIZE - 1) / CLS_GROUP_SIZE;
-#pragma unroll 4
-    for (int row = 0; row < filled_rows; ++row) {
-      if (tests && cls_keeps(first + row * CLS_GROUP_SIZE, CLS_ARGS)) rows |= 1u << row;
-    }
-  }
-  return rows;
-}
 
 // After cls_count_flags, which gave `kept`.
 CLS_INLINE void cls_pack_tile(local cls_select_storage* tile, const cls_element* elements, uint kept) {

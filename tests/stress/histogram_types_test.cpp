@@ -2,6 +2,7 @@
 #include <complex>
 
 #include "algorithms/histogram/histogram_support.hpp"
+#include "algorithms/runs/runs_support.hpp"
 #include "runtime/memory/storage.hpp"
 #include "stress/exercises.hpp"
 
@@ -32,6 +33,30 @@ void check_weights(const DeviceFixture& fixture, const std::vector<Weight>& weig
     const auto size = static_cast<std::size_t>(bins);
     CHECK_SAME(bincount(fixture.ints(ids), bins, {.weights = fixture.offset_view(weights)}).value,
                sums_by_bin<Weight, Sum>(ids, size, weights));
+  }
+}
+
+struct LongRecord {
+  std::array<cl_long, 40> words;
+};
+CLSPLICE_STRUCT(LongRecord, words);
+
+template <class Key, class Value>
+void check_sums_by_key(const DeviceFixture& fixture) {
+  CAPTURE(dtype_of<Key>().name());
+  CAPTURE(dtype_of<Value>().name());
+  for (const int mean : {2, 30, 50'000}) {
+    const Ints ids = keys_in_runs(300'007, mean, 1);
+    const Ints starts = run_starts(ids);
+    const std::vector<Key> keys(ids.begin(), ids.end());
+    const Ints whole = random_values(ids.size(), 2, -9, 9);
+    const std::vector<Value> values(whole.begin(), whole.end());
+    const Array on_device = fixture.offset_view(keys);
+    const ReducedByKey sums = reduce_by_key(on_device, fixture.offset_view(values), "a + b", "0");
+    CHECK_SAME(sums.keys, firsts_of_runs(starts, keys));
+    CHECK_SAME(sums.values, folded_runs(starts, values, [](Value a, Value b) { return static_cast<Value>(a + b); }));
+    CHECK_SAME(find_runs(on_device, {.index_dtype = "long"}).groups.starts(),
+               std::vector<cl_long>(starts.begin(), starts.end()));
   }
 }
 
@@ -93,6 +118,24 @@ TEST_CASE_FIXTURE(DeviceFixture, "weights of every kind are summed") {
   if (target.device.has_double) check_weights(*this, doubles);
   const Ints ids = random_values(n, 4, 0, 9);
   CHECK_SAME(bincount(ints(ids), 10, {.dtype = "ulong"}).value, sums_by_bin(ids, 10, std::vector<cl_ulong>(n, 1)));
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "runs take keys and values of any size") {
+  if (!is_long_run()) return;
+  check_sums_by_key<cl_uchar, cl_long>(*this);
+  check_sums_by_key<cl_long, cl_char>(*this);
+  check_sums_by_key<float, float>(*this);
+  const Ints ids = keys_in_runs(5003, 9, 1);
+  std::vector<LongRecord> records(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) records[i].words.back() = ids[i];
+  const Array both = to_device(queue, records);
+  const ReducedByKey firsts = reduce_by_key(both, both, "a", "{{0}}");
+  CHECK_SAME(firsts.keys, firsts_of_runs(run_starts(ids), records));
+  CHECK_SAME(firsts.values, firsts_of_runs(run_starts(ids), records));
+  const Array flags = detail::retyped(to_device(queue, std::vector<cl_uchar>{0, 1, 1, 0, 0}), "bool");
+  CHECK_SAME(detail::retyped(reduce_by_key(flags, flags, "a || b", "false").values, "uchar"),
+             std::vector<cl_uchar>{0, 1, 0});
+  CHECK_SAME(bincount(flags, 2, {.weights = flags}).value, std::vector<cl_long>{0, 2});
 }
 
 TEST_SUITE_END();

@@ -18,13 +18,6 @@ void build_selector(ContextState& state, const SelectSpec& spec) {
                        spec.selection == Selection::unique && spec.test.empty() ? with_default_comparison(spec) : spec);
 }
 
-Knobs select_knobs(const Target& target) {
-  if (target.strategy == Strategy::cpu) return {knob::cpu_groups()};
-  const Knob rows = knob::items({1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 28, 32});
-  if (target.strategy == Strategy::gpu_portable) return {knob::group_size(), rows, knob::groups_per_unit()};
-  return {knob::group_size(), rows, knob::window(), knob::prefetch()};
-}
-
 Workload select_workload(const TuningCase& tried) {
   const auto odd = tried.build<Selector>(
       SelectSpec{.dtype = tried.dtype, .test = tried.dtype.lanes() > 1 ? "ary[i].x & 1" : "ary[i] & 1"});
@@ -41,6 +34,13 @@ Workload select_workload(const TuningCase& tried) {
 }
 
 }  // namespace
+
+Knobs select_knobs(const Target& target) {
+  if (target.strategy == Strategy::cpu) return {knob::cpu_groups()};
+  const Knob rows = knob::items({1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 28, 32});
+  if (target.strategy == Strategy::gpu_portable) return {knob::group_size(), rows, knob::groups_per_unit()};
+  return {knob::group_size(), rows, knob::window(), knob::prefetch()};
+}
 
 Descriptor describe_select() {
   Descriptor descriptor{.tunables = {{&select_table, select_knobs, select_policy, select_workload}}};

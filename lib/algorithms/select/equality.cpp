@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "algorithms/select/select.hpp"
+#include "algorithms/select/sieve.hpp"
 #include "core/types.hpp"
 
 namespace clsplice::detail {
@@ -36,10 +36,11 @@ void add_comparisons(std::vector<Comparison>& found, const DType& dtype, const s
 
 }  // namespace
 
-SelectSpec with_default_comparison(SelectSpec spec) {
+SelectSpec with_default_comparison(SelectSpec spec, bool has_other_snippets) {
   // The user's macros and options could change what `==` does. Only a type of the preamble's still needs them.
   const auto is_opaque = [](const DType& dtype) { return dtype.kind() == Kind::opaque; };
-  if (!is_opaque(spec.dtype) && std::ranges::none_of(spec.extra_args, is_opaque, &Parameter::dtype)) {
+  if (!has_other_snippets && !is_opaque(spec.dtype) &&
+      std::ranges::none_of(spec.extra_args, is_opaque, &Parameter::dtype)) {
     spec.preamble = {};
     spec.options = {};
   }

@@ -1,6 +1,5 @@
 // The public select functions: each makes a spec from its call.
 #include "algorithms/select/select.hpp"
-#include "primitives/call_snippets.hpp"
 
 namespace clsplice {
 namespace {
@@ -9,19 +8,10 @@ using detail::Selection;
 
 /// With no `test`, the elements are compared by `==`.
 Partitioned run(Selection selection, const Array& ary, const Snippet* test, const SelectCall& call) {
-  detail::SelectSpec spec{.selection = selection,
-                          .dtype = ary.dtype(),
-                          .test = test != nullptr ? *test : Snippet(),
-                          .index_dtype = call.index_dtype,
-                          .preamble = call.preamble,
-                          .options = call.options};
-  if (test == nullptr) spec = with_default_comparison(std::move(spec));
-  std::vector<Argument> args{ary};
-  detail::split_extra_arguments(call.extra_args, spec.extra_args, args);
-
+  const auto [spec, args] = detail::read_select_call(selection, ary, test, call);
   detail::CommandList commands(ary, call);
   const auto selector = detail::shared_with_current_headers<detail::Selector>(
-      commands.state(), commands.queue()->device, spec, detail::select_text);
+      commands.state(), commands.queue()->device, spec, detail::Selector::text_of);
   commands.state().record(to_string(selection), spec);
   Partitioned result = selector->append(commands, args);
   result.event = commands.submit();

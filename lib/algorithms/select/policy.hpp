@@ -1,7 +1,7 @@
 // The selections' tiles. The columns are Policy's: group size, items, groups per unit, window and prefetch.
 #pragma once
 
-#include "primitives/policy_table.hpp"
+#include "algorithms/tunable.hpp"
 
 namespace clsplice::detail {
 
@@ -30,5 +30,8 @@ inline Policy select_policy(const Target& target, const DType& dtype) {
   policy.items = std::min(policy.items, policy.group_size);  // Each work-item takes one word of flags.
   return policy;
 }
+
+/// Runs have the same.
+Knobs select_knobs(const Target& target);
 
 }  // namespace clsplice::detail
