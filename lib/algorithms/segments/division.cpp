@@ -69,9 +69,9 @@ Launcher Division::along_lines(CommandList& commands, const FittedProgram& progr
   return {commands, program, binding_.extent(commands, indices_, {out}, Dispatch::counted), binding_.values(), own};
 }
 
-void Division::map(CommandList& commands, const FittedProgram& program) const {
-  if (way() == Way::lines) return map_lines(along_lines(commands, program, {}), *axis_);
-  const Walk planned = walk(commands, program, {});
+void Division::map(CommandList& commands, const FittedProgram& program, const KernelArguments& own) const {
+  if (way() == Way::lines) return map_lines(along_lines(commands, program, own), *axis_);
+  const Walk planned = walk(commands, program, own);
   planned.launch("visit", planned.groups);
 }
 

@@ -73,7 +73,7 @@ class Division {
   const Indices& indices() const { return indices_; }
 
   // Each declares no array but the segments'. `own` are the values of the recipe's own parameters.
-  void map(CommandList& commands, const FittedProgram& program) const;
+  void map(CommandList& commands, const FittedProgram& program, const KernelArguments& own = {}) const;
   /// Returns how many results there are, if only the device knows; else null.
   Array reduce(CommandList& commands, const FittedProgram& program, const Array& out) const;
   void scan(CommandList& commands, const FittedProgram& program, const DType& dtype, const KernelArguments& own,

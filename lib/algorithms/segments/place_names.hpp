@@ -10,6 +10,7 @@ class PlaceNames {
   /// A name that the user has given another meaning keeps that. `taken` are those of the algorithm's own spec.
   explicit PlaceNames(const UserCode& code, const NameSet& taken = {});
 
+  bool are_used() const { return has_segment_ || has_position_; }
   /// For a call with no segments, which is one segment.
   std::vector<Hook> in_whole(std::vector<Hook> hooks) const;
   /// Each hook that has `i` takes the other two before it.
