@@ -2,13 +2,16 @@
 // above infinity. Sorted elements keep their bits. Nothing here waits for the device.
 #pragma once
 
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "clsplice/argument.hpp"
 #include "clsplice/runtime.hpp"
+#include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -38,6 +41,8 @@ struct RadixSortCall {
   WaitList wait_for{};
   Allocator allocator{};
   std::optional<Size> key_bits{};  ///< Sort by just this many low bits of an integer key.
+  Segments segments{};             ///< Sort within each. Elements in none stay where they are.
+  std::optional<int> axis{};       ///< Or within each line along this axis; a negative one counts from the end.
 };
 
 struct SortedArrays {
@@ -66,7 +71,9 @@ struct SortCall {
   Allocator allocator{};
   bool descending = false;
   std::optional<Size> key_bits{};
-  DType index_dtype{};  ///< Of `argsort`'s indices; by default `int`, or `long` where that is too small.
+  DType index_dtype{};        ///< Of `argsort`'s indices; by default `int`, or `long` where that is too small.
+  Segments segments{};        ///< Sort within each. Elements in none stay where they are.
+  std::optional<int> axis{};  ///< Or within each line along this axis; a negative one counts from the end.
 };
 
 struct Sorted {
@@ -79,10 +86,33 @@ struct SortOrder {
   cl::Event event;
 };
 
-/// A stably sorted copy of all elements.
+/// A stably sorted copy of all elements. It is flat, unless the call has an axis.
 Sorted sort(const Array& keys, const SortCall& call = {});
-/// Where each element of that copy comes from.
+/// Where each element of that copy comes from: its flat index, or with an axis its index along that.
 SortOrder argsort(const Array& keys, const SortCall& call = {});
+
+/// One flag for all keys, or one for each.
+struct Directions {
+  Directions() = default;
+  Directions(bool all) : flags{all} {}
+  Directions(std::initializer_list<bool> each) : flags(each) {}
+  Directions(std::vector<bool> each) : flags(std::move(each)) {}
+
+  std::vector<bool> flags{};
+};
+
+struct LexsortCall {
+  cl::CommandQueue queue{};
+  WaitList wait_for{};
+  Allocator allocator{};
+  Directions descending{};
+  DType index_dtype{};  ///< By default `int`, or `long` where that is too small.
+  Segments segments{};  ///< Sort within each.
+};
+
+/// The flat indices in their stable order by the first array, with ties settled by the next, and so on. The arrays have
+/// one length, and any types of key.
+SortOrder lexsort(const std::vector<Array>& keys, const LexsortCall& call = {});
 
 struct KeyValueCall {
   cl::CommandQueue queue{};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "clsplice/argument.hpp"
+#include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -82,6 +83,8 @@ struct BatchedTopKCall {
   Array out_indices{};
   Array out_values{};
   Array out_counts{};
+  Segments segments{};        ///< In place of `num_segments` and the segments' sizes and starts. They need no maximum.
+  std::optional<int> axis{};  ///< Likewise: the lines along this axis of the first array, which the results then share.
 };
 
 struct TopKeys {
@@ -124,7 +127,9 @@ struct TopKCall {
   WaitList wait_for{};
   Allocator allocator{};
   Select select = Select::largest;
-  Array values{};  ///< A payload of any type, shaped like the keys.
+  Array values{};             ///< A payload of any type, shaped like the keys.
+  Segments segments{};        ///< In place of the rows. The results have a row for each.
+  std::optional<int> axis{};  ///< In place of the last; a negative one counts from the end.
 };
 
 /// The best `k` of each row, stable and sorted: along the last axis, which in the results is cut to `k`, a host

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "algorithms/distributed/column_sort.hpp"
+#include "algorithms/segments/division.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "core/types.hpp"
 #include "mpi/inner.hpp"
@@ -162,6 +163,7 @@ SortedArrays mpi::sort(MPI_Comm comm, const RadixSort& kernel, const RadixSortCa
     const std::size_t size = users.checked_indices(binding.emplace(users.kernels(), args)).count;
     users.kernels().target_for(*users.kernels().queue_for(call.queue, args));
     binding->require_fit_for_ranks();
+    require_undivided(call, users.kernels().code().name, "a call across ranks");
     ColumnSort::of(users);
     users.kernels().state().record("mpi_sort", users.spec());
     return Offer{

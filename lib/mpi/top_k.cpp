@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "algorithms/distributed/distributed.hpp"
+#include "algorithms/segments/division.hpp"
 #include "algorithms/top_k/functions.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "core/check.hpp"
@@ -26,6 +27,7 @@ struct Contest {
 
 Contest checked_contest(const Batch& batch) {
   const BatchedTopKCall& call = batch.call;
+  require_undivided(call, "top_k", "a call across ranks");
   if (batch.count.array || batch.sizes.array || batch.ks.array || call.segment_starts)
     refuse("across ranks, num_segments, segment_sizes and k are host integers, and there are no segment_starts");
   if (call.values && call.values.count()) refuse_counted("the values of a call across ranks");
@@ -140,6 +142,7 @@ TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKC
   std::optional<TopKRows> rows;
   const Parts parts = ranks.meet([&] {
     uncounted_view_of(keys, "the keys of a call across ranks");
+    require_undivided(call, "top_k", "a call across ranks");
     rows.emplace(keys, k, call);
     return Offer{fmt::format("rows of {} in the shape {{{}}}", keys.dtype().name(), fmt::join(rows->shape, ", ")),
                  keys.shape().back()};

@@ -2,10 +2,9 @@
 // cache. A sample of the keys sets the buckets' bounds. If it shows that one bucket would hold up the other workers,
 // every digit gets a pass instead, from the lowest. The host launches for both ways, and what is not needed returns.
 #include "sort/cpu_bucket.cl"
+#include "sort/cpu_lines.cl"
 
 #define CLS_MOST_CELLS 16384
-#define CLS_LINE 16           // The items that a bin gathers before they are written.
-#define CLS_KEYS_AT_ONCE 256  // The keys whose bins are worked out together, so that it vectorises.
 
 // Whether the host would have made all keys one bucket, had it known the count.
 #define CLS_NEEDS_NO_PLAN (CLS_IS_COUNTED && cls_n <= CLS_MOST_IN_ONE_BUCKET)
@@ -82,7 +81,7 @@ CLS_INLINE void cls_find_bins(uint* bins, global const cls_key* keys, int count,
     CLS_LOOP_HINT(vectorize(disable) unroll_count(8))
     for (int k = 0; k < count; ++k) bins[k] = plan->bucket_of[bins[k]];
   } else {
-    for (int k = 0; k < count; ++k) bins[k] = cls_digit(keys[k], pass, CLS_ARGS);
+    cls_find_digits(bins, keys, count, pass, CLS_ARGS);
   }
 }
 
@@ -96,13 +95,12 @@ void CLS_NAME(count)(global const cls_plan* plan, global cls_tally* tallies, lon
   const long worker = get_global_id(0), end = cls_even_share(cls_n, worker + 1, get_global_size(0));
   const cls_key first = cls_order(keys[0], CLS_ARGS);
   cls_key varying = 0;
-  cls_count counts[2][CLS_BINS] = {{0}};  // Two, so that a run of equal keys does not wait on one counter.
+  cls_count counts[2][CLS_BINS] = {{0}};
   for (long base = cls_even_share(cls_n, worker, get_global_size(0)); base < end; base += CLS_KEYS_AT_ONCE) {
     const int count = min(end - base, (long)CLS_KEYS_AT_ONCE);
     uint bins[CLS_KEYS_AT_ONCE];
     cls_find_bins(bins, keys + base, count, plan, pass, CLS_ARGS);
-#pragma unroll 8
-    for (int k = 0; k < count; ++k) ++counts[k & 1][bins[k]];
+    cls_count_bins(counts, bins, count);
     if (pass > 0 || plan->splits) continue;
     for (int k = 0; k < count; ++k) varying |= cls_order(keys[base + k], CLS_ARGS) ^ first;
   }
@@ -121,40 +119,6 @@ CLS_INLINE void cls_find_starts(cls_count* starts, global const cls_tally* talli
   }
 }
 
-typedef struct __attribute__((aligned(64))) {
-  cls_key keys[CLS_LINE];
-#if CLS_HAS_PAYLOAD
-  cls_payload payloads[CLS_LINE] __attribute__((aligned(64)));
-#endif
-} cls_line;
-
-CLS_INLINE void cls_write_whole(global void* to, const void* from, int bytes) {
-  if (bytes % 64 == 0 && (size_t)to % 64 == 0) {
-    for (int k = 0; k < bytes / 64; ++k) CLS_STORE_LINE(((const uint16*)from)[k], (global uint16*)to + k);
-  } else {
-    for (int k = 0; k < bytes / 16; ++k) vstore16(((const uchar16*)from)[k], k, (global uchar*)to);
-  }
-}
-
-// Writes the items of a line that belong at [begin, end).
-CLS_INLINE void cls_write_line(const cls_line* line, cls_count begin, cls_count end, cls_route route) {
-  if (end - begin == CLS_LINE) {
-    cls_write_whole(route.keys_to + begin, line->keys, sizeof line->keys);
-#if CLS_HAS_PAYLOAD
-    cls_write_whole(route.payloads_to + begin, line->payloads, sizeof line->payloads);
-#endif
-    return;
-  }
-  CLS_LOOP_HINT(vectorize(disable) unroll(disable))
-  for (cls_count at = begin; at < end; ++at) {
-    route.keys_to[at] = line->keys[at % CLS_LINE];
-#if CLS_HAS_PAYLOAD
-    route.payloads_to[at] = line->payloads[at % CLS_LINE];
-#endif
-  }
-}
-
-// Items go out a line at a time: single stores to so many places would miss the cache and the TLB.
 CLS_KERNEL(1)
 void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies, long pass, CLS_KERNEL_PARAMS) {
   CLS_ENTER_ALONE();
@@ -172,20 +136,9 @@ void CLS_NAME(move)(global const cls_plan* plan, global const cls_tally* tallies
     const int count = min(end - base, (long)CLS_KEYS_AT_ONCE);
     uint bins[CLS_KEYS_AT_ONCE];
     cls_find_bins(bins, route.keys_from + base, count, plan, pass, CLS_ARGS);
-    for (int k = 0; k < count; ++k) {
-      const uint bin = bins[k];
-      const cls_count at = next[bin]++;
-      lines[bin].keys[at % CLS_LINE] = route.keys_from[base + k];
-#if CLS_HAS_PAYLOAD
-      lines[bin].payloads[at % CLS_LINE] = cls_payload_at(route.payloads_from, base + k);
-#endif
-      if (at % CLS_LINE == CLS_LINE - 1)
-        cls_write_line(lines + bin, max(at + 1 - CLS_LINE, starts[bin]), at + 1, route);
-    }
+    cls_add_to_lines(lines, starts, next, bins, base, count, route);
   }
-  for (int bin = 0; bin < CLS_BINS; ++bin) {
-    cls_write_line(lines + bin, max(next[bin] / CLS_LINE * CLS_LINE, starts[bin]), next[bin], route);
-  }
+  cls_flush_lines(lines, starts, next, route);
 }
 
 // With no plan, all keys are one bucket, and this is the only launch.

@@ -11,23 +11,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global cls_count* table, long pa
   CLS_LEAVE();
 }
 
-// A group for each bin turns its column into the number of that bin's keys in the earlier shares.
+// A group for each bin.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(scan)(global cls_count* table, long shares, CLS_KERNEL_PARAMS) {
   local cls_count_group_storage partials;
   CLS_ENTER();
-  global cls_count* column = table + cls_group();
-  const long begin = cls_even_share(shares, get_local_id(0), CLS_GROUP_SIZE);
-  const long end = cls_even_share(shares, get_local_id(0) + 1, CLS_GROUP_SIZE);
-  cls_count sum = 0;
-  for (long share = begin; share < end; ++share) sum += column[share * CLS_BINS];
-  sum = cls_count_scan_group(partials, sum, CLS_ARGS);
-  for (long share = begin; share < end; ++share) {
-    const cls_count count = column[share * CLS_BINS];
-    column[share * CLS_BINS] = sum;
-    sum += count;
-  }
-  if (get_local_id(0) == CLS_GROUP_SIZE - 1) column[shares * CLS_BINS] = sum;
-  CLS_RECONVERGE();
+  cls_scan_column(table + cls_group(), shares, partials, CLS_ARGS);
   CLS_LEAVE();
 }
 
@@ -40,14 +28,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(move)(global const cls_count* table, lo
   cls_count next =
       cls_count_scan_group(tile.partials, total, CLS_ARGS) + (cls_owns_bin() ? table[group * CLS_BINS + bin] : 0);
 
-  for (long base = cls_tiles_share(cls_n, group); base < end; base += CLS_TILE) {
-    cls_held held;
-    cls_load_keys(&held, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
-    const uint count = cls_count_digits(tile.shared.counters, held.marks);
-    const uint first_slot = cls_sort_tile(&tile, &held, count, route, base, CLS_ARGS);
-    if (cls_owns_bin()) tile.offsets[bin] = next - first_slot;
-    next += count;
-    cls_write_tile(&tile, &held, base, route, pass, CLS_ARGS);
-  }
+  for (long base = cls_tiles_share(cls_n, group); base < end; base += CLS_TILE)
+    next += cls_move_tile(&tile, route, base, next, pass, CLS_ARGS);
   CLS_LEAVE();
 }

@@ -119,6 +119,35 @@ CLS_INLINE void cls_write_tile(local cls_sort_storage* tile, cls_held* held, lon
   CLS_RECONVERGE();
 }
 
+// All of that, where this work-item knows that its bin's keys go on from `next`. Returns how many they are.
+CLS_INLINE uint cls_move_tile(local cls_sort_storage* tile, cls_route route, long base, cls_count next, int pass,
+                              CLS_PARAMS) {
+  cls_held held;
+  cls_load_keys(&held, route.keys_from + base, cls_filled(base, cls_n), pass, CLS_ARGS);
+  const uint count = cls_count_digits(tile->shared.counters, held.marks);
+  const uint first_slot = cls_sort_tile(tile, &held, count, route, base, CLS_ARGS);
+  if (cls_owns_bin()) tile->offsets[get_local_id(0)] = next - first_slot;
+  cls_write_tile(tile, &held, base, route, pass, CLS_ARGS);
+  return count;
+}
+
+// Turns a bin's count in each of that many rows into the sum of those before, and puts the total in one more row.
+CLS_INLINE void cls_scan_column(global cls_count* column, long shares, local cls_count_group_storage partials,
+                                CLS_PARAMS) {
+  const long begin = cls_even_share(shares, get_local_id(0), CLS_GROUP_SIZE);
+  const long end = cls_even_share(shares, get_local_id(0) + 1, CLS_GROUP_SIZE);
+  cls_count sum = 0;
+  for (long share = begin; share < end; ++share) sum += column[share * CLS_BINS];
+  sum = cls_count_scan_group(partials, sum, CLS_ARGS);
+  for (long share = begin; share < end; ++share) {
+    const cls_count count = column[share * CLS_BINS];
+    column[share * CLS_BINS] = sum;
+    sum += count;
+  }
+  if (get_local_id(0) == CLS_GROUP_SIZE - 1) column[shares * CLS_BINS] = sum;
+  CLS_RECONVERGE();
+}
+
 // Counts the digits of this group's share of the keys, for `passes` passes from `first_pass` on, in CLS_BINS each.
 CLS_INLINE void cls_count_share(local uint* counts, global const cls_key* keys, int first_pass, int passes,
                                 CLS_PARAMS) {

@@ -47,7 +47,8 @@ CLS_INLINE void cls_load_tile(cls_key* codes, int filled, cls_key* best, int lan
   for (int lane = 0; lane < lanes; ++lane) best[lane] = CLS_WORST_CODE;
   for (long row = 0; row < filled; row += lanes) {
     const long width = min((long)lanes, filled - row);
-#if CLS_HAS_KEY_ARRAY && !CLS_LAST_WINS  // The processor's own prefetching stops at the end of each page.
+#if CLS_HAS_KEY_ARRAY && !CLS_LAST_WINS && !CLS_IS_STRIDED
+    // The processor's own prefetching stops at the end of each page.
     for (long byte = 0; byte < width * (long)sizeof(cls_key) && !merges; byte += 64) {
       CLS_FETCH_LINE(CLS_KEYS + share.segment.start + share.first + base + row, 8192 + byte);
     }

@@ -38,15 +38,15 @@ CLS_INLINE global CLS_INDEX* cls_parked_places(cls_segment segment, CLS_PARAMS) 
 
 CLS_INLINE void cls_park(cls_segment segment, long slot, cls_entry entry, CLS_PARAMS) {
   global CLS_INDEX* places = cls_parked_places(segment, CLS_ARGS);
-  cls_out_keys[cls_out_keys_at + segment.output + slot] = cls_code_of(entry);
-  if (places) places[slot] = cls_place_of(entry);
+  cls_out_keys[cls_out_keys_at + segment.output + slot * CLS_STEP] = cls_code_of(entry);
+  if (places) places[slot * CLS_STEP] = cls_place_of(entry);
 }
 
 // The place is clamped, since rows that overlap, or a key that changes, may have left anything here.
 CLS_INLINE cls_entry cls_parked(cls_segment segment, long slot, CLS_PARAMS) {
   global const CLS_INDEX* places = cls_parked_places(segment, CLS_ARGS);
-  return cls_entry_of(cls_out_keys[cls_out_keys_at + segment.output + slot],
-                      places ? min((ulong)places[slot], (ulong)segment.size - 1) : 0);
+  return cls_entry_of(cls_out_keys[cls_out_keys_at + segment.output + slot * CLS_STEP],
+                      places ? min((ulong)places[slot * CLS_STEP], (ulong)segment.size - 1) : 0);
 }
 
 // A group for each segment. With a `shift` of -1 it begins the search; else it keeps the bin with the k-th entry.
@@ -84,15 +84,25 @@ CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(sift)(global cls_search* searches, long shift, long shares, long span, CLS_KERNEL_PARAMS) {
   local uint bins[CLS_BINS];
   CLS_ENTER();
+#if CLS_IS_LISTED  // The shares are the pieces.
+  const bool is_spare = cls_group() >= CLS_SIZE_CLASSES->units_from[0];
+  const cls_piece piece = is_spare ? (cls_piece){0} : cls_piece_at(CLS_SIZE_CLASSES, cls_group());
+  const cls_segment segment = cls_segment_at(is_spare ? 0 : cls_listed_numbers[piece.listed], CLS_ARGS);
+  const long which = piece.which;
+  span = cls_span_of(segment, piece, CLS_TILE);
+#else
+  const bool is_spare = false;
   const cls_segment segment = cls_segment_at(cls_group() / shares, CLS_ARGS);
+  const long which = cls_group() % shares;
+  span = cls_fitted_span(segment, shares, span, CLS_TILE);
+#endif
   global cls_search* search = searches + segment.number;
-  if (shift < 0 ? segment.k == 0 : search->wanted == 0) return;
+  if (is_spare | (shift < 0 ? segment.k == 0 : search->wanted == 0)) return;
   for (int bin = get_local_id(0); bin < CLS_BINS; bin += CLS_GROUP_SIZE) bins[bin] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const cls_entry low = cls_entry_of(search->low.x, search->low.y), high = cls_entry_of(search->high.x, search->high.y);
-  span = cls_fitted_span(segment, shares, span, CLS_TILE);
-  const long begin = cls_group() % shares * span, end = min(begin + span, segment.size);
+  const long begin = which * span, end = min(begin + span, segment.size);
   for (long own = begin + get_local_id(0); own < end; own += CLS_TILE) {
     cls_key bits[CLS_ITEMS];
     CLS_LOAD(bits, CLS_GROUP_SIZE, own + ahead < end ? cls_bits_at(segment, own + ahead, CLS_ARGS) : 0)

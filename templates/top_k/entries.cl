@@ -38,9 +38,9 @@ CLS_INLINE long cls_index_at(cls_segment segment, long place) {
 CLS_INLINE cls_key cls_bits_at(cls_segment segment, long place, CLS_PARAMS) {
   const long j = cls_index_at(segment, place);
 #if CLS_HAS_KEY_ARRAY
-  return CLS_KEYS[segment.start + j];
+  return CLS_KEYS[segment.start + j * CLS_STEP];
 #else
-  return cls_key_bits(segment.number, j, segment.start + j, CLS_ARGS);
+  return cls_key_bits(segment.number, j, segment.start + j * CLS_STEP, CLS_ARGS);
 #endif
 }
 
@@ -69,10 +69,10 @@ CLS_INLINE void cls_copy_value(long from, long to, CLS_PARAMS) {
 }
 
 CLS_INLINE void cls_emit(cls_segment segment, long rank, cls_entry entry, CLS_PARAMS) {
-  const long j = cls_index_at(segment, cls_place_of(entry)), to = segment.output + rank;
+  const long j = cls_index_at(segment, cls_place_of(entry)), to = segment.output + rank * CLS_STEP;
   cls_out_keys[cls_out_keys_at + to] = cls_bits_of(entry, segment, CLS_ARGS);
   if (CLS_WITH_INDICES) cls_out_indices[cls_out_indices_at + to] = j;
-  if (cls_value_size != 0) cls_copy_value(segment.start + j, to, CLS_ARGS);
+  if (cls_value_size != 0) cls_copy_value(segment.start + j * CLS_STEP, to, CLS_ARGS);
 }
 
 CLS_INLINE void cls_emit_count(cls_segment segment, CLS_PARAMS) {

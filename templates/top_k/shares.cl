@@ -15,6 +15,20 @@ typedef struct {
 // How many entries the lists of `span` keys each have for that many keys. Only the last list can be short.
 CLS_INLINE long cls_listed(long keys, long span, long k) { return keys / span * k + min(keys % span, k); }
 
+// `lower_lists` and `lists` are the segment's.
+CLS_INLINE cls_share cls_share_of(cls_segment segment, long which, long span, bool merges, long lower_span,
+                                  global const cls_entry* lower_lists, bool leaves_list, global cls_entry* lists,
+                                  CLS_PARAMS) {
+  cls_share share = {segment, which * span};
+  const long k = segment.k, keys = clamp(segment.size - share.first, 0L, k > 0 ? span : 0);
+  share.length = merges ? cls_listed(keys, lower_span, k) : keys;
+  share.k = min(keys, k);
+  share.lists = merges ? lower_lists + share.first / lower_span * k : 0;
+  share.list = leaves_list ? lists + which * k : 0;
+  if (!leaves_list && get_local_id(0) == 0) cls_emit_count(segment, CLS_ARGS);
+  return share;
+}
+
 // The spans of all levels are multiples of `first_span`, which that many `first_shares` have.
 CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global cls_entry* lists, long lower_shares,
                                    long lower_span, global const cls_entry* lower_lists, long first_shares,
@@ -26,15 +40,12 @@ CLS_INLINE cls_share cls_own_share(bool merges, long shares, long span, global c
     span = span / first_span * fitted;
     lower_span = lower_span / first_span * fitted;
   }
-  cls_share share = {segment, which * span};
-  const long k = share.segment.k, keys = clamp(share.segment.size - share.first, 0L, k > 0 ? span : 0);
-  share.length = merges ? cls_listed(keys, lower_span, k) : keys;
-  share.k = min(keys, k);
-  share.lists = merges ? lower_lists + number * lower_shares * cls_width + share.first / lower_span * k : 0;
-  share.list = shares > 1 ? lists + number * shares * cls_width + which * k : 0;
-  if (shares == 1 && get_local_id(0) == 0) cls_emit_count(share.segment, CLS_ARGS);
-  return share;
+  return cls_share_of(segment, which, span, merges, lower_span, lower_lists + number * lower_shares * cls_width,
+                      shares > 1, lists + number * shares * cls_width, CLS_ARGS);
 }
+
+// A group goes through the motions for an empty share: PoCL 7's compiler crashes on a branch around its barriers.
+#define CLS_SKIPS(share) (CLS_GROUP_SIZE == 1 && share.k == 0)
 
 #define CLS_FEW_ENTRIES 128  // So many entries are sorted sooner by counting.
 

@@ -1,9 +1,6 @@
 // The two kernels of top_k/shares.cl. They follow top_k/cpu.cl or top_k/gpu.cl, each of which has its own shortlist.
 void cls_select_share(local cls_shortlist* shortlist, cls_share share, bool merges, CLS_PARAMS);
 
-// A group goes through the motions for an empty share: PoCL 7's compiler crashes on a branch around these barriers.
-#define CLS_SKIPS(share) (CLS_GROUP_SIZE == 1 && share.k == 0)
-
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long shares, long span, global cls_entry* lists, CLS_KERNEL_PARAMS) {
   local cls_shortlist shortlist;
   CLS_ENTER();

@@ -1,5 +1,6 @@
 #include "algorithms/descriptor.hpp"
 
+#include "algorithms/sort/lexsort.hpp"
 #include "algorithms/sort/policy.hpp"
 #include "algorithms/sort/sort.hpp"
 
@@ -14,6 +15,7 @@ Fields radix_sort_fields(SortSpec& spec) {
 
 Fields sort_fields(SortTypes& spec) { return {CLSPLICE_REQUIRED(key_dtype)}; }
 Fields argsort_fields(SortTypes& spec) { return {CLSPLICE_REQUIRED(key_dtype), CLSPLICE_FIELD(index_dtype)}; }
+Fields lexsort_fields(LexsortSpec& spec) { return {CLSPLICE_REQUIRED(key_dtype), CLSPLICE_FIELD(index_dtype)}; }
 Fields key_value_fields(SortTypes& spec) {
   return {CLSPLICE_REQUIRED(key_dtype), CLSPLICE_REQUIRED(value_dtype), {"starts_dtype", &spec.index_dtype}};
 }
@@ -67,6 +69,11 @@ Descriptor describe_sort() {
   return {{{"radix_sort", radix_sort_fields, build_all<Sort, SortSpec>},
            {"sort", sort_fields, build_sort},
            {"argsort", argsort_fields, build_argsort},
+           {"lexsort", lexsort_fields, build_all<LexsortTurn, LexsortSpec>},
+           {"radix_sort_by_segments", radix_sort_fields, build_divided<Sort, SortSpec>},
+           {"sort_by_segments", sort_fields, build_sort, {.segmented = true}},
+           {"argsort_by_segments", argsort_fields, build_argsort, {.segmented = true}},
+           {"lexsort_by_segments", lexsort_fields, build_all<LexsortTurn, LexsortSpec>, {.segmented = true}},
            {"key_value_sort", key_value_fields, build_key_value_sort, {.index_dtype = "int"}}},
           {radix_tunable(sort_table, false), radix_tunable(sort_pairs_table, true), few}};
 }

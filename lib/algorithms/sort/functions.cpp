@@ -44,27 +44,51 @@ KeySearchSpec starts_spec(const SortTypes& types) {
   return {{types.key_dtype, "KeyValueSorter"}, types.index_dtype};
 }
 
+SortSpec for_types(SortSpec spec, const SortTypes& types) {
+  spec.is_only_segmented = types.segmented;
+  return spec;
+}
+
 /// Appends the sort of that spec, which is built on first use.
 std::vector<Array> append_sort(CommandList& commands, std::string_view kind, const SortTypes& types,
-                               const SortSpec& spec, std::optional<Size> key_bits, std::span<const Argument> arrays) {
-  const std::tuple key(spec.returns_order, spec.descending, spec.index_dtype, types.key_dtype, types.value_dtype);
-  const auto sort = commands.state().shared<Sort>(commands.queue()->device, key, [&] { return spec; });
+                               const SortSpec& spec, const RadixSortCall& call, std::span<const Argument> arrays) {
+  const std::tuple key(spec.returns_order, spec.descending, spec.index_dtype, types.key_dtype, types.value_dtype,
+                       types.segmented);
+  const auto sort =
+      commands.state().shared<Sort>(commands.queue()->device, key, [&] { return for_types(spec, types); });
   commands.state().record(kind, types);
-  return sort->append(commands, {.key_bits = key_bits}, arrays);
+  return sort->append(commands, call, arrays);
+}
+
+/// For `sort` and `argsort`.
+Array append_sort_of(CommandList& commands, std::string_view kind, const Array& keys, const DType& named_index_dtype,
+                     const SortSpec& spec, const SortCall& call) {
+  require_segments_or_axis(kind, call.segments, call.axis);
+  const auto axis = call.axis ? std::optional(Axis(keys, *call.axis, kind)) : std::nullopt;
+  const SortTypes types{keys.dtype(), {}, named_index_dtype, is_segmented(call.segments, axis)};
+  const std::string_view segmented_kind = spec.returns_order ? "argsort_by_segments" : "sort_by_segments";
+  return append_sort(commands, types.segmented ? segmented_kind : kind, types, spec,
+                     {.key_bits = call.key_bits, .segments = call.segments, .axis = call.axis}, arguments(keys))
+      .front();
+}
+
+void build_for_types(ContextState& state, const SortSpec& spec, const SortTypes& types) {
+  const Sort built(state, for_types(spec, types));
+  if (types.segmented) built.build_divided_variants();
 }
 
 }  // namespace
 
 void build_sort(ContextState& state, const SortTypes& types) {
-  for (const char* index_dtype : {"int", "long"}) const Sort built(state, sort_spec(types.key_dtype, index_dtype));
+  for (const char* index_dtype : {"int", "long"})
+    build_for_types(state, sort_spec(types.key_dtype, index_dtype), types);
 }
 
 void build_argsort(ContextState& state, const SortTypes& types) {
-  if (types.index_dtype.kind() != Kind::none) {
-    const Sort built(state, argsort_spec(types.key_dtype, types.index_dtype));
-  } else {
-    for (const char* index_dtype : {"int", "long"}) const Sort built(state, argsort_spec(types.key_dtype, index_dtype));
-  }
+  if (types.index_dtype.kind() != Kind::none)
+    return build_for_types(state, argsort_spec(types.key_dtype, types.index_dtype), types);
+  for (const char* index_dtype : {"int", "long"})
+    build_for_types(state, argsort_spec(types.key_dtype, index_dtype), types);
 }
 
 void build_key_value_sort(ContextState& state, const SortTypes& types) {
@@ -89,17 +113,14 @@ SortedArrays RadixSort::enqueue(const RadixSortCall& call, std::span<const Argum
 Sorted sort(const Array& keys, const SortCall& call) {
   CommandList commands(keys, call);
   const SortSpec spec = sort_spec(keys.dtype(), index_type_for(keys.capacity()), call.descending);
-  return {append_sort(commands, "sort", {keys.dtype()}, spec, call.key_bits, arguments(keys)).front(),
-          commands.submit()};
+  return {append_sort_of(commands, "sort", keys, {}, spec, call), commands.submit()};
 }
 
 SortOrder argsort(const Array& keys, const SortCall& call) {
   CommandList commands(keys, call);
   const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.capacity());
   const SortSpec spec = argsort_spec(keys.dtype(), index_dtype, call.descending);
-  return {append_sort(commands, "argsort", {keys.dtype(), {}, call.index_dtype}, spec, call.key_bits, arguments(keys))
-              .front(),
-          commands.submit()};
+  return {append_sort_of(commands, "argsort", keys, call.index_dtype, spec, call), commands.submit()};
 }
 
 Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call) const {

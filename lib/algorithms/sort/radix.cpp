@@ -116,26 +116,32 @@ Policy few_keys_policy(const Target& target, std::size_t key_size) {
   return policy;
 }
 
+Recipe radix_recipe(const Target& target, const Policy& policy, const RadixForm& form) {
+  Recipe recipe{.templates = {"base/key.cl"},  // First, since the parameters have its types.
+                .parameters = {{"global const cls_key*", "cls_key_input"},
+                               {"long", "cls_key_offset"},
+                               {"global cls_key*", "cls_key_output"},
+                               {"global cls_key*", "cls_key_spare"},
+                               {"global const cls_payload*", "cls_payload_input"},
+                               {"long", "cls_payload_offset"},
+                               {"global cls_payload*", "cls_payload_output"},
+                               {"global cls_payload*", "cls_payload_spare"},
+                               {"ulong", "cls_flip"},
+                               {"long", "cls_key_bits"},
+                               {"long", "cls_keeps_keys"}}};
+  recipe.set_policy(target, policy);
+  define_digits(recipe);
+  form.key.add_to(recipe, form.payload_size);
+  recipe.define("CLS_COUNT", form.count_type.name());
+  return recipe;
+}
+
 Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form)
     : form_(std::move(form)), kernels_(state, {.name = name}, devices) {
   kernels_.build([this](const Target& target) {
-    Recipe recipe{.templates = {"base/key.cl"},  // First, since the parameters have its types.
-                  .parameters = {{"global const cls_key*", "cls_key_input"},
-                                 {"long", "cls_key_offset"},
-                                 {"global cls_key*", "cls_key_output"},
-                                 {"global cls_key*", "cls_key_spare"},
-                                 {"global const cls_payload*", "cls_payload_input"},
-                                 {"long", "cls_payload_offset"},
-                                 {"global cls_payload*", "cls_payload_output"},
-                                 {"global cls_payload*", "cls_payload_spare"},
-                                 {"ulong", "cls_flip"},
-                                 {"long", "cls_key_bits"},
-                                 {"long", "cls_keeps_keys"}}};
-    recipe.set_policy(target, radix_policy(target, form_.key.dtype().size(), form_.payload_size,
-                                           form_.count_type.size(), form_.most_digit_bits));
-    define_digits(recipe);
-    form_.key.add_to(recipe, form_.payload_size);
-    recipe.define("CLS_COUNT", form_.count_type.name());
+    const Policy policy = radix_policy(target, form_.key.dtype().size(), form_.payload_size, form_.count_type.size(),
+                                       form_.most_digit_bits);
+    Recipe recipe = radix_recipe(target, policy, form_);
     if (form_.sequential) {
       recipe.add_kernels("sort/sequential.cl", {"sequential"}, Policy());
     } else if (target.strategy == Strategy::cpu) {

@@ -30,6 +30,9 @@ struct RadixJob {
   Array idle_memory{};  ///< If not null, room for the payloads' spare.
 };
 
+/// With what `sort/common.cl` needs, and no kernel yet.
+Recipe radix_recipe(const Target& target, const Policy& policy, const RadixForm& form);
+
 class Radix {
  public:
   Radix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form);

@@ -4,7 +4,9 @@
 #include <deque>
 #include <optional>
 
-#include "algorithms/sort/radix.hpp"
+#include "algorithms/segmented_sort/segmented_radix.hpp"
+#include "algorithms/segmented_sort/transpose.hpp"
+#include "algorithms/segments/division.hpp"
 #include "clsplice/sort.hpp"
 #include "primitives/gather.hpp"
 #include "runtime/launch/binding.hpp"
@@ -12,8 +14,9 @@
 namespace clsplice::detail {
 
 struct SortSpec : RadixSortSpec {
-  bool returns_order = false;     ///< The one result is then the indices in sorted order, and no array is named.
-  bool keys_are_scratch = false;  ///< The caller drops the sorted keys, so they count against the memory limit.
+  bool returns_order = false;      ///< The one result is then the indices in sorted order, and no array is named.
+  bool keys_are_scratch = false;   ///< The caller drops the sorted keys, so they count against the memory limit.
+  bool is_only_segmented = false;  ///< Every call `is_segmented`.
 };
 
 class Sort {
@@ -25,8 +28,10 @@ class Sort {
   SortedArrays enqueue(const RadixSortCall& call, std::span<const Argument> args) const;
   /// Computes them, where there is no `key_array`. `keys` is the list's own.
   void append_keys(CommandList& commands, const Binding& binding, const Extent& extent, const Array& keys) const;
-  Indices checked_indices(const Binding& binding) const;
+  Indices checked_indices(const Binding& binding, const std::optional<Axis>& axis = {}) const;
   std::size_t checked_key_bits(const RadixSortCall& call) const;
+  /// Builds all that calls with segments or an axis can need.
+  void build_divided_variants() const;
 
   const SortSpec& spec() const { return spec_; }
   const KernelSet& kernels() const { return kernels_; }
@@ -46,6 +51,18 @@ class Sort {
 
   Payload choose_payload(const SortSpec& spec) const;
   std::size_t payload_size() const;
+  /// Whether a key depends on its segment, or on its position there.
+  bool has_placed_keys() const { return !key_array_ && PlaceNames(kernels_.code()).are_used(); }
+  Recipe keys_recipe(bool is_divided) const;
+  const FittedProgram& divided_keys_program(const Target& wanted, Way way) const;
+  void append_divided_keys(CommandList& commands, const Binding& binding, const Indices& indices,
+                           const RadixSortCall& call, const Array& keys) const;
+  RadixForm radix_form() const;
+  std::shared_ptr<const SegmentedRadix> segmented_radix() const;
+  std::optional<Axis> checked_axis(const Binding& binding, const RadixSortCall& call) const;
+  /// `results` are flat, and not empty.
+  void append_passes(CommandList& commands, const Binding& binding, const Indices& indices, const RadixSortCall& call,
+                     const std::optional<Axis>& axis, const std::vector<Array>& results) const;
 
   SortSpec spec_;
   KernelSet kernels_;
@@ -55,15 +72,19 @@ class Sort {
   std::optional<std::size_t> key_array_;  // If the keys need no computing.
   std::vector<std::size_t> followers_;    // The sorted arrays but that one.
   Payload payload_;
-  Radix radix_;
+  std::optional<Radix> radix_;
   std::deque<Gather> gathers_;  // One for each follower, if the payload is the index.
 };
+
+/// Whether the call sorts anything but the whole.
+bool is_segmented(const Segments& segments, const std::optional<Axis>& axis);
 
 /// For the sorts that take their types from their arrays. Each uses the fields that apply to it.
 struct SortTypes {
   DType key_dtype{};
   DType value_dtype{};
   DType index_dtype{};  ///< Of argsort's indices, or KeyValueSorter's starts.
+  bool segmented = false;
 };
 
 // Each builds all that its function needs for these types, at any length.

@@ -47,6 +47,11 @@ void require_within(std::string_view who, std::optional<Size> fixed, std::option
   refuse("{}: {} is {}, but the spec fixes a value of {}", who, most_field, std::size_t{*most}, std::size_t{*fixed});
 }
 
+bool is_given(const Count& count) {
+  const auto* array = std::get_if<Array>(&count.value);
+  return array == nullptr || *array;
+}
+
 /// Checks the quantities of one call.
 class NumberReader {
  public:
@@ -107,10 +112,8 @@ BatchRules::BatchRules(const UserCode& user_code, const BatchedTopKSpec& spec, D
 Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKCall& settings) : call(settings) {
   const std::string& who = rules.code.name;
   const NumberReader reader(rules.code, binding);
-  count = reader.read(call.num_segments, "num_segments", {}, call.max_num_segments, "max_num_segments");
+  read_segments(rules, binding);
   segments = count.largest;
-  sizes = reader.read(call.segment_sizes, "segment_sizes", rules.segment_size,
-                      tighter(rules.max_segment_size, call.max_segment_size), "max_segment_size");
   ks = reader.read(call.k, "k", rules.k, tighter(rules.max_k, call.max_k), "max_k");
   width = std::min(ks.largest, sizes.largest);
 
@@ -133,8 +136,46 @@ Batch::Batch(const BatchRules& rules, const Binding& binding, const BatchedTopKC
   }
 
   lay_out_keys(rules, binding);
-  require_indexable(rules.code, longest, sizes.array ? "max_segment_size" : "the segment size");
+  if (is_strided() && !key_limits.empty()) refuse_counted(who + ": an array that is read along an axis");
+  if (is_listed()) {  // Where nothing else bounds them, the indices do.
+    longest = std::min(longest, extent);
+    if (longest == INT64_MAX) longest = std::min<std::size_t>(no_length, largest_value(index_type_of(rules.code)));
+    width = std::min(width, longest);
+  }
+  require_indexable(rules.code, longest, sizes.array || is_listed() ? "max_segment_size" : "the segment size");
   check_outputs(rules, binding);
+}
+
+std::vector<std::size_t> Batch::shape() const {
+  if (call.output_starts) return {output_extent};
+  if (!axis) return {segments, width};
+  std::vector<std::size_t> cut = axis->shape;
+  cut[axis->index] = width;
+  return cut;
+}
+
+/// Sets `count` and `sizes`, from whichever settings the call has. A listed segment's size is then only a bound.
+void Batch::read_segments(const BatchRules& rules, const Binding& binding) {
+  const std::string& who = rules.code.name;
+  require_segments_or_axis(who, call.segments, call.axis);
+  Count number = call.num_segments;
+  Count size = call.segment_sizes;
+  if (is_divided(call)) {
+    if (is_given(number) || is_given(size) || call.segment_starts || call.segment_stride || call.max_num_segments) {
+      refuse("{}: with {}, leave out num_segments, max_num_segments, segment_sizes, segment_starts and segment_stride",
+             who, call.axis ? "an axis" : "segments");
+    }
+    if (call.axis) axis.emplace(binding.first_array("segment size"), *call.axis, who);
+    if (axis && call.output_starts) refuse("{}: give output_starts or an axis, not both", who);
+    if (is_listed() && rules.segment_size)
+      refuse("{}: the spec fixes segment_size, so the segments must be uniform", who);
+    number = axis ? axis->lines() : call.segments.capacity();
+    size = axis ? axis->length : is_listed() ? INT64_MAX : SegmentsView::of(call.segments).size;
+  }
+  const NumberReader reader(rules.code, binding);
+  count = reader.read(number, "num_segments", {}, call.max_num_segments, "max_num_segments");
+  sizes = reader.read(size, "segment_sizes", rules.segment_size, tighter(rules.max_segment_size, call.max_segment_size),
+                      "max_segment_size");
 }
 
 /// An array that is too short is refused where the host can tell. Elsewhere the kernels cut the segments to it.
@@ -142,13 +183,14 @@ void Batch::lay_out_keys(const BatchRules& rules, const Binding& binding) {
   const std::string& who = rules.code.name;
   if (call.segment_stride && call.segment_starts) refuse("{}: give segment_starts or segment_stride, not both", who);
   if (call.segment_stride) stride = static_cast<std::int64_t>(*call.segment_stride);
-  if (!call.segment_stride && !call.segment_starts && !sizes.array) stride = sizes.value;
+  if (!call.segment_stride && !call.segment_starts && !sizes.array && !is_listed()) stride = sizes.value;
   std::size_t end = 0;
   if (stride >= 0 && segments > 0) {
     const std::size_t size = sizes.array ? 0 : sizes.largest;
     if (stride > 0 && segments - 1 > (INT64_MAX - size) / static_cast<std::size_t>(stride))
       refuse("{}: {} segments, {} apart, do not fit a 64-bit index", who, segments, stride);
-    if (size > 0 && !count.array) end = (segments - 1) * static_cast<std::size_t>(stride) + size;
+    if (size > 0 && !count.array && !call.segments) end = (segments - 1) * static_cast<std::size_t>(stride) + size;
+    if (is_strided()) end = segments * axis->length;
   }
 
   std::vector<NamedArray> flat = given_of({{"values", call.values}});
@@ -164,7 +206,7 @@ void Batch::lay_out_keys(const BatchRules& rules, const Binding& binding) {
     if (binding.array(index)->count)
       refuse_counted(
           fmt::format("{}: {}, which is read at [j],", who, named_argument(rules.code, binding, index).name));
-    if (!sizes.array && segments > 0) binding.require_room(index, {.count = longest});
+    if (!sizes.array && !is_listed() && segments > 0) binding.require_room(index, {.count = longest});
     longest = std::min(longest, binding.array(index)->size);
   }
   for (const std::size_t index : rules.by_segment) {
@@ -204,7 +246,10 @@ void Batch::check_outputs(const BatchRules& rules, const Binding& binding) {
   }
   if (outputs.empty()) return;
 
+  const SegmentsView bounds = call.segments ? SegmentsView::of(call.segments) : SegmentsView();
   std::vector<NamedArray> others = given_of({{"num_segments", count.array},
+                                             {"segments", bounds.begins},
+                                             {"segments", bounds.ends},
                                              {"segment_sizes", sizes.array},
                                              {"k", ks.array},
                                              {"segment_starts", call.segment_starts},

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "algorithms/segments/division.hpp"
+#include "algorithms/top_k/policy.hpp"
 #include "clsplice/top_k.hpp"
 #include "runtime/launch/binding.hpp"
 
@@ -37,7 +39,17 @@ class Batch {
   /// Whether the starts are the running sum of sizes on the device.
   bool needs_starts() const { return stride < 0 && !call.segment_starts && sizes.array && sizes.array.capacity() > 1; }
 
+  bool is_listed() const { return call.segments && !SegmentsView::of(call.segments).is_uniform(); }
+  bool is_strided() const { return axis && axis->inner > 1; }
+  TopKLayout layout() const {
+    return is_listed() ? TopKLayout::listed : is_strided() ? TopKLayout::strided : TopKLayout::batch;
+  }
+  /// Of the results, and of their counts.
+  std::vector<std::size_t> shape() const;
+  std::vector<std::size_t> shape_of_counts() const { return axis ? axis->shape_of_lines() : std::vector{segments}; }
+
   const BatchedTopKCall& call;
+  std::optional<Axis> axis;
   Numbers count;
   std::size_t segments;  ///< At most.
   Numbers sizes;
@@ -51,6 +63,7 @@ class Batch {
   std::size_t output_extent = 0;
 
  private:
+  void read_segments(const BatchRules& rules, const Binding& binding);
   void lay_out_keys(const BatchRules& rules, const Binding& binding);
   void check_outputs(const BatchRules& rules, const Binding& binding);
 };

@@ -62,7 +62,8 @@ Workload top_k_workload(const TuningCase& tried, TopKMethod method) {
 }  // namespace
 
 Descriptor describe_top_k() {
-  Descriptor descriptor{{{"top_k", top_k_fields, build_all<TopK, BatchedTopKSpec>}}};
+  Descriptor descriptor{{{"top_k", top_k_fields, build_all<TopK, BatchedTopKSpec>},
+                         {"top_k_by_segments", top_k_fields, build_divided<TopK, BatchedTopKSpec>}}};
   for (const PolicyTable& table : top_k_tables) {
     const auto method = static_cast<TopKMethod>(&table - top_k_tables.data());
     descriptor.tunables.push_back(

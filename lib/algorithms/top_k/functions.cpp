@@ -24,9 +24,17 @@ std::size_t BatchedTopK::scratch_bytes(const BatchedTopKCall& call, std::span<co
 }
 
 TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) {
-  const detail::TopKRows rows(keys, k, call);
-  return rows.shaped(
-      rows.kernel(detail::view_of(keys).shape.back())->enqueue(rows.call, std::array<Argument, 1>{keys}));
+  using namespace detail;
+  require_segments_or_axis("top_k", call.segments, call.axis);
+  TopKRows rows(keys, k, call);
+  const std::array<Argument, 1> args{keys};
+  const Axis axis(keys, call.axis.value_or(-1), "top_k");
+  if (!call.segments && axis.index + 1 == axis.shape.size())
+    return rows.shaped(rows.kernel(axis.length)->enqueue(rows.call, args));
+  rows.call.num_segments = rows.call.segment_sizes = {};
+  rows.call.segments = call.segments;
+  rows.call.axis = call.axis;
+  return rows.kernel(call.segments ? keys.capacity() : axis.length)->enqueue(rows.call, args);
 }
 
 namespace detail {

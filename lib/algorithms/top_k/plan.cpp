@@ -26,8 +26,10 @@ TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_
   return digits;
 }
 
-void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest) {
-  Policy policy = top_k_policy(target, method, sizes.entry());
+void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, TopKLayout layout,
+                      std::size_t longest) {
+  const bool is_listed = layout == TopKLayout::listed;
+  Policy policy = (is_listed ? listed_policy : top_k_policy)(target, method, sizes.entry());
   const bool merges = policy.groups_per_unit != 0 && longest > policy.tile_size();
   const bool is_cpu = target.strategy == Strategy::cpu;
   if (!is_cpu)
@@ -36,8 +38,10 @@ void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, Top
   recipe.set_policy(target, policy);
   recipe.define("CLS_CAPACITY", policy.capacity);
   recipe.define("CLS_ENTRY_SIZE", sizes.entry());
+  if (is_listed) recipe.templates.emplace_back("top_k/listed.cl");
   if (method == TopKMethod::counting) {
-    recipe.add_kernels("top_k/counting.cl", {"rank"});
+    recipe.define("CLS_MOST_TO_COUNT", policy.longest);
+    recipe.add_kernels(is_listed ? "top_k/packs.cl" : "top_k/counting.cl", {"rank"});
   } else if (method == TopKMethod::digits) {
     define_digits(recipe);
     recipe.define("CLS_TALLY_SIZE", sizes.tally(target.device));
@@ -45,8 +49,9 @@ void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, Top
   } else {
     recipe.define("CLS_MERGES", merges);
     recipe.templates.emplace_back(is_cpu ? "top_k/cpu.cl" : "top_k/gpu.cl");
-    recipe.add_kernels("top_k/shortlist.cl", {"find"});
-    if (merges) recipe.add_kernels("top_k/shortlist.cl", {"merge"});
+    const std::string_view kernels = is_listed ? "top_k/pieces.cl" : "top_k/shortlist.cl";
+    recipe.add_kernels(kernels, {"find"});
+    if (merges) recipe.add_kernels(kernels, {"merge"});
   }
 }
 
@@ -85,7 +90,7 @@ TopKPlan::Division TopKPlan::divide(std::size_t shares) const {
 }
 
 void TopKPlan::launch_kernels(const Launcher& launch) const {
-  if (method_ == TopKMethod::digits) return launch_digits(launch);
+  if (method_ == TopKMethod::digits) return launch_digits(launch, job_.segments * levels_[0].shares);
   if (method_ != TopKMethod::counting) return launch_shortlists(launch);
   const std::size_t slots = std::max<std::size_t>(job_.longest, 1);
   launch("rank", ceil_div(job_.segments, policy_.group_size / slots), slots);
@@ -106,7 +111,7 @@ void TopKPlan::launch_shortlists(const Launcher& launch) const {
   }
 }
 
-void TopKPlan::launch_digits(const Launcher& launch) const {
+void TopKPlan::launch_digits(const Launcher& launch, std::size_t groups) const {
   constexpr cl_long no_digit = -1;
   constexpr std::size_t search_without_bins = 48;  // Of a cls_search.
   const Array searches =
@@ -118,10 +123,10 @@ void TopKPlan::launch_digits(const Launcher& launch) const {
   launch("narrow", job_.segments, searches, no_digit, last_place);
   for (std::size_t shift = 8 * (sizes_.key + sizes_.place); shift > 0;) {
     shift = (shift == 8 * sizes_.place ? used_place_bits : shift) - policy_.digit_bits;
-    launch("sift", job_.segments * shares, searches, shift, shares, span);
+    launch("sift", groups, searches, shift, shares, span);
     launch("narrow", job_.segments, searches, shift, last_place);
   }
-  launch("sift", job_.segments * shares, searches, no_digit, shares, span);
+  launch("sift", groups, searches, no_digit, shares, span);
 
   const std::size_t pieces = ceil_div(job_.k, policy_.capacity);
   launch("settle", job_.segments * pieces, pieces, 1, /*is_last=*/!job_.sorts || pieces == 1);

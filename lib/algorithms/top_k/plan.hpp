@@ -26,7 +26,8 @@ TopKMethod choose_top_k_method(const Target& target, TopKSizes sizes, std::size_
                                TopKMethod first = {});
 
 /// The method's kernels. No segment is ever longer than `longest`.
-void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, std::size_t longest);
+void add_top_k_method(Recipe& recipe, const Target& target, TopKSizes sizes, TopKMethod method, TopKLayout layout,
+                      std::size_t longest);
 
 struct TopKJob {
   std::size_t segments;  ///< At least one.
@@ -43,6 +44,8 @@ class TopKPlan {
 
   TopKMethod method() const { return method_; }
   void launch_kernels(const Launcher& launch) const;
+  /// With that many groups to read the keys.
+  void launch_digits(const Launcher& launch, std::size_t groups) const;
 
  private:
   /// Each segment as that many shares of `span` keys.
@@ -53,7 +56,6 @@ class TopKPlan {
 
   Division divide(std::size_t shares) const;
   void launch_shortlists(const Launcher& launch) const;
-  void launch_digits(const Launcher& launch) const;
 
   TopKJob job_;
   TopKSizes sizes_;

@@ -16,6 +16,13 @@ enum class TopKMethod {
   digits,  ///< Serves all.
 };
 
+/// Where the segments are. Each has programs of its own.
+enum class TopKLayout {
+  batch,
+  strided,  ///< Along an axis that is not the last.
+  listed,   ///< As Segments whose sizes differ.
+};
+
 constexpr Policy top_k_row(std::size_t group_size, std::size_t items, std::size_t groups_per_unit, std::size_t capacity,
                            std::size_t digit_bits = 0, std::size_t longest = SIZE_MAX) {
   return {.group_size = group_size,
@@ -80,6 +87,12 @@ inline Policy top_k_policy(const Target& target, TopKMethod method, std::size_t 
   policy.items = std::max<std::size_t>(policy.items, 2);
   policy.capacity = std::min(policy.capacity, policy.group_size * std::bit_floor(policy.items));
   return policy;
+}
+
+/// For a list of segments. There a CPU counts too, since a shortlist costs more than a short segment's keys do.
+inline Policy listed_policy(const Target& target, TopKMethod method, std::size_t entry_size) {
+  const bool counts_on_cpu = method == TopKMethod::counting && target.strategy == Strategy::cpu;
+  return counts_on_cpu ? Policy{.longest = 32} : top_k_policy(target, method, entry_size);
 }
 
 }  // namespace clsplice::detail

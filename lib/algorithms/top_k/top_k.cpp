@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 
 #include "algorithms/scan/scan.hpp"
 #include "core/check.hpp"
@@ -13,8 +15,8 @@
 namespace clsplice::detail {
 namespace {
 
-/// The variants are the methods, then this.
-constexpr int sizes_variant = static_cast<int>(TopKMethod::digits) + 1;
+/// The variants are the methods. After them come the sizes' map in one KernelSet, and the listed methods in the other.
+constexpr int top_k_methods = static_cast<int>(TopKMethod::digits) + 1;
 
 SpecText top_k_text(BatchedTopKSpec spec, const Survey* survey) {
   if (spec.key_expr.empty() && spec.arguments.empty()) {
@@ -43,7 +45,7 @@ void declare_array(Recipe& recipe, const std::string& element, const std::string
 }
 
 /// The values of `segment_recipe`'s parameters.
-KernelArguments segment_arguments(CommandList& commands, const Batch& batch, const Array& starts) {
+KernelArguments batch_arguments(CommandList& commands, const Batch& batch, const Array& starts) {
   const BatchedTopKCall& call = batch.call;
   const std::array results{call.out_keys, call.out_indices, call.out_values, call.out_counts};
   KernelArguments values;
@@ -61,11 +63,28 @@ KernelArguments segment_arguments(CommandList& commands, const Batch& batch, con
 Array given_or_new(CommandList& commands, const Array& given, const DType& dtype,
                    const std::vector<std::size_t>& shape) {
   commands.use(given, Access::write);
-  return given ? given : commands.allocate(dtype, shape.size() == 2 ? shape[0] * shape[1] : shape[0]).reshape(shape);
+  if (given) return given;
+  return commands.allocate(dtype, std::reduce(shape.begin(), shape.end(), std::size_t{1}, std::multiplies()))
+      .reshape(shape);
 }
 
 std::shared_ptr<const Scan> starts_scan(ContextState& state, const Target& target) {
   return state.shared<Scan>(target.device.id, offsets_spec, [] { return offsets_spec(dtype_of<cl_long>()); });
+}
+
+std::shared_ptr<const SizeClasses> numbers_by_size(ContextState& state, const Target& target) {
+  return state.shared<SizeClasses>(target.device.id, SizeClassesSpec());
+}
+
+/// Its values follow those of the other parameters.
+void add_layout(Recipe& recipe, TopKLayout layout) {
+  recipe.define("CLS_IS_STRIDED", layout == TopKLayout::strided);
+  recipe.define("CLS_IS_LISTED", layout == TopKLayout::listed);
+  if (layout == TopKLayout::strided) recipe.parameters.push_back({"long", "cls_step"});
+  if (layout != TopKLayout::listed) return;
+  recipe.parameters.insert(recipe.parameters.end(),
+                           {{"global const ulong*", "cls_size_classes"}, {"global const uint*", "cls_listed_numbers"}});
+  add_segments(recipe);
 }
 
 }  // namespace
@@ -80,39 +99,75 @@ TopK::TopK(ContextState& state, const BatchedTopKSpec& spec, const Survey* surve
       first_method_(first_method) {
   if (key_array_) rules_.by_index = {*key_array_};
   if (spec.segment_size) require_indexable(kernels_.code(), *rules_.max_segment_size);
-  for (const Target& target : kernels_.targets()) build_near(target, INT32_MAX, 1);
+  for (const Target& target : kernels_.targets()) build_near(target, INT32_MAX, 1, TopKLayout::batch);
   if (kernels_.code().survey.has_computed_include) build_other_variants();  // Later, the headers may differ.
 }
 
+const KernelSet& TopK::kernels_for(TopKLayout layout) const {
+  if (layout == TopKLayout::batch) return kernels_;
+  return *kernels_.attachments().get<KernelSet>(0, [&] {
+    return std::make_shared<KernelSet>(kernels_.state(), top_k_text(spec_, &kernels_.code().survey), spec_.devices);
+  });
+}
+
 /// A method's kernels may have had to shrink, and then it serves less.
-TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k, Dispatch dispatch) const {
-  TopKMethod method = choose_top_k_method(target, sizes_, longest, k, first_method_);
-  while (choose_top_k_method(program(target, method, dispatch).target, sizes_, longest, k, method) != method)
+TopKMethod TopK::built_method(const Target& target, std::size_t longest, std::size_t k, Form form,
+                              TopKMethod first) const {
+  TopKMethod method = choose_top_k_method(target, sizes_, longest, k, first);
+  while (choose_top_k_method(program(target, method, form).target, sizes_, longest, k, method) != method)
     method = choose_top_k_method(target, sizes_, longest, k, TopKMethod{static_cast<int>(method) + 1});
   return method;
 }
 
+ListedPlan TopK::listed_plan(const Target& target, const TopKJob& job, Dispatch dispatch) const {
+  const Form form{TopKLayout::listed, dispatch};
+  return {target, sizes_, job, [&](std::size_t longest, TopKMethod first) {
+            const TopKMethod method =
+                first == TopKMethod::counting ? first : built_method(target, longest, job.k, form, first);
+            return std::pair(method, &program(target, method, form));
+          }};
+}
+
 /// For the call that is nearest to these within the spec.
-void TopK::build_near(const Target& target, std::size_t size, std::size_t k) const {
+void TopK::build_near(const Target& target, std::size_t size, std::size_t k, TopKLayout layout) const {
   size = std::min<std::size_t>(rules_.segment_size.value_or(size), rules_.max_segment_size.value_or(INT64_MAX));
-  k = std::min<std::size_t>(rules_.k.value_or(k), rules_.max_k.value_or(INT64_MAX));
-  built_method(target, size, std::min(k, size), Dispatch::plain);
+  k = std::min({std::size_t{rules_.k.value_or(k)}, std::size_t{rules_.max_k.value_or(INT64_MAX)}, size});
+  if (layout == TopKLayout::listed) {
+    listed_plan(target, {.segments = 1, .longest = size, .k = k, .width = k, .keys = size, .sorts = true},
+                Dispatch::plain);
+  } else {
+    built_method(target, size, k, {layout, Dispatch::plain}, first_method_);
+  }
+}
+
+void TopK::build_layout(TopKLayout layout) const {
+  for (const Target& target : kernels_for(layout).targets()) {
+    for (std::size_t size = 1; size <= INT32_MAX; size *= 2) {  // Methods change only at powers of two.
+      for (std::size_t k = 1; k <= size; k *= 2) build_near(target, size, k, layout);
+    }
+  }
 }
 
 void TopK::build_other_variants() const {
+  build_layout(TopKLayout::batch);
+  if (rules_.segment_size) return;
   for (const Target& target : kernels_.targets()) {
-    for (std::size_t size = 1; size <= INT32_MAX; size *= 2) {  // Methods change only at powers of two.
-      for (std::size_t k = 1; k <= size; k *= 2) build_near(target, size, k);
-    }
-    if (rules_.segment_size) continue;
     sizes_program(target);
     starts_scan(kernels_.state(), target);
   }
 }
 
+void TopK::build_divided_variants() const {
+  build_layout(TopKLayout::batch);
+  build_layout(TopKLayout::strided);
+  if (rules_.segment_size) return;
+  build_layout(TopKLayout::listed);
+  for (const Target& target : kernels_.targets()) numbers_by_size(kernels_.state(), target);
+}
+
 Recipe TopK::segment_recipe() const {
   Recipe recipe{.length_name = "cls_keys_end", .runs_if_empty = true};
-  for (const std::string name : {"segment_count", "sizes", "ks", "starts", "output_starts"}) {
+  for (const std::string name : {"segment_limits", "sizes", "ks", "starts", "output_starts"}) {
     declare_array(recipe, "const uchar", name);
     recipe.parameters.push_back({"long", "cls_" + name + "_form"});
   }
@@ -123,8 +178,9 @@ Recipe TopK::segment_recipe() const {
   return recipe;
 }
 
-const FittedProgram& TopK::program(const Target& wanted, TopKMethod method, Dispatch dispatch) const {
-  return kernels_.program(wanted, method, dispatch, [&](const Target& target) {
+const FittedProgram& TopK::program(const Target& wanted, TopKMethod method, Form form) const {
+  const int variant = static_cast<int>(method) + (form.layout == TopKLayout::listed ? top_k_methods : 0);
+  return kernels_for(form.layout).program(wanted, variant, form.dispatch, [&](const Target& target) {
     const UserCode& code = kernels_.code();
     Recipe recipe = segment_recipe();
     recipe.define("CLS_HAS_KEY_ARRAY", key_array_.has_value());
@@ -150,15 +206,17 @@ const FittedProgram& TopK::program(const Target& wanted, TopKMethod method, Disp
     recipe.define("CLS_SORTS", spec_.order != OutputOrder::unsorted);
     recipe.define("CLS_WITH_INDICES", rules_.with_indices);
     key_.add_to(recipe, /*payload_size=*/0);
-    add_top_k_method(recipe, target, sizes_, method, rules_.max_segment_size.value_or(INT64_MAX));
+    add_layout(recipe, form.layout);
+    add_top_k_method(recipe, target, sizes_, method, form.layout, rules_.max_segment_size.value_or(INT64_MAX));
     return recipe;
   });
 }
 
 const FittedProgram& TopK::sizes_program(const Target& wanted) const {
-  return kernels_.program(wanted, sizes_variant, Dispatch::plain, [&](const Target& target) {
+  return kernels_.program(wanted, top_k_methods, Dispatch::plain, [&](const Target& target) {
     Recipe recipe = segment_recipe();
     recipe.parameters.push_back({"global long*", "cls_given_sizes"});
+    add_layout(recipe, TopKLayout::batch);
     recipe.templates = {"top_k/sizes.cl"};
     add_map(recipe, target, map_policy(target));
     return recipe;
@@ -172,21 +230,22 @@ QueuePtr TopK::queue_for(const BatchedTopKCall& call, std::span<const Argument> 
         std::get_if<Array>(&call.k.value), &call.segment_starts, &call.output_starts, &call.values}) {
     if (other != nullptr && *other) return kernels_.queue_for(call.queue, args, *other);
   }
-  return kernels_.queue_for(call.queue, args, call.out_keys);
+  const Array begins = call.segments ? SegmentsView::of(call.segments).begins : Array();
+  return kernels_.queue_for(call.queue, args, begins ? begins : call.out_keys);
 }
 
 /// Of segments that lie back to back: the sizes, widened and scanned.
 Array TopK::append_starts(CommandList& commands, const Binding& binding, const Batch& batch) const {
   const Target& target = kernels_.target_for(*commands.queue());
   Array starts = commands.scratch(dtype_of<cl_long>(), batch.segments);
-  launch_map({commands, sizes_program(target), batch.segments, binding.values(), segment_arguments(commands, batch, {}),
+  launch_map({commands, sizes_program(target), batch.segments, binding.values(), batch_arguments(commands, batch, {}),
               starts});
   starts_scan(kernels_.state(), target)->append(commands, {}, arguments(starts));
   return starts;
 }
 
 void TopK::append_kernels(CommandList& commands, const Binding& binding, const Batch& batch, const TopKeys& top) const {
-  const Target& target = kernels_.target_for(*commands.queue());
+  const Target& target = kernels_for(batch.layout()).target_for(*commands.queue());
   const BatchedTopKCall& call = batch.call;
   if (batch.segments == 0) return;
   const std::size_t keys =
@@ -194,22 +253,39 @@ void TopK::append_kernels(CommandList& commands, const Binding& binding, const B
   const std::size_t k = std::min(batch.width, batch.longest);
   const Extent extent = binding.extent(commands, {.count = batch.extent, .limits = batch.key_limits},
                                        {call.out_keys, call.out_indices, call.out_values, call.out_counts});
-  const TopKMethod method = built_method(target, batch.longest, k, extent.dispatch());
-  const FittedProgram& kernels = program(target, method, extent.dispatch());
-  const TopKPlan plan(kernels.target, sizes_, method,
-                      {batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted});
-  commands.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments, batch.longest,
-               to_string(method));
+  const TopKJob job{batch.segments, batch.longest, k, batch.width, keys, spec_.order != OutputOrder::unsorted};
 
-  // The digits' places wait in the array of indices. With none, they need scratch memory if they tell ties apart.
-  const Array& values = call.values;
-  const bool parks_places = method == TopKMethod::digits && !rules_.with_indices && (key_.is_float() || values);
-  const Array indices =
-      parks_places ? commands.scratch(index_type_of(kernels_.code()), batch.output_extent) : top.indices;
-  const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : call.segment_starts;
-  plan.launch_kernels(Launcher(commands, kernels, extent, binding.values(), segment_arguments(commands, batch, starts),
-                               WithOffset{top.keys}, WithOffset{indices}, WithOffset{top.counts},
-                               WithOffset{top.values}, WithOffset{values}, values ? values.dtype().size() : 0));
+  const auto launcher = [&](TopKMethod method, const FittedProgram& kernels, const auto&... layout) {
+    commands.log("{}: {} segments of up to {} keys, by {}", kernels_.code().name, batch.segments, batch.longest,
+                 to_string(method));
+    // The digits' places wait in the array of indices. With none, they need scratch memory if they tell ties apart.
+    const Array& values = call.values;
+    const bool parks_places = method == TopKMethod::digits && !rules_.with_indices && (key_.is_float() || values);
+    const Array indices =
+        parks_places ? commands.scratch(index_type_of(kernels_.code()), batch.output_extent) : top.indices;
+    const Array starts = batch.needs_starts() ? append_starts(commands, binding, batch) : call.segment_starts;
+    return Launcher(commands, kernels, extent, binding.values(), batch_arguments(commands, batch, starts),
+                    WithOffset{top.keys}, WithOffset{indices}, WithOffset{top.counts}, WithOffset{top.values},
+                    WithOffset{values}, values ? values.dtype().size() : 0, layout...);
+  };
+  if (!batch.is_listed()) {
+    const Form form{batch.layout(), extent.dispatch()};
+    const TopKMethod method = built_method(target, batch.longest, k, form, first_method_);
+    const FittedProgram& kernels = program(target, method, form);
+    return TopKPlan(kernels.target, sizes_, method, job)
+        .launch_kernels(batch.is_strided() ? launcher(method, kernels, batch.axis->inner) : launcher(method, kernels));
+  }
+
+  const ListedPlan plan = listed_plan(target, job, extent.dispatch());
+  const auto [classes, list] = numbers_by_size(kernels_.state(), target)
+                                   ->append(commands, extent.without_scalars(), call.segments, plan.rules());
+  const std::array results{call.out_keys, call.out_indices, call.out_values, call.out_counts};
+  const KernelArguments segments = segment_arguments(commands, call.segments, results);
+  std::vector<Launcher> launchers;
+  for (const ListedPlan::Band& band : plan.bands())
+    launchers.push_back(launcher(band.method, *band.program, classes, list, segments));
+  if (top.counts) commands.zero(top.counts);  // Empty segments are not listed.
+  for (std::size_t band = launchers.size(); band-- > 0;) plan.launch_kernels(plan.bands()[band], launchers[band]);
 }
 
 std::size_t TopK::scratch_bytes(const BatchedTopKCall& call, std::span<const Argument> args) const {
@@ -228,12 +304,12 @@ TopKeys TopK::append(CommandList& commands, const BatchedTopKCall& call, std::sp
   for (const Array& input :
        {batch.count.array, batch.sizes.array, batch.ks.array, call.segment_starts, call.output_starts, call.values})
     commands.use(input, Access::read);
-  const auto shape = call.output_starts ? std::vector{batch.output_extent} : std::vector{batch.segments, batch.width};
+  const std::vector<std::size_t> shape = batch.shape();
   TopKeys top;
   top.keys = given_or_new(commands, call.out_keys, key_.dtype(), shape);
   if (rules_.with_indices) top.indices = given_or_new(commands, call.out_indices, index_type, shape);
   if (call.values) top.values = given_or_new(commands, call.out_values, call.values.dtype(), shape);
-  top.counts = given_or_new(commands, call.out_counts, index_type, {batch.segments});
+  top.counts = given_or_new(commands, call.out_counts, index_type, batch.shape_of_counts());
   append_kernels(commands, binding, batch, top);
   return top;
 }
@@ -241,6 +317,7 @@ TopKeys TopK::append(CommandList& commands, const BatchedTopKCall& call, std::sp
 TopKeys TopK::enqueue(const BatchedTopKCall& call, std::span<const Argument> args, const Placement& placement) const {
   CommandList commands(kernels_.state(), queue_for(call, args), call);
   TopKeys top = append(commands, call, args, placement);
+  if (is_divided(call)) kernels_.state().record("top_k_by_segments", spec_);
   top.event = commands.submit();
   return top;
 }
