@@ -17,11 +17,15 @@ typedef union {
 
 CLS_INLINE long cls_cells(CLS_PARAMS) { return cls_bins * CLS_LANES; }
 
-// Runs the statement after it for this work-item's even share of `count` things.
-#define CLS_FOR_OWN_SHARE(k, count)                                                                \
-  for (long k = cls_even_share(count, get_global_id(0), cls_groups() * CLS_GROUP_SIZE),            \
-            cls_stop = cls_even_share(count, get_global_id(0) + 1, cls_groups() * CLS_GROUP_SIZE); \
+// Runs the statement after it for this work-item's share of `count` things. On a GPU that is one, or none.
+#if CLS_GROUP_SIZE == 1
+#define CLS_FOR_OWN_SHARE(k, count)                                          \
+  for (long k = cls_even_share(count, cls_group(), cls_groups()),            \
+            cls_stop = cls_even_share(count, cls_group() + 1, cls_groups()); \
        k < cls_stop; ++k)
+#else
+#define CLS_FOR_OWN_SHARE(k, count) for (long k = get_global_id(0); k < (count); k += cls_groups() * CLS_GROUP_SIZE)
+#endif
 
 CLS_INLINE void cls_write_cell(global uchar* out, long offset, long cell, cls_lane sum, bool accumulates) {
   const long at = offset * CLS_LANES + cell;
@@ -41,5 +45,30 @@ typedef struct {
 CLS_INLINE cls_guess cls_guess_bin(cls_sample sample, CLS_PARAMS) {
   return (cls_guess){(ulong)sample >> 32 != 0 ? UINT_MAX : (uint)sample, 0};
 }
-CLS_INLINE uint cls_settle_bin(cls_sample sample, cls_guess guess, CLS_PARAMS) { return guess.first; }
+CLS_INLINE bool cls_reaches(cls_sample sample, uint edge, CLS_PARAMS) { return false; }
+#else
+CLS_INLINE bool cls_reaches(cls_sample sample, uint edge, CLS_PARAMS);
 #endif
+
+// A search among the edges has three parts: to keep the guess within them, to halve its doubt until that is at most 1,
+// and a last comparison. No branch depends on a comparison.
+CLS_INLINE cls_guess cls_within_edges(cls_guess guess, CLS_PARAMS) {
+  const uint next_edge = min(guess.first + 1, (uint)cls_bins);
+  return (cls_guess){next_edge - 1, min(guess.doubt, (uint)cls_bins + 1 - next_edge)};
+}
+
+CLS_INLINE cls_guess cls_halve_doubt(cls_sample sample, cls_guess guess, CLS_PARAMS) {
+  const uint step = guess.doubt / 2;
+  return (cls_guess){guess.first + (step & -(uint)cls_reaches(sample, guess.first + 1 + step, CLS_ARGS)),
+                     guess.doubt - step};
+}
+
+CLS_INLINE uint cls_last_comparison(cls_sample sample, cls_guess guess, CLS_PARAMS) {
+  return guess.first + cls_reaches(sample, guess.first + 1, CLS_ARGS);
+}
+
+CLS_INLINE uint cls_settle_bin(cls_sample sample, cls_guess guess, CLS_PARAMS) {
+  guess = cls_within_edges(guess, CLS_ARGS);
+  while (guess.doubt > 1) guess = cls_halve_doubt(sample, guess, CLS_ARGS);
+  return cls_last_comparison(sample, guess, CLS_ARGS);
+}

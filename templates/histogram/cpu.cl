@@ -5,6 +5,7 @@
 #include "histogram/common.cl"
 
 #define CLS_BATCH 32
+#define CLS_BATCHES 4  // At once, so that the slots' stores have landed before they are loaded.
 
 typedef CLS_SUM cls_sum;
 
@@ -25,10 +26,30 @@ CLS_INLINE uint cls_slot_of(uint bin, uint turn, uint first_bin, uint width, uin
 #define CLS_FETCH_BATCH(array) \
   for (int at = 0; at < min(CLS_BATCH * (int)sizeof *array, 512); at += 64) CLS_FETCH_LINE(array + first, 4096 + at)
 
+// Side by side, so that no search waits for its own loads.
+CLS_INLINE void cls_settle_batch(const cls_sample* samples, uint* bins, CLS_PARAMS) {
+  uint doubts[CLS_BATCH], most = 0;
+  for (int k = 0; k < CLS_BATCH; ++k) {
+    const cls_guess guess = cls_within_edges(cls_guess_bin(samples[k], CLS_ARGS), CLS_ARGS);
+    bins[k] = guess.first;
+    most = max(most, doubts[k] = guess.doubt);
+  }
+  for (; most > 1; most -= most / 2) {
+    CLS_LOOP_HINT(unroll(disable))
+    for (int k = 0; k < CLS_BATCH; ++k) {
+      const cls_guess guess = cls_halve_doubt(samples[k], (cls_guess){bins[k], doubts[k]}, CLS_ARGS);
+      bins[k] = guess.first;
+      doubts[k] = guess.doubt;
+    }
+  }
+  CLS_LOOP_HINT(unroll(disable))
+  for (int k = 0; k < CLS_BATCH; ++k) bins[k] = cls_last_comparison(samples[k], (cls_guess){bins[k], 1}, CLS_ARGS);
+}
+
 // The bins are found apart from the additions, so that that vectorises.
-CLS_INLINE void cls_add_batch(global cls_sum* table, long first, uint first_bin, uint width, uint copies, CLS_PARAMS) {
+CLS_INLINE void cls_find_slots(uint* slots, long first, uint first_bin, uint width, uint copies, CLS_PARAMS) {
   cls_sample samples[CLS_BATCH];
-  uint slots[CLS_BATCH], doubts = 0;
+  uint doubts = 0;
   CLS_FOR_EACH_STREAM(CLS_FETCH_BATCH)
   CLS_LOOP_HINT(vectorize_width(16))
   for (int k = 0; k < CLS_BATCH; ++k) {
@@ -37,13 +58,27 @@ CLS_INLINE void cls_add_batch(global cls_sum* table, long first, uint first_bin,
     slots[k] = cls_slot_of(guess.first, k, first_bin, width, copies);
     doubts |= (uint)(guess.doubt != 0) << k;
   }
+  if (popcount(doubts) > CLS_BATCH / 4) {
+    cls_settle_batch(samples, slots, CLS_ARGS);
+    for (int k = 0; k < CLS_BATCH; ++k) slots[k] = cls_slot_of(slots[k], k, first_bin, width, copies);
+    doubts = 0;
+  }
   for (; doubts != 0; doubts &= doubts - 1) {
     const int k = popcount(~doubts & (doubts - 1));
     const uint bin = cls_settle_bin(samples[k], cls_guess_bin(samples[k], CLS_ARGS), CLS_ARGS);
     slots[k] = cls_slot_of(bin, k, first_bin, width, copies);
   }
-#pragma unroll 8
-  for (int k = 0; k < CLS_BATCH; ++k) cls_add_weight(table, slots[k], (cls_weight){cls_weight_at(first + k, CLS_ARGS)});
+}
+
+CLS_INLINE void cls_add_batches(global cls_sum* table, long first, uint first_bin, uint width, uint copies,
+                                CLS_PARAMS) {
+  __attribute__((aligned(64))) uint slots[CLS_BATCHES * CLS_BATCH];
+  CLS_LOOP_HINT(unroll(disable))
+  for (int k = 0; k < CLS_BATCHES * CLS_BATCH; k += CLS_BATCH)
+    cls_find_slots(slots + k, first + k, first_bin, width, copies, CLS_ARGS);
+#pragma unroll 16
+  for (int k = 0; k < CLS_BATCHES * CLS_BATCH; ++k)
+    cls_add_weight(table, slots[k], (cls_weight){cls_weight_at(first + k, CLS_ARGS)});
 }
 
 CLS_KERNEL(1)
@@ -58,7 +93,8 @@ void CLS_NAME(sums)(global cls_sum* tables, long table_size, long windows, long 
   const uint first_bin = worker % windows * width;
   const long end = cls_start + cls_even_share(cls_n, share + 1, shares);
   long i = cls_start + cls_even_share(cls_n, share, shares);
-  for (; i + CLS_BATCH <= end; i += CLS_BATCH) cls_add_batch(table, i, first_bin, width, copies, CLS_ARGS);
+  for (; i + CLS_BATCHES * CLS_BATCH <= end; i += CLS_BATCHES * CLS_BATCH)
+    cls_add_batches(table, i, first_bin, width, copies, CLS_ARGS);
   CLS_LOOP_HINT(vectorize(disable) unroll(disable))
   for (; i < end; ++i) {
     const cls_sample sample = cls_sample_at(i, CLS_ARGS);

@@ -22,11 +22,10 @@ CLS_INLINE cls_key cls_key_of(cls_sample bits, CLS_PARAMS) {
   return CLS_FRACTION_BITS ? cls_float_order(bits) : bits ^ (cls_key)cls_flip;
 }
 
-// An integer below the origin gives NaN, which passes no edge.
 CLS_INLINE cls_real cls_distance_from_origin(cls_sample bits, CLS_PARAMS) {
 #if CLS_FRACTION_BITS == 0
   const cls_key key = cls_key_of(bits, CLS_ARGS), origin = cls_origin;
-  return key >= origin ? (cls_real)(cls_key)(key - origin) : NAN;
+  return key >= origin ? (cls_real)(cls_key)(key - origin) : -INFINITY;
 #elif CLS_FRACTION_BITS == 10
   return vload_half(0, (const private half*)&bits) - cls_as_real(cls_origin);
 #elif CLS_FRACTION_BITS == 23
@@ -38,25 +37,16 @@ CLS_INLINE cls_real cls_distance_from_origin(cls_sample bits, CLS_PARAMS) {
 
 // Bounds the number of edges that the sample has reached, which is its bin plus one.
 CLS_INLINE cls_guess cls_guess_bin(cls_sample sample, CLS_PARAMS) {
-  const cls_real scaled = cls_distance_from_origin(sample, CLS_ARGS) * cls_as_real(cls_scale),
-                 top = cls_as_real(cls_top);
-  const int least = fmin(fmax(scaled + cls_as_real(cls_low_bias), (cls_real)0), top);
-  const int most = fmin(fmax(scaled + cls_as_real(cls_high_bias), cls_as_real(cls_high_floor)), top);
+  const cls_real place = cls_distance_from_origin(sample, CLS_ARGS) * cls_as_real(cls_scale) + cls_as_real(cls_bias);
+  const cls_real bounded = fmax(fmin(place, cls_as_real(cls_top)), (cls_real)0);  // A NaN is above all.
+  const int least = bounded, most = bounded + cls_as_real(cls_spread);
   return (cls_guess){least - 1, most - least};
 }
 
-CLS_INLINE bool cls_reaches(cls_key key, uint edge, CLS_PARAMS) {
+CLS_INLINE bool cls_reaches(cls_sample sample, uint edge, CLS_PARAMS) {
+  const cls_key key = cls_key_of(sample, CLS_ARGS);
   if (!CLS_FRACTION_BITS && key == CLS_LAST_KEY) return !cls_edges[cls_bins + 1 + edge];
   return key >= cls_edges[edge];
-}
-
-// The search takes as many turns for any sample, so that a CPU predicts them.
-CLS_INLINE uint cls_settle_bin(cls_sample sample, cls_guess guess, CLS_PARAMS) {
-  const cls_key key = cls_key_of(sample, CLS_ARGS);
-  uint reached = min(guess.first + 1, (uint)cls_bins);
-  for (uint doubt = min(guess.doubt, (uint)cls_bins + 1 - reached); doubt > 1; doubt -= doubt / 2)
-    reached += cls_reaches(key, reached + doubt / 2 - 1, CLS_ARGS) ? doubt / 2 : 0;
-  return reached + cls_reaches(key, reached, CLS_ARGS) - 1;
 }
 
 CLS_INLINE void cls_set_edge_key(long edge, cls_key key, bool is_above_all, CLS_PARAMS) {

@@ -52,7 +52,8 @@ CLS_INLINE void cls_add_rows(cls_table table, long first, int rows, CLS_PARAMS) 
   CLS_FOR_ROWS(row)
     if (row < rows) {
       const cls_guess guess = cls_guess_bin(samples[row], CLS_ARGS);
-      bins[row] = guess.doubt == 0 ? guess.first : cls_settle_bin(samples[row], guess, CLS_ARGS);
+      const bool may_be_ours = CLS_LANES > 1 || guess.first + guess.doubt - table.first < table.width + guess.doubt;
+      bins[row] = guess.doubt != 0 && may_be_ours ? cls_settle_bin(samples[row], guess, CLS_ARGS) : guess.first;
     }
   const bool merges = CLS_MERGES_ROWS || table.is_hashed;
 #pragma unroll

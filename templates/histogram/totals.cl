@@ -72,12 +72,24 @@ CLS_INLINE cls_lane cls_from_total(cls_wide total, global const uint* scale) {
     const bool has_positive = total.low << (64 - CLS_NEGATIVE_INFINITIES) != 0;
     return !has_negative ? INFINITY : has_positive ? NAN : -INFINITY;
   }
-  if (CLS_WORDS == 3) total.high = (int)total.high;
-  const cls_exact sum = cls_from_signed(total, cls_last_place(*scale, CLS_LANE_SIZE) - CLS_GUARD_BITS);
+  const int spare = 128 - 32 * CLS_WORDS;
+  const cls_exact sum =
+      cls_from_signed(cls_shifted(total, spare), cls_last_place(*scale, CLS_LANE_SIZE) - CLS_GUARD_BITS - spare);
   return (cls_lane_bits){.bits = cls_to_float(sum, CLS_LANE_SIZE, CLS_TO_NEAREST)}.number;
 #else
   return total.low;
 #endif
+}
+
+// `offset` is in words.
+CLS_KERNEL(CLS_GROUP_SIZE)
+void CLS_NAME(clear)(global uint* totals, long offset, global uint* scales, CLS_KERNEL_PARAMS) {
+  CLS_ENTER();
+  CLS_FOR_OWN_SHARE(cell, cls_cells(CLS_ARGS)) {
+    for (int word = 0; word < CLS_WORDS; ++word) totals[offset + cell * CLS_WORDS + word] = 0;
+    if (CLS_SUMS_FLOATS) scales[cell] = 0;
+  }
+  CLS_LEAVE();
 }
 
 // For totals that are not the result as they stand.

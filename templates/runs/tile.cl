@@ -113,16 +113,14 @@ CLS_INLINE void cls_write_runs(local cls_run_storage* tile, const cls_element* k
     cls_finish_runs(carry.starts + rank, CLS_ARGS);
     rows &= ~(1u << row);
   }
-  global cls_element* kept = cls_kept + carry.starts;
-  global CLS_END* ends = cls_ends + carry.starts;
   CLS_FOR_ROWS(row)
     if (rows >> row & 1) {
-      const int rank = cls_rank_flag(&tile->ranks, row, &is_start);
-      kept[rank] = keys[row];
+      const cls_count run = carry.starts + cls_rank_flag(&tile->ranks, row, &is_start);
+      cls_kept[run] = keys[row];
 #if CLS_REDUCES
-      if (rank > 0) ends[rank - 1] = *cls_value_in(tile, row);
+      if (run != carry.starts) (cls_ends - 1)[run] = *cls_value_in(tile, row);
 #else
-      ends[rank] = base + id + row * CLS_GROUP_SIZE;
+      cls_ends[run] = base + id + row * CLS_GROUP_SIZE;
 #endif
     }
 }

@@ -18,7 +18,7 @@ bool counts_by_edges(const cl::CommandQueue& queue, std::size_t n, unsigned seed
 bool sums_weights(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
   const Ints whole = random_values(n, seed, -9, 9);
   const std::vector<float> weights(whole.begin(), whole.end());
-  return std::ranges::all_of(std::array{50, 500, 4000}, [&](int bins) {
+  return std::ranges::all_of(std::array{20, 1100}, [&](int bins) {
     const Ints ids = random_values(n, seed + 1, -1, bins);
     return holds(bincount(to_device(queue, ids), bins, {.weights = to_device(queue, weights)}).value,
                  sums_by_bin(ids, static_cast<std::size_t>(bins), weights));

@@ -9,15 +9,15 @@
 namespace clsplice::detail {
 namespace {
 
-/// The number of edges that a sample has reached is at least `(sample - origin) * scale + low_bias`, rounded down, and
-/// at most that with `high_bias`. Each field has the bits of a float, or the origin those of an integer's key.
+/// The number of edges that a sample has reached is at least `(sample - origin) * scale + bias`, kept from 0 to `top`
+/// and rounded down; and at most that with `spread` added. Each field has the bits of a float, or the origin those of
+/// an integer's key.
 struct Estimate {
   cl_ulong origin = 0;
   cl_ulong scale = 0;
-  cl_ulong low_bias = 0;
-  cl_ulong high_bias = 0;
-  cl_ulong high_floor = 0;  ///< The second bound is never less. With `top` here, it leaves all to the search.
-  cl_ulong top = 0;         ///< Neither is ever more.
+  cl_ulong bias = 0;
+  cl_ulong top = 0;
+  cl_ulong spread = 0;
 };
 
 /// On a CPU doubles cost less than the searches that they spare.
@@ -44,7 +44,7 @@ Estimate estimate_in(const KeyFormat& format, const Edges& edges, std::size_t bi
   using Wide = long double;
   constexpr Wide largest = std::numeric_limits<Real>::max();
   const cl_ulong top = bits_of_real(std::nextafter(static_cast<Real>(bins + 1), std::numeric_limits<Real>::max()));
-  const Estimate none{.high_floor = top, .top = top};
+  const Estimate none{.spread = top};  // Leaves all to the search.
   if (edges.given || (format.is_float() && format.dtype().size() > sizeof(Real))) return none;
 
   const Wide width = edges.high - edges.low;
@@ -58,13 +58,13 @@ Estimate estimate_in(const KeyFormat& format, const Edges& edges, std::size_t bi
   const Wide least_normal = format.dtype().size() == sizeof(cl_double) ? std::numeric_limits<Real>::min() : FLT_MIN;
   const Wide error = 3 * std::numeric_limits<Real>::epsilon() * (bins + std::abs(bias) + 2) +
                      (format.is_float() ? 4 * least_normal * scale : 0);
-  if (!(error < bins)) return none;
+  if (!(4 * error < bins)) return none;
   return {
       .origin = format.is_float() ? bits_of_real(static_cast<Real>(origin)) : static_cast<cl_ulong>(origin - lowest),
       .scale = bits_of_real(static_cast<Real>(scale)),
-      .low_bias = bits_of_real(static_cast<Real>(bias - error)),
-      .high_bias = bits_of_real(static_cast<Real>(bias + error)),
-      .top = top};
+      .bias = bits_of_real(static_cast<Real>(bias - error)),
+      .top = top,
+      .spread = bits_of_real(static_cast<Real>(2 * error))};
 }
 
 /// As a magnitude, an exponent and a sign.
@@ -82,8 +82,7 @@ void add_edges(Recipe& recipe, const Target& target, const KeyFormat& format) {
   format.add_to(recipe, /*payload_size=*/0);
   recipe.define("CLS_REAL", estimates_in_doubles(target, format) ? "double" : "float");
   recipe.parameters.push_back({"global CLS_KEY*", "cls_edges"});
-  for (const char* name :
-       {"cls_flip", "cls_origin", "cls_scale", "cls_low_bias", "cls_high_bias", "cls_high_floor", "cls_top"})
+  for (const char* name : {"cls_flip", "cls_origin", "cls_scale", "cls_bias", "cls_top", "cls_spread"})
     recipe.parameters.push_back({"ulong", name});
   recipe.add_kernels("histogram/edges.cl", {"even_edges", "given_edges"});
 }
@@ -93,8 +92,8 @@ KernelArguments edge_arguments(CommandList& commands, const Target& target, cons
   const Estimate estimate = estimates_in_doubles(target, format) ? estimate_in<cl_double>(format, edges, bins)
                                                                  : estimate_in<cl_float>(format, edges, bins);
   KernelArguments values{buffer_argument(commands.scratch(format.dtype(), (bins + 1) * (format.is_float() ? 1 : 2)))};
-  for (const cl_ulong value : {format.flip(/*descending=*/false), estimate.origin, estimate.scale, estimate.low_bias,
-                               estimate.high_bias, estimate.high_floor, estimate.top})
+  for (const cl_ulong value : {format.flip(/*descending=*/false), estimate.origin, estimate.scale, estimate.bias,
+                               estimate.top, estimate.spread})
     values.push_back(KernelArgument::of(value));
   return values;
 }

@@ -41,6 +41,8 @@ Effects histogram_effects(const UserCode& code) {
   return effects |= effects_of(code, code.snippet("weight_expr").text, {"i"});
 }
 
+std::size_t offset_in_words(const Array& array) { return view_of(array).offset_bytes() / sizeof(cl_uint); }
+
 /// For the kernels that go by CLS_FOR_OWN_SHARE.
 std::size_t groups_for_bins(const Launcher& launch, std::size_t bins) {
   constexpr std::size_t least_on_cpu = 2048;
@@ -72,7 +74,7 @@ Recipe Histogram::make_recipe(const Target& target) const {
                 .runs_if_empty = true};
   const std::size_t sample_size = std::max(sample_ ? sample_->dtype().size() : 0, sizeof(cl_uint));
   Policy policy = histogram_policy(target, sample_size + (only_counts ? 0 : code().dtype.size()));
-  if (code().has_loops()) policy.window = std::min<std::size_t>(policy.window, 2);
+
   recipe.set_policy(target, policy);
   recipe.define("CLS_SAMPLE", sample);
   recipe.define("CLS_HAS_EDGES", sample_.has_value());
@@ -93,7 +95,7 @@ Recipe Histogram::make_recipe(const Target& target) const {
   recipe.define("CLS_LANE_BITS", word_type(lane_.size()));
   recipe.define("CLS_WORDS", words_of_total());
   recipe.define("CLS_CAPACITY", policy.capacity);
-  recipe.add_kernels("histogram/gpu.cl", {"sums", "hashed_sums", "finish"});
+  recipe.add_kernels("histogram/gpu.cl", {"clear", "sums", "hashed_sums", "finish"});
   if (sums_floats()) recipe.add_kernels("histogram/gpu.cl", {"scales", "hashed_scales"});
   return recipe;
 }
@@ -108,10 +110,7 @@ std::size_t Histogram::checked_bins(const Binding& binding, const HistogramCall&
     if (call.out.count()) refuse_counted(name + ": out");
     if (bins == 0) bins = call.out.size();
     if (call.out.size() != bins) refuse("{}: out has {} elements, and there are {} bins", name, call.out.size(), bins);
-    for (std::size_t index = 0; index < code().parameters.size(); ++index) {
-      if (binding.array(index) != nullptr && binding.array(index)->overlaps(view_of(call.out)))
-        refuse("{}: out overlaps the argument '{}'", name, code().parameters[index].name);
-    }
+    if (const auto other = binding.overlapping(call.out)) refuse("{}: out overlaps the argument '{}'", name, *other);
   }
   if (bins == 0 || bins > most_cells / lanes())
     refuse("{}: bins must be from 1 to {}, not {}", name, most_cells / lanes(), bins);
@@ -144,37 +143,33 @@ void Histogram::launch_on_cpu(const Launcher& launch, Output out) const {
 }
 
 void Histogram::launch_tables(const Launcher& launch, const std::string& goal, std::size_t words, std::size_t cells,
-                              const Array& totals, const Array& scales) const {
+                              const Array& totals, const Array& scales, bool is_dear) const {
   constexpr std::size_t banks = 32;
   if (launch.size() == 0) return;
   const Policy& policy = launch.policy();
   const std::size_t slots = policy.capacity / words;
-  const bool is_hashed = ceil_div(cells, slots) > policy.window;
+  const bool is_hashed = ceil_div(cells, slots) > (is_dear ? std::min<std::size_t>(policy.window, 2) : policy.window);
   const std::size_t windows = is_hashed ? 1 : ceil_div(cells, slots);
   const std::size_t width = ceil_div(cells, windows);
   const std::size_t copies = std::bit_floor(std::clamp<std::size_t>(slots / width, 1, banks));
   const std::size_t most_groups = policy.groups_per_unit * launch.device().compute_units;
   const std::size_t shares = std::clamp<std::size_t>(most_groups / windows, 1, launch.tiles());
-  launch(is_hashed ? "hashed_" + goal : goal, shares * windows, totals,
-         view_of(totals).offset_bytes() / sizeof(cl_uint), scales, windows, width, copies);
+  launch(is_hashed ? "hashed_" + goal : goal, shares * windows, totals, offset_in_words(totals), scales, windows, width,
+         copies);
 }
 
-void Histogram::launch_on_gpu(CommandList& commands, const Launcher& launch, Output out) const {
+void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool is_dear) const {
   const std::size_t cells = out.array.size() * lanes();
   const std::size_t words = words_of_total();
-  if (words * sizeof(cl_uint) == lane_.size()) {
-    if (!out.accumulates) commands.zero(out.array);
-    return launch_tables(launch, "sums", words, cells, out.array, {});
-  }
-  const Array totals = commands.scratch(dtype_of<cl_uint>(), cells * words);
-  const Array scales = sums_floats() ? commands.scratch(dtype_of<cl_uint>(), cells) : Array();
-  commands.zero(totals);
-  if (scales) {
-    commands.zero(scales);
-    launch_tables(launch, "scales", 1, cells, scales, {});
-  }
-  launch_tables(launch, "sums", words, cells, totals, scales);
-  launch("finish", groups_for_bins(launch, cells), WithOffset{out.array}, out.accumulates, totals, scales);
+  const bool sums_in_place = words * sizeof(cl_uint) == lane_.size();
+  const Array totals = sums_in_place ? out.array : launch.scratch(dtype_of<cl_uint>(), cells * words);
+  const Array scales = sums_floats() ? launch.scratch(dtype_of<cl_uint>(), cells) : Array();
+  if (!sums_in_place || !out.accumulates)
+    launch("clear", groups_for_bins(launch, cells), totals, offset_in_words(totals), scales);
+  if (scales) launch_tables(launch, "scales", 1, cells, scales, {}, is_dear);
+  launch_tables(launch, "sums", words, cells, totals, scales, is_dear);
+  if (!sums_in_place)
+    launch("finish", groups_for_bins(launch, cells), WithOffset{out.array}, out.accumulates, totals, scales);
 }
 
 Array Histogram::append(CommandList& commands, const HistogramCall& call, std::span<const Argument> args,
@@ -193,7 +188,7 @@ Array Histogram::append(CommandList& commands, const HistogramCall& call, std::s
   if (program.target.strategy == Strategy::cpu) {
     launch_on_cpu(launch, {out, call.accumulate});
   } else {
-    launch_on_gpu(commands, launch, {out, call.accumulate});
+    launch_on_gpu(launch, {out, call.accumulate}, edges.given || code().has_loops());
   }
   return live_bins ? with_count(out, live_bins) : out;
 }

@@ -52,9 +52,10 @@ class Histogram {
   Recipe make_recipe(const Target& target) const;
   std::size_t checked_bins(const Binding& binding, const HistogramCall& call) const;
   void launch_on_cpu(const Launcher& launch, Output out) const;
-  void launch_on_gpu(CommandList& commands, const Launcher& launch, Output out) const;
+  /// A bin `is_dear` if it costs too much to find it again for many windows.
+  void launch_on_gpu(const Launcher& launch, Output out, bool is_dear) const;
   void launch_tables(const Launcher& launch, const std::string& goal, std::size_t words, std::size_t cells,
-                     const Array& totals, const Array& scales) const;
+                     const Array& totals, const Array& scales, bool is_dear) const;
 
   KernelSet kernels_;
   std::optional<KeyFormat> sample_;

@@ -8,7 +8,7 @@ namespace clsplice::detail {
 
 inline constexpr auto histogram_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 32768, .groups_per_unit = 2, .accumulators = 4}},
-    {DeviceClass::nvidia, 4, {.group_size = 512, .items = 16, .groups_per_unit = 16, .window = 12, .capacity = 12224}},
+    {DeviceClass::nvidia, 4, {.group_size = 1024, .items = 16, .groups_per_unit = 8, .window = 12, .capacity = 12224}},
     {DeviceClass::other_gpu, 4, {.group_size = 256, .items = 8, .groups_per_unit = 16, .window = 4, .capacity = 4096}},
     {DeviceClass::gpu_on_cpu, 4, {.group_size = 64, .items = 4, .groups_per_unit = 4, .window = 3, .capacity = 1024}},
     {DeviceClass::short_loops,

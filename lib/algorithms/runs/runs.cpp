@@ -45,6 +45,7 @@ Recipe RunFinder::make_recipe(const Target& target) const {
   recipe.parameters.push_back({"global CLS_END*", "cls_ends"});
   recipe.parameters.push_back({"global " + index_type + '*', "cls_out_counts"});
   recipe.define("CLS_END", reduces() ? "cls_value" : index_type);
+
   recipe.define("CLS_REDUCES", reduces());
   if (reduces()) {
     recipe.hooks.push_back(expression_hook("cls_neutral", {}, code().snippet("neutral")));
@@ -75,12 +76,15 @@ void RunFinder::launch_kernels(const Launcher& launch, const Binding& binding) c
   const Policy& policy = launch.policy();
   const Strategy strategy = launch.program().target.strategy;
   if (strategy == Strategy::cpu) {
+    constexpr std::size_t rounding_workers = 256;  // So that the bits do not depend on the number of cores.
+    const std::size_t workers =
+        may_round(code().dtype) ? std::clamp<std::size_t>(launch.tiles(), 1, rounding_workers) : launch.groups();
     const Array masks = launch.scratch(dtype_of<cl_ulong>(), launch.size() / 64 + 1);
-    const Array counts = launch.scratch(count_type_of(code()), launch.groups());
-    const Array heads = reduces() ? launch.scratch(code().dtype, launch.groups()) : Array();
-    launch("test", launch.groups(), masks, counts);
-    launch("move", launch.groups(), masks, counts, heads);
-    if (reduces() && launch.groups() > 1) launch("join", 1, masks, counts, heads, launch.groups());
+    const Array counts = launch.scratch(count_type_of(code()), workers);
+    const Array heads = reduces() ? launch.scratch(code().dtype, workers) : Array();
+    launch("test", workers, masks, counts);
+    launch("move", workers, masks, counts, heads);
+    if (reduces() && workers > 1) launch("join", 1, masks, counts, heads, workers);
     return;
   }
   const std::size_t slots = launch.size() + 1;  // The last ends the last run.
