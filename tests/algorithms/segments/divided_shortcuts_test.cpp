@@ -35,7 +35,8 @@ TEST_SUITE_BEGIN("segments");
 TEST_CASE_FIXTURE(SegmentsFixture, "float sums by segments never add the neutral, and cumsum clears the gaps") {
   Floats values(length, -0.0F);
   const Ints small = random_values(length, 3, -40, 7);
-  for (std::size_t i = 0; i < length; i += 3) values[i] = small[i] < -7 || i % 1000 < 500 ? -0.0F : static_cast<float>(small[i]);
+  for (std::size_t i = 0; i < length; i += 3)
+    values[i] = small[i] < -7 || i % 1000 < 500 ? -0.0F : static_cast<float>(small[i]);
   const Array x = offset_view(values);
   for (const Layout& layout : layouts()) {
     CAPTURE(layout.name);
@@ -50,7 +51,8 @@ TEST_CASE_FIXTURE(SegmentsFixture, "float sums by segments never add the neutral
   }
 }
 
-TEST_CASE_FIXTURE(SegmentsFixture, "counted elements and counted starts give the bits of the resolved call, in a graph too") {
+TEST_CASE_FIXTURE(SegmentsFixture,
+                  "counted elements and counted starts give the bits of the resolved call, in a graph too") {
   const Array x = offset_view(random_values(length, 4, -1.0F, 1.0F));
   const Array starts = bounds<int>(starts_of(skewed_sizes(length / 40, 2, static_cast<cl_long>(length / 3))));
   const Array elements = ints({0});
@@ -59,11 +61,13 @@ TEST_CASE_FIXTURE(SegmentsFixture, "counted elements and counted starts give the
   const Segments rows = Segments::uniform(length / 300, 301);
   std::array<Array, 3> results;
   const Graph graph = capture(queue, [&] {
-    results = {sum(x.first(elements), {.segments = counted}).value, cumsum(x.first(elements), {.segments = counted}).value,
+    results = {sum(x.first(elements), {.segments = counted}).value,
+               cumsum(x.first(elements), {.segments = counted}).value,
                sum(x.first(elements), {.segments = rows}).value};
   });
   const int all = static_cast<int>(length);
-  for (const auto& [size, edge_count] : {std::pair{all + 1, all}, {all / 3, all / 50}, {0, 9}, {all, 1}, {5, 0}, {-1, -1}, {all, 2}}) {
+  for (const auto& [size, edge_count] :
+       {std::pair{all + 1, all}, {all / 3, all / 50}, {0, 9}, {all, 1}, {5, 0}, {-1, -1}, {all, 2}}) {
     CAPTURE(size);
     elements.assign(Ints{size});
     edges.assign(Ints{edge_count});
@@ -78,8 +82,12 @@ TEST_CASE_FIXTURE(SegmentsFixture, "counted elements and counted starts give the
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "prev_item has the bits of the item before, across shares and blocks") {
-  const GenericScanKernel scan(context, {.arguments = "const float* x, float2* out", .dtype = "float", .input_expr = "x[i]",
-                                         .scan_expr = "a + b", .neutral = "0", .output_statement = "out[i] = (float2)(prev_item, item)"});
+  const GenericScanKernel scan(context, {.arguments = "const float* x, float2* out",
+                                         .dtype = "float",
+                                         .input_expr = "x[i]",
+                                         .scan_expr = "a + b",
+                                         .neutral = "0",
+                                         .output_statement = "out[i] = (float2)(prev_item, item)"});
   const Array x = offset_view(random_values(length / 3 * 3, 4, -1.0F, 1.0F)).reshape({length / 3, 3});
   const Array out = empty<cl_float2>(queue, x.size());
   for (const std::size_t stride : {1UL, 3UL}) {
@@ -98,7 +106,8 @@ TEST_CASE_FIXTURE(SegmentsFixture, "prev_item has the bits of the item before, a
 TEST_CASE_FIXTURE(SegmentsFixture, "argmin finds the first of equals or the first NaN, and -1 in an empty segment") {
   const Floats special{0.0F, -0.0F, 1.0F, 2.5F, INFINITY, 1e-45F, -INFINITY, -3.0F, -NAN};
   Floats values;
-  for (const int draw : random_values(length, 5, 0, 9999)) values.push_back(special[static_cast<std::size_t>(draw < 9980 ? draw % 6 : 6 + draw % 3)]);
+  for (const int draw : random_values(length, 5, 0, 9999))
+    values.push_back(special[static_cast<std::size_t>(draw < 9980 ? draw % 6 : 6 + draw % 3)]);
   const Array x = offset_view(values);
   const auto check = [](const Extreme& found, const Winners<float>& expected) {
     CHECK_SAME(found.value, expected.values);
@@ -139,7 +148,8 @@ TEST_CASE_FIXTURE(SegmentsFixture, "halves are summed by segments") {
   const Array sums = sum(x.reshape({2, 2}), {.axis = 1}).value;
   CHECK_SAME(sums, std::vector<cl_ushort>{0x3c00, 0x4500});
   const Segments first_two = Segments::from_starts(ints({0, 3, 4, 4}).first(ints({3})));
-  CHECK_SAME(sum(x, {.out = empty(queue, "half", 3), .segments = first_two}).value, std::vector<cl_ushort>{0x4200, 0x4200});
+  CHECK_SAME(sum(x, {.out = empty(queue, "half", 3), .segments = first_two}).value,
+             std::vector<cl_ushort>{0x4200, 0x4200});
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "segments tell their sizes, starts and total") {

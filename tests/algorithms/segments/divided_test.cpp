@@ -13,7 +13,8 @@ cl_uint stamp(const Uints& x, std::size_t segment, std::size_t j, std::size_t i)
 }
 
 ReductionSpec stamps_spec() {
-  return {.arguments = "const uint* x", .dtype = "uint", .map_expr = stamp_expr, .reduce_expr = "a + b", .neutral = "0"};
+  return {
+      .arguments = "const uint* x", .dtype = "uint", .map_expr = stamp_expr, .reduce_expr = "a + b", .neutral = "0"};
 }
 
 ElementwiseSpec stamping_spec() {
@@ -38,7 +39,8 @@ struct Composed {
 
   void operator()(std::size_t segment, std::size_t j, std::size_t i) {
     before[i] = {running[segment].scale, running[segment].shift + static_cast<cl_uint>(5 * segment + j)};
-    items[i] = running[segment] = compose(running[segment], {x[i].scale, x[i].shift + static_cast<cl_uint>(segment + 3 * j)});
+    items[i] = running[segment] =
+        compose(running[segment], {x[i].scale, x[i].shift + static_cast<cl_uint>(segment + 3 * j)});
   }
 
   const std::vector<Affine>& x;
@@ -124,9 +126,11 @@ TEST_CASE_FIXTURE(SegmentsFixture, "all three work along each axis of any shape"
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "a staged or debug scan by segments reads each input once, before any output") {
-  const ScanSpec spec = int_sum("int* x, int* reads, int* before", "(reads[i] += 1, x[i])", "x[i + 1] = item; before[i] = prev_item");
+  const ScanSpec spec =
+      int_sum("int* x, int* reads, int* before", "(reads[i] += 1, x[i])", "x[i + 1] = item; before[i] = prev_item");
   const Ints values = random_values(length + 1, 2, -9, 9);
-  const auto check = [&](const GenericScanKernel& scan, const ScanCall& call, const std::vector<std::size_t>& shape, auto for_each) {
+  const auto check = [&](const GenericScanKernel& scan, const ScanCall& call, const std::vector<std::size_t>& shape,
+                         auto for_each) {
     Ints x = values;
     Ints reads(length);
     Ints before(length, 77);
@@ -143,11 +147,14 @@ TEST_CASE_FIXTURE(SegmentsFixture, "a staged or debug scan by segments reads eac
     CHECK_SAME(arrays[1], reads);
     CHECK_SAME(arrays[2], before);
   };
-  for (const GenericScanKernel& scan : {GenericScanKernel(context, spec), GenericScanKernel(GenericDebugScanKernel(context, spec))}) {
+  for (const GenericScanKernel& scan :
+       {GenericScanKernel(context, spec), GenericScanKernel(GenericDebugScanKernel(context, spec))}) {
     for (const Layout& layout : layouts()) {
       CAPTURE(layout.name);
       const bool is_quick = layout.name == "around the boundaries" || layout.name == "out of order";
-      if (layout.overlaps || (!is_quick && (!target.device.is_cpu || is_on_platform("rusticl")) && contains(last_log, "debug"))) continue;
+      if (layout.overlaps ||
+          (!is_quick && (!target.device.is_cpu || is_on_platform("rusticl")) && contains(last_log, "debug")))
+        continue;
       check(scan, {.segments = layout.segments}, {}, [&](auto visit) { layout.for_each_place(length, visit); });
     }
     const std::vector<std::size_t> shape{1500, 3};
@@ -185,7 +192,8 @@ TEST_CASE_FIXTURE(SegmentsFixture, "with no segments there is one, and a user's 
   CHECK_SAME(bytes.slice(99'998, 100'000), std::vector<cl_uchar>{0, 1});
 
   const Array y = zeros<int>(queue, 2);
-  ElementwiseKernel(context, {.arguments = "int* y, int j", .operation = "y[i] = j + segment", .preamble = "enum { segment = 40 };"})(
+  ElementwiseKernel(
+      context, {.arguments = "int* y, int j", .operation = "y[i] = j + segment", .preamble = "enum { segment = 40 };"})(
       {.segments = Segments::uniform(2, 1)}, y, 2);
   CHECK_SAME(y, Ints{42, 42});
 }

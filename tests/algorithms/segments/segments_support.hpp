@@ -72,28 +72,30 @@ struct SegmentsFixture : ScanFixture {
   std::vector<Layout> layouts() const {
     const auto all = static_cast<cl_long>(length);
     Longs around;
-    for (const cl_long size : {cl_long{1}, static_cast<cl_long>(policy.items), window, tile / 2, tile, 2 * tile, 3 * tile})
+    for (const cl_long size :
+         {cl_long{1}, static_cast<cl_long>(policy.items), window, tile / 2, tile, 2 * tile, 3 * tile})
       around.insert(around.end(), {size - 1, size, size + 1, size});
     Longs lone(static_cast<std::size_t>(3 * window + 5));
     lone[static_cast<std::size_t>(window)] = all - 7;
     const Longs skewed = skewed_sizes(length / 40, 1, all / 5);
-    std::vector<Layout> made{from_starts("no segments", {5}),
-                             from_starts("one element", {0, 1}),
-                             from_starts("all empty", Longs(static_cast<std::size_t>(tile + 2), 9)),
-                             from_starts("empty at both ends", {0, 0, 0, 4, 9, 9, 9}),
-                             from_starts("around the boundaries", starts_of(around)),
-                             from_starts<cl_long>("one huge among empty ones", starts_of(lone, 3)),
-                             from_starts<cl_uint>("skewed", starts_of(skewed)),
-                             from_starts("single elements", starts_of(Longs(static_cast<std::size_t>(3 * tile + 1), 1))),
-                             from_starts<cl_long>("out of range", {-all, -1, 3, all - 2, all + 9, INT64_MAX}),
-                             from_starts<cl_uchar>("out of order", {100, 200, 0, 50, 40}),
-                             from_starts("overlapping", {0, all, 5, all / 2, -1, 70}, /*overlaps=*/true),
-                             uniform(0, 5),
-                             uniform(tile + 1, 0),
-                             uniform(all / 8, 8),
-                             uniform(all / 7 + 30, 7),
-                             uniform(all / tile, tile),
-                             uniform(4, all / 3)};
+    std::vector<Layout> made{
+        from_starts("no segments", {5}),
+        from_starts("one element", {0, 1}),
+        from_starts("all empty", Longs(static_cast<std::size_t>(tile + 2), 9)),
+        from_starts("empty at both ends", {0, 0, 0, 4, 9, 9, 9}),
+        from_starts("around the boundaries", starts_of(around)),
+        from_starts<cl_long>("one huge among empty ones", starts_of(lone, 3)),
+        from_starts<cl_uint>("skewed", starts_of(skewed)),
+        from_starts("single elements", starts_of(Longs(static_cast<std::size_t>(3 * tile + 1), 1))),
+        from_starts<cl_long>("out of range", {-all, -1, 3, all - 2, all + 9, INT64_MAX}),
+        from_starts<cl_uchar>("out of order", {100, 200, 0, 50, 40}),
+        from_starts("overlapping", {0, all, 5, all / 2, -1, 70}, /*overlaps=*/true),
+        uniform(0, 5),
+        uniform(tile + 1, 0),
+        uniform(all / 8, 8),
+        uniform(all / 7 + 30, 7),
+        uniform(all / tile, tile),
+        uniform(4, all / 3)};
 
     Layout gaps{"gaps, backwards", {}, {}, {}};
     const Longs starts = starts_of(skewed);
@@ -118,7 +120,8 @@ struct SegmentsFixture : ScanFixture {
   static std::size_t for_each_place(const std::vector<std::size_t>& shape, std::size_t axis, Visit visit) {
     std::size_t outer = 1;
     std::size_t inner = 1;
-    for (std::size_t other = 0; other < shape.size(); ++other) (other < axis ? outer : inner) *= other == axis ? 1 : shape[other];
+    for (std::size_t other = 0; other < shape.size(); ++other)
+      (other < axis ? outer : inner) *= other == axis ? 1 : shape[other];
     for (std::size_t i = 0; i < outer * shape[axis] * inner; ++i)
       visit(i / inner / shape[axis] * inner + i % inner, i / inner % shape[axis], i);
     return outer * inner;
