@@ -44,11 +44,7 @@ class Launcher {
   std::size_t groups() const { return policy().groups(size_, device()); }
   /// For a kernel whose groups go on while `cls_takes_another`. Spare groups cost time, so a count gets only enough to
   /// fill the device a few times; but not where the driver would cut their loops short.
-  std::size_t groups_for(std::size_t tiles) const {
-    const std::size_t groups_per_unit = device().is_cpu ? 4 : 32;
-    const bool is_bounded = has_limits_ && !device().has(Quirk::cuts_long_loops);
-    return is_bounded ? std::min(tiles, groups_per_unit * device().compute_units) : tiles;
-  }
+  std::size_t groups_for(std::size_t tiles) const;
 
  private:
   CommandList& commands_;
