@@ -6,6 +6,12 @@ typedef struct {
 
 CLS_INLINE bool cls_are_uniform(CLS_PARAMS) { return cls_begins_form == 0; }
 
+// The usual form, which is worth a shorter way.
+CLS_INLINE bool cls_have_int_bounds(CLS_PARAMS) {
+  const long ints = sizeof(int) | CLS_IS_SIGNED | CLS_IS_INDEXED;
+  return (cls_begins_form == ints) & (cls_ends_form == ints);
+}
+
 CLS_INLINE long cls_segment_count(CLS_PARAMS) {
   const long most = cls_most_segments + cls_counts_starts;
   const long counted = cls_least_count(cls_segment_counts, cls_segment_counts_at, cls_segment_counts_form, most);
@@ -15,8 +21,7 @@ CLS_INLINE long cls_segment_count(CLS_PARAMS) {
 // Of a segment below that count. Whatever the arrays hold, 0 <= begin <= end <= length.
 CLS_INLINE cls_bounds cls_bounds_of(long segment, long length, CLS_PARAMS) {
   cls_bounds bounds = {segment * cls_uniform_size, (segment + 1) * cls_uniform_size};
-  const long ints = sizeof(int) | CLS_IS_SIGNED | CLS_IS_INDEXED;
-  if (cls_begins_form == ints && cls_ends_form == ints) {  // With one test, a loop over segments can be vectorised.
+  if (cls_have_int_bounds(CLS_ARGS)) {
     bounds.begin = ((global const int*)cls_begins)[cls_begins_at + segment];
     bounds.end = ((global const int*)cls_ends)[cls_ends_at + segment];
   } else if (!cls_are_uniform(CLS_ARGS)) {

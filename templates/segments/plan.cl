@@ -24,10 +24,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(measure)(global long* marks, global lon
   do {
     const long first = base + get_local_id(0) * CLS_ITEMS;
     long own = 0;
-    if (first + CLS_ITEMS <= end) {
+    if (first + CLS_ITEMS <= end && cls_have_int_bounds(CLS_ARGS)) {  // A loop with no test in it.
       for (int k = 0; k < CLS_ITEMS; ++k) own += cls_work_of(first + k, CLS_ARGS);
     } else {
-      for (long segment = first; segment < end; ++segment) own += cls_work_of(segment, CLS_ARGS);
+      for (long segment = first; segment < min(first + CLS_ITEMS, end); ++segment)
+        own += cls_work_of(segment, CLS_ARGS);
     }
     const long before = total + cls_count_scan_group(partials, own, CLS_ARGS);
     if (first < end && first % CLS_MARKED == 0) marks[first / CLS_MARKED] = before;

@@ -8,7 +8,7 @@
 // `size` is a positive multiple of CLS_ACCUMULATORS.
 CLS_INLINE cls_value cls_reduce_in_lanes(cls_place first, long size, CLS_PARAMS) {
   cls_value totals[CLS_ACCUMULATORS];
-  CLS_LOOP_HINT(vectorize(enable))
+  CLS_LOOP_HINT(vectorize_width(CLS_ACCUMULATORS))
   for (int lane = 0; lane < CLS_ACCUMULATORS; ++lane) totals[lane] = CLS_ELEMENT(lane);
   for (long done = CLS_ACCUMULATORS; done < size; done += CLS_ACCUMULATORS) {
     CLS_LOOP_HINT(vectorize_width(CLS_ACCUMULATORS))
@@ -16,8 +16,9 @@ CLS_INLINE cls_value cls_reduce_in_lanes(cls_place first, long size, CLS_PARAMS)
       totals[lane] = cls_join(totals[lane], CLS_ELEMENT(done + lane), CLS_ARGS);
   }
 #pragma unroll
-  for (int width = CLS_ACCUMULATORS / 2; width > 0; width /= 2) {
-    for (int lane = 0; lane < width; ++lane) totals[lane] = cls_join(totals[lane], totals[lane + width], CLS_ARGS);
+  for (int lane = CLS_ACCUMULATORS - 1; lane > 0; --lane) {  // Each half onto the half below it.
+    const int below = lane - (1 << (31 - clz(lane)));
+    totals[below] = cls_join(totals[below], totals[lane], CLS_ARGS);
   }
   return totals[0];
 }
@@ -26,7 +27,7 @@ CLS_INLINE cls_value cls_reduce_in_lanes(cls_place first, long size, CLS_PARAMS)
 CLS_INLINE cls_value cls_reduce_part(cls_place first, long size, CLS_PARAMS) {
   cls_value total = cls_neutral(CLS_ARGS);
   long done = 0;
-  while (size - done >= 2 * CLS_ACCUMULATORS) {
+  while (size - done >= CLS_ACCUMULATORS) {
     const long some = min((size - done) / CLS_ACCUMULATORS * CLS_ACCUMULATORS, (long)CLS_TILE);
     total = cls_run_combine(total, cls_reduce_in_lanes(cls_further(first, done), some, CLS_ARGS), done == 0, CLS_ARGS);
     done += some;
