@@ -1,8 +1,13 @@
 // Finds the places of cls_needles among cls_keys. A work-item searches for CLS_ITEMS needles in step, so that their
-// loads are in flight together. With CLS_IS_UPPER a place is after the equal keys. With CLS_COUNTS_MATCHES it is
-// before them, and `matches` gets their number. The prelude supplies CLS_INDEX, and CLS_COUNT, which is unsigned.
+// loads are in flight together. The prelude supplies CLS_INDEX, the unsigned CLS_COUNT, and three switches.
+//
+// CLS_IS_UPPER: a place is after the equal keys.
+// CLS_COUNTS_MATCHES: `matches` gets the number of those.
+// CLS_MAKES_PAIRS: the needles are the numbers of a join's pairs, and the keys where each left key's pairs end. So a
+// place is a left index. `matches` gets the right one, from that left key's first match in cls_needles.
 #include "block/load.cl"
 #include "block/prefetch.cl"
+#include "block/store.cl"
 
 typedef CLS_COUNT cls_place;
 
@@ -25,32 +30,46 @@ CLS_INLINE void cls_advance(cls_place* places, const cls_key* needles, cls_place
 
 // Of `count` needles that lie `stride` apart. The rows past the end repeat the last.
 CLS_INLINE void cls_load_needles(cls_key* needles, long base, long count, long stride, CLS_PARAMS) {
-  global const cls_key* first = cls_needles + cls_needles_at + base * stride;
   const int id = get_local_id(0), last = cls_filled(base, count) - 1;
+#if CLS_MAKES_PAIRS
+  CLS_LOAD(needles, CLS_GROUP_SIZE, (base + min(id + ahead, last)) * stride)
+#else
+  global const cls_key* first = cls_needles + cls_needles_at + base * stride;
   CLS_LOAD(needles, CLS_GROUP_SIZE, first[min(id + ahead, last) * stride])
+#endif
 }
 
-// Stores a tile's results. All its matches lie in [low, high).
-CLS_INLINE void cls_report(global CLS_INDEX* found, global CLS_INDEX* matches, int filled, const cls_place* places,
-                           const cls_key* needles, cls_place low, cls_place high, CLS_PARAMS) {
-  const int id = get_local_id(0);
-  CLS_FOR_ROWS(row) {
-    if (row * CLS_GROUP_SIZE + id < filled) (found + id)[row * CLS_GROUP_SIZE] = places[row];
-  }
-  if (!CLS_COUNTS_MATCHES) return;
+// All of them lie in [low, high). Mostly they are few, and one load shows that.
+CLS_INLINE void cls_count_matches(cls_place* counts, const cls_place* places, const cls_key* needles, cls_place low,
+                                  cls_place high, CLS_PARAMS) {
   const cls_place few = 7;
   bool are_few = high - low > few;
   CLS_FOR_ROWS(row) {
     if (high - places[row] > few)
       are_few &= !cls_precedes(cls_keys[cls_keys_at + places[row] + few], needles[row], true, CLS_ARGS);
   }
-  cls_place ends[CLS_ITEMS];
-  CLS_FOR_ROWS(row) ends[row] = are_few ? min(places[row], high - few) : low;
-  cls_advance(ends, needles, are_few ? few : high - low, true, CLS_ARGS);
+  CLS_FOR_ROWS(row) counts[row] = are_few ? min(places[row], high - few) : low;
+  cls_advance(counts, needles, are_few ? few : high - low, true, CLS_ARGS);
+  CLS_FOR_ROWS(row) counts[row] = max(counts[row], places[row]) - places[row];
+}
+
+// Stores a tile's results.
+CLS_INLINE void cls_report(global CLS_INDEX* found, global CLS_INDEX* matches, int filled, const cls_place* places,
+                           const cls_key* needles, cls_place low, cls_place high, CLS_PARAMS) {
+  const int id = get_local_id(0);
+  CLS_SCATTER(filled, (found + id)[row * CLS_GROUP_SIZE] = places[row])
+#if CLS_COUNTS_MATCHES || CLS_MAKES_PAIRS
+  cls_place others[CLS_ITEMS];
+#if CLS_COUNTS_MATCHES
+  cls_count_matches(others, places, needles, low, high, CLS_ARGS);
+#else
   CLS_FOR_ROWS(row) {
-    if (row * CLS_GROUP_SIZE + id < filled)
-      (matches + id)[row * CLS_GROUP_SIZE] = max(ends[row], places[row]) - places[row];
+    const cls_place left = places[row], earlier_pairs = left > 0 ? cls_keys[cls_keys_at + left - 1] : 0;
+    others[row] = cls_needles[cls_needles_at + left] + (needles[row] - earlier_pairs);
   }
+#endif
+  CLS_SCATTER(filled, (matches + id)[row * CLS_GROUP_SIZE] = others[row])
+#endif
 }
 
 // Needles in any order: every `stride`-th of them. Scattered loads are dear, so a search takes its first steps among
@@ -103,8 +122,11 @@ void CLS_NAME(between)(global CLS_INDEX* restrict found, global CLS_INDEX* restr
                                ? cls_key_count(CLS_ARGS)
                                : tiles_found[tile + 1] + (CLS_COUNTS_MATCHES ? tiles_matches[tile + 1] : 0);
     const cls_place high = max(low, next);
-    if (CLS_PTX && high - low <= 4 * CLS_TILE)
-      cls_prefetch_bytes((global const char*)(cls_keys + cls_keys_at + low), (high - low) * sizeof(cls_key));
+    if (CLS_PTX && high - low <= 4 * CLS_TILE) {  // Otherwise each step would wait for memory.
+      const uint bytes = (high - low) * sizeof(cls_key);
+      cls_prefetch_bytes((global const char*)(cls_keys + cls_keys_at + low), bytes);
+      if (CLS_MAKES_PAIRS) cls_prefetch_bytes((global const char*)(cls_needles + cls_needles_at + low), bytes);
+    }
     CLS_FOR_ROWS(row) places[row] = low;
     cls_advance(places, needles, high - low, CLS_IS_UPPER, CLS_ARGS);
     cls_report(found + base, matches + base, cls_filled(base, cls_n), places, needles, low, high, CLS_ARGS);

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "algorithms/elementwise/elementwise.hpp"
-#include "algorithms/merge/ordered.hpp"
+#include "algorithms/merge/joiner.hpp"
 #include "algorithms/merge/policy.hpp"
 #include "algorithms/merge/workloads.hpp"
 
@@ -173,6 +173,7 @@ Descriptor describe_merge() {
   add({merge}, build_all<Merger, OrderedSpec>);
   add({lower_bound, upper_bound}, build_all<Searcher, OrderedSpec>);
   add({set_intersection, set_union, set_difference, set_symmetric_difference}, build_all<SetOperation, OrderedSpec>);
+  add({inner_join}, build_all<Joiner, OrderedSpec>);
   return descriptor;
 }
 

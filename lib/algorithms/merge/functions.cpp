@@ -1,8 +1,9 @@
 // The public functions on sorted arrays: each makes a spec from its call.
-#include "algorithms/merge/ordered.hpp"
+#include "algorithms/merge/joiner.hpp"
 #include "primitives/call_snippets.hpp"
 #include "primitives/index_type.hpp"
 #include "primitives/raw_type.hpp"
+#include "runtime/launch/capture.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -78,6 +79,28 @@ Selected set_difference(const Array& a, const Array& b, const SetCall& call) {
 
 Selected set_symmetric_difference(const Array& a, const Array& b, const SetCall& call) {
   return run_set_operation(OrderedWork::set_symmetric_difference, a, b, call);
+}
+
+Joined inner_join(const Array& a, const Array& b, const JoinCall& call) {
+  if (!call.capacity) Capture::forbid("an inner_join with no capacity");
+  auto [commands, extras, joiner] =
+      OrderedCall<Joiner>({.work = OrderedWork::inner_join, .index_dtype = call.index_dtype}, a, call);
+  const Joiner::Matches matches = joiner->append_matches(commands, a, b, extras, /*are_kept=*/!call.capacity);
+  const auto finish = [&, &algorithm = joiner](CommandList& list, std::size_t capacity, const Array& count) {
+    Joined pairs = algorithm->append_pairs(list, matches, capacity, count);
+    pairs.event = list.submit();
+    return pairs;
+  };
+  if (call.capacity) return finish(commands, *call.capacity, matches.total);
+
+  std::size_t total = 0;  // Little-endian, and not negative.
+  commands.read(matches.total, &total);
+  commands.submit_and_wait();
+  if (total == largest_value(matches.total.dtype()))
+    refuse("inner_join: there are {} pairs or more, too many for the index_dtype {}", total,
+           matches.total.dtype().name());
+  CommandList second(a, call);
+  return finish(second, total, {});
 }
 
 }  // namespace clsplice

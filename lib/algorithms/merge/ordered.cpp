@@ -26,7 +26,8 @@ std::string_view to_string(OrderedWork work) {
                              "set_union",
                              "set_difference",
                              "set_symmetric_difference",
-                             "inner_join"};
+                             "inner_join",
+                             "join_pairs"};
   return names.at(static_cast<std::size_t>(work));
 }
 

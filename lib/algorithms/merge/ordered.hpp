@@ -17,6 +17,7 @@ enum class OrderedWork {
   set_difference,
   set_symmetric_difference,
   inner_join,
+  join_pairs,  ///< A step of that.
 };
 
 std::string_view to_string(OrderedWork work);
@@ -84,12 +85,12 @@ class SetOperation : public OrderedKernels {
   Recipe make_recipe(const Target& target) const;
 };
 
-/// For a join it finds lower bounds, and counts the keys that equal each needle.
+/// Also makes a join's two searches, which `merge/search.cl` describes.
 class Searcher : public OrderedKernels {
  public:
   Searcher(ContextState& state, const OrderedSpec& spec);
 
-  /// These begin their buffers, and have room for an index for each needle.
+  /// These begin their buffers. `places` is as long as the needles, with their count.
   struct Results {
     Array places;
     Array matches{};

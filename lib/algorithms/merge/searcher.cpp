@@ -1,4 +1,4 @@
-// The algorithm behind `lower_bound` and `upper_bound`, and a join's first step.
+// The algorithm behind `lower_bound` and `upper_bound`, and two steps of a join.
 #include "algorithms/merge/ordered.hpp"
 #include "algorithms/merge/policy.hpp"
 #include "primitives/index_type.hpp"
@@ -19,7 +19,8 @@ Recipe Searcher::make_recipe(const Target& target) const {
   recipe.define("CLS_SAMPLES", recipe.policy.capacity);
   recipe.define("CLS_INDEX", index_type_of(code()).name());
   recipe.define("CLS_COUNT", count_type_of(code()).name());
-  recipe.define("CLS_IS_UPPER", work_ == OrderedWork::upper_bound);
+  recipe.define("CLS_IS_UPPER", work_ == OrderedWork::upper_bound || work_ == OrderedWork::join_pairs);
+  recipe.define("CLS_MAKES_PAIRS", work_ == OrderedWork::join_pairs);
   recipe.define("CLS_COUNTS_MATCHES", work_ == OrderedWork::inner_join);
   recipe.add_kernels("merge/search.cl", {"anywhere", "between"});
   return recipe;
@@ -27,10 +28,11 @@ Recipe Searcher::make_recipe(const Target& target) const {
 
 void Searcher::append(CommandList& commands, const Array& keys, const Array& needles, bool needles_sorted,
                       const Results& results, std::span<const Argument> extras) const {
-  const Binding binding = bind(commands, keys, needles, extras);
+  const Binding binding =
+      work_ == OrderedWork::inner_join ? bind(commands, needles, keys, extras) : bind(commands, keys, needles, extras);
   require_indexable(code(), keys.capacity());
-  if (needles.capacity() == 0) return;
-  const Extent extent = binding.extent(commands, Indices::of(needles));
+  if (results.places.capacity() == 0) return;
+  const Extent extent = binding.extent(commands, Indices::of(results.places));
   const Launcher launch(commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(),
                         WithOffset{needles}, WithOffset{keys}, limit_arguments(commands, Indices::of(keys).limits),
                         keys.capacity());

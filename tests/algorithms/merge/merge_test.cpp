@@ -109,14 +109,57 @@ TEST_CASE_FIXTURE(OrderFixture, "set operations keep the very elements that the 
   }
 }
 
-TEST_CASE_FIXTURE(OrderFixture, "merges, searches and set operations follow their counts from run to run of a graph") {
+TEST_CASE_FIXTURE(OrderFixture, "a join gives every pair in order, however many keys are equal") {
+  const std::size_t tile = detail::search_policy(target, sizeof(int)).tile_size();
+  for (const auto& [a_size, b_size] : concatenated(length_pairs(tile), {{2, 30'000}, {30'000, 20}})) {
+    for (const int distinct : {1, 4, static_cast<int>(tile), static_cast<int>(20 * tile)}) {
+      INFO(a_size, " and ", b_size, " keys of ", distinct);
+      if (a_size * b_size > 1'000'000UL * static_cast<std::size_t>(distinct)) continue;
+      const Ints a = sorted_ints(a_size, 20, distinct);
+      const Ints b = sorted_ints(b_size, 21, distinct);
+      const auto [left, right, event] = inner_join(offset_view(a), offset_view(b));
+      CHECK_SAME(left, join_on_host(a, b).first);
+      CHECK_SAME(right, join_on_host(a, b).second);
+      CHECK_FALSE(left.count());
+    }
+  }
+
+  const Array shuffled = ints(random_values(9 * tile, 22, 0, 99));
+  const auto [left, right, event] = inner_join(shuffled, shuffled, {.capacity = 99'999});
+  for (const Array& side : {left, right})
+    CHECK(std::ranges::all_of(side.to_vector<int>(),
+                              [&](int index) { return index >= 0 && std::cmp_less(index, 9 * tile); }));
+}
+
+TEST_CASE_FIXTURE(OrderFixture, "a join's count tells when the capacity was too small") {
+  const Ints keys = sorted_ints(900, 23, 50);
+  const std::size_t total = join_on_host(keys, keys).first.size();
+  for (const std::size_t capacity : lengths_around({total})) {
+    CAPTURE(capacity);
+    const auto [left, right, event] = inner_join(ints(keys), ints(keys), {.capacity = capacity});
+    CHECK_SAME(left, join_on_host(keys, keys, capacity).first);
+    CHECK_SAME(right, join_on_host(keys, keys, capacity).second);
+    CHECK(std::cmp_equal(left.count().item<int>(), total));
+  }
+  const Array same = ints(Ints(70'000));
+  const Joined first = inner_join(same, same, {.capacity = 1000});
+  CHECK(first.left.count().item<int>() == INT_MAX);
+  CHECK_SAME(first.right, counting(1000));
+  CHECK_REFUSED("too many for the index_dtype int", inner_join(same, same));
+  CHECK_REFUSED("the capacity 2147483648 is too large", inner_join(same, same, {.capacity = 1UL << 31}));
+  CHECK_REFUSED("no capacity", capture(queue, [&] { inner_join(same, same); }));
+}
+
+TEST_CASE_FIXTURE(OrderFixture, "calls on sorted arrays follow their counts from run to run of a graph") {
   const std::size_t tile = tile_of(detail::set_table, sizeof(int));
   const Ints all_a = sorted_ints(12 * tile, 18, 5000);
   const Ints all_b = sorted_ints(9 * tile, 19, 5000);
   const Array a = offset_view(all_a).first(ints({0}));
   const Array b = offset_view(all_b).first(offset_view(std::vector<cl_long>{0}));
   std::array<Array, 4> results;
+  Joined pairs;
   const Graph graph = capture(queue, [&] {
+    pairs = inner_join(a, b, {.capacity = 50'000});
     results = {merge(a, b).merged, set_symmetric_difference(a, b).kept(),
                lower_bound(a, b, {.needles_sorted = true}).indices, lower_bound(b, a).indices};
   });
@@ -131,6 +174,8 @@ TEST_CASE_FIXTURE(OrderFixture, "merges, searches and set operations follow thei
     CHECK_SAME(results[1], set_on_host(set_symmetric_difference, left, right));
     CHECK_SAME(results[2], bounds_on_host(left, right, false));
     CHECK_SAME(results[3], bounds_on_host(right, left, false));
+    CHECK_SAME(pairs.left, join_on_host(left, right, 50'000).first);
+    CHECK_SAME(pairs.right, join_on_host(left, right, 50'000).second);
   }
 }
 
