@@ -9,7 +9,7 @@ CLS_INLINE CLS_OF(position) CLS_OF(merge_path)(CLS_OF(sides) sides, CLS_OF(posit
                                                CLS_OF(position) diagonal, CLS_PARAMS) {
   CLS_OF(position) low = diagonal - min(diagonal, b_count), high = min(diagonal, a_count);
   while (low < high) {
-    const CLS_OF(position) a = low + (high - low) / 2;
+    const CLS_OF(position) a = low + ((high - low) >> 1);
     const bool goes_first = CLS_OF(goes_first)(sides, a, diagonal - 1 - a, CLS_ARGS);
     low = goes_first ? a + 1 : low;
     high = goes_first ? high : a;

@@ -8,7 +8,7 @@ CLS_INLINE CLS_OF(position)
     CLS_OF(equal_run)(CLS_OF(keys) first, int step, CLS_OF(position) most, cls_key key, CLS_PARAMS) {
   CLS_OF(position) least = 0;
   while (least < most) {
-    const CLS_OF(position) tried = least + min(least, (most - least - 1) / 2);
+    const CLS_OF(position) tried = least + min(least, (most - least - 1) >> 1);
     const cls_key other = first[tried * step];
     const bool differs = step < 0 ? cls_less(other, key, CLS_ARGS) : cls_less(key, other, CLS_ARGS);
     least = differs ? least : tried + 1;
@@ -22,10 +22,10 @@ typedef struct {
   CLS_OF(position) a, b;
 } CLS_OF(paired);
 
-CLS_INLINE CLS_OF(paired) CLS_OF(paired_cut)(CLS_OF(sides) sides, CLS_OF(position) diagonal, CLS_PARAMS) {
-  CLS_OF(paired) cut;
-  cut.a = CLS_OF(cut)(sides, diagonal, CLS_ARGS);
-  cut.b = diagonal - cut.a;
+// From a merge's cut, which has `a` keys of the first side.
+CLS_INLINE CLS_OF(paired)
+    CLS_OF(paired_cut)(CLS_OF(sides) sides, CLS_OF(position) diagonal, CLS_OF(position) a, CLS_PARAMS) {
+  CLS_OF(paired) cut = {a, diagonal - a};
   if (cut.b < sides.b_count) {
     // A merge takes the equal keys of `a` first. Half of its lead goes to `b`, as far as that has partners.
     const cls_key key = sides.b[cut.b];

@@ -14,8 +14,10 @@ CLS_KERNEL(CLS_CUT_GROUP_SIZE) void CLS_NAME(cut)(global long* cuts, CLS_KERNEL_
   const cls_global_sides keys = cls_runs_of_tile(0, CLS_ARGS).keys;
   const long tiles = cls_tiles(cls_n);
   for (long tile = get_global_id(0); tile < tiles; tile += cls_groups() * CLS_CUT_GROUP_SIZE) {
-    const cls_global_paired cut = cls_global_paired_cut(keys, tile * CLS_TILE, CLS_ARGS);
-    cuts[tile] = 2 * cut.a + (cut.a + cut.b - tile * CLS_TILE);
+    const long diagonal = tile * CLS_TILE;
+    const cls_global_paired cut =
+        cls_global_paired_cut(keys, diagonal, cls_cut_of_tile(keys, diagonal, CLS_ARGS), CLS_ARGS);
+    cuts[tile] = 2 * cut.a + (cut.a + cut.b - diagonal);
   }
   CLS_LEAVE();
 }

@@ -11,7 +11,7 @@ CLS_INLINE long cls_sift_part(local cls_sieve* sieve, cls_runs part, global cls_
     do {
       const long only_a = cls_less(keys.a[a], keys.b[b], CLS_ARGS),
                  only_b = cls_less(keys.b[b], keys.a[a], CLS_ARGS) & ~only_a;
-      to[kept] = only_b ? keys.b[b] : keys.a[a];
+      to[kept] = cls_either_key(keys.a + a, keys.b + b, only_b);
       kept += cls_cases >> (only_a * CLS_ONLY_IN_A + only_b * CLS_ONLY_IN_B) & 1;
       a += 1 - only_b;
       b += 1 - only_a;

@@ -1,8 +1,14 @@
 // A set operation in which each tile learns by look-back how many keys the earlier ones keep.
+#include "block/prefetch.cl"
 #include "merge/sets_gpu.cl"
 #define CLS_PREFIX cls_count
 #include "block/look_back.cl"
 #undef CLS_PREFIX
+
+CLS_INLINE void cls_prefetch_part(cls_runs part) {
+  cls_prefetch_bytes((global const char*)part.keys.a, part.keys.a_count * sizeof(cls_key));
+  cls_prefetch_bytes((global const char*)part.keys.b, part.keys.b_count * sizeof(cls_key));
+}
 
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(tiles)(global const long* restrict cuts, global ulong* words, long epoch, long tiles_ahead,

@@ -3,7 +3,7 @@
 #include "merge/tile_gpu.cl"
 
 // A stable sort by exchanges of neighbours. Bit `row` of `joins` lets that row change places with the one before.
-CLS_INLINE void cls_sort_rows(cls_key* rows, ushort* origins, uint joins, CLS_PARAMS) {
+CLS_INLINE void cls_sort_rows(cls_key* rows, ushort* origins, cls_rows joins, CLS_PARAMS) {
 #pragma unroll 1
   for (int round = 0; round < CLS_ITEMS; round += 2) {
     CLS_FOR_ROWS(step) {
@@ -23,14 +23,14 @@ CLS_INLINE void cls_sort_own_slots(local cls_tile_storage* tile, long base, int 
   const int own = get_local_id(0) * CLS_ITEMS;
   cls_key rows[CLS_ITEMS];
   ushort origins[CLS_ITEMS];
-  uint joins = 0;
+  cls_rows joins = 0;
   CLS_FOR_ROWS(row) {
     rows[row] = tile->keys[own + row];
     origins[row] = own + row;
-    if (own + row < filled && (!CLS_HAS_SEGMENTS || cls_joins[base + own + row])) joins |= 1u << row;
+    if (own + row < filled && (!CLS_HAS_SEGMENTS || cls_joins[base + own + row])) joins |= CLS_ROW(row);
   }
   if (!CLS_HAS_SEGMENTS && filled == CLS_TILE) {
-    cls_sort_rows(rows, origins, ~0u, CLS_ARGS);
+    cls_sort_rows(rows, origins, ~(cls_rows)0, CLS_ARGS);
   } else {
     cls_sort_rows(rows, origins, joins, CLS_ARGS);
   }

@@ -1,24 +1,23 @@
 // Brings a tile's part of two runs into local memory, `a` before `b`. No barrier.
 #include "block/load.cl"
-#include "block/prefetch.cl"
 #include "merge/runs.cl"
 
 // A merge reads one key ahead, and in a tile that is not full goes on past the end.
 #define CLS_SLOTS (CLS_TILE + CLS_ITEMS + 1)
+
+// A bit for each of a work-item's keys, and at least one more.
+#if CLS_ITEMS < 32
+typedef uint cls_rows;
+#else
+typedef ulong cls_rows;
+#endif
+#define CLS_ROW(row) ((cls_rows)1 << (row))
 
 typedef local const cls_key* cls_local_keys;
 typedef int cls_local_position;
 #define CLS_PREFIX cls_local
 #include "merge/sides.cl"
 #undef CLS_PREFIX
-
-CLS_INLINE void cls_prefetch_part(cls_runs part) {
-  cls_prefetch_bytes((global const char*)part.keys.a, part.keys.a_count * sizeof(cls_key));
-  cls_prefetch_bytes((global const char*)part.keys.b, part.keys.b_count * sizeof(cls_key));
-  if (!CLS_HAS_PAYLOAD) return;
-  cls_prefetch_bytes((global const char*)part.a_values, part.keys.a_count * sizeof(cls_payload));
-  cls_prefetch_bytes((global const char*)part.b_values, part.keys.b_count * sizeof(cls_payload));
-}
 
 CLS_INLINE cls_local_sides cls_stage(local cls_key* slots, cls_global_sides keys) {
   const int id = get_local_id(0), a_count = keys.a_count, a_left = a_count - id, left = a_left + (int)keys.b_count;

@@ -5,8 +5,6 @@
 
 typedef char cls_tile_storage;  // It needs none.
 
-CLS_INLINE void cls_prefetch_part(cls_runs part) {}
-
 // Copies these keys of each run with their values, to where they would be if all those of `a` went first.
 CLS_INLINE void cls_concatenate(cls_runs runs, long a, long a_end, long b, long b_end, global cls_key* restrict to,
                                 global cls_payload* restrict to_values) {
@@ -24,8 +22,9 @@ CLS_INLINE void cls_concatenate(cls_runs runs, long a, long a_end, long b, long 
 CLS_INLINE long cls_move_one(cls_runs runs, long a, long b, bool is_last, global cls_key* to,
                              global cls_payload* to_values, CLS_PARAMS) {
   const long is_b = cls_less(runs.keys.b[b], runs.keys.a[a], CLS_ARGS) != is_last;
-  to[a + b + is_last] = is_b ? runs.keys.b[b] : runs.keys.a[a];
-  if (CLS_HAS_PAYLOAD) to_values[a + b + is_last] = *(is_b ? runs.b_values + b : runs.a_values + a);
+  to[a + b + is_last] = cls_either_key(runs.keys.a + a, runs.keys.b + b, is_b);
+  global const cls_payload* values[2] = {runs.a_values + a, runs.b_values + b};
+  if (CLS_HAS_PAYLOAD) to_values[a + b + is_last] = *values[is_b];
   return is_b;
 }
 

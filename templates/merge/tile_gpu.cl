@@ -1,5 +1,5 @@
 // A work-group's merge in local memory. Each work-item finds its cut, and merges CLS_ITEMS consecutive keys into
-// registers; that is odd, so that neighbours use different banks, and below 32. Values stay in global memory, and are
+// registers; that is odd, so that neighbours use different banks. Values stay in global memory, and are
 // fetched by the *origin* of their key: the slot in which it came.
 #include "block/store.cl"
 #include "merge/alarm.cl"
@@ -31,9 +31,11 @@ CLS_INLINE void cls_merge_slots(local cls_tile_storage* tile, cls_local_sides ru
     rows[row] = is_b ? b_key : a_key;
     if (CLS_HAS_PAYLOAD && is_first) tile->origins[own + row] = slot;
     if (CLS_HAS_PAYLOAD && !is_first) origins[row] = tile->origins[slot];
-    const cls_key next = tile->keys[slot + 1];
-    a_key = is_b ? a_key : next, a = is_b ? a : slot + 1;
-    b_key = is_b ? next : b_key, b = is_b ? slot + 1 : b;
+    if (is_b) {
+      b_key = tile->keys[++b];
+    } else {
+      a_key = tile->keys[++a];
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   CLS_FOR_ROWS(row) {

@@ -55,7 +55,10 @@ class RisingKeys {
   std::shared_ptr<const Elementwise> map_;
 };
 
-Workload merge_workload(const TuningCase& tried, bool has_values) {
+/// Eight bytes are a key and a value.
+Workload merge_workload(TuningCase tried) {
+  const bool has_values = tried.dtype.size() == 2 * sizeof(cl_uint);
+  if (has_values) tried.dtype = dtype_of<cl_uint>();
   const RisingKeys rising(tried);
   const auto merger = tried.build<Merger>(OrderedSpec{
       .dtype = tried.dtype, .value_dtype = has_values ? tried.dtype : DType(), .less_expr = tuning_order(tried.dtype)});
@@ -72,7 +75,7 @@ Workload merge_workload(const TuningCase& tried, bool has_values) {
     return Workload::Results{gathered(rising.bytes(keys), size, order),
                              gathered(std::string(x).append(y), size, order)};
   };
-  return {append, solve};
+  return {append, solve, tried.dtype, tried.dtype};
 }
 
 Workload set_workload(const TuningCase& tried) {
@@ -123,17 +126,16 @@ Workload search_workload(const TuningCase& tried) {
   return {append, solve};
 }
 
-Tunable merge_tunable(const PolicyTable& table, bool has_values) {
-  return {&table, [](const Target& target) { return merging_knobs(target, {}); },
-          [=, &table](const Target& target, const DType& dtype) {
-            return merging_policy(table, target, dtype.size(), has_values ? dtype.size() : 0);
-          },
-          [=](const TuningCase& tried) { return merge_workload(tried, has_values); }};
+Policy fitted_merge(const Target& target, const DType& dtype) {
+  const std::size_t payload_size = dtype.size() == 2 * sizeof(cl_uint) ? sizeof(cl_uint) : 0;
+  return merging_policy(merge_table, target, dtype.size() - payload_size, payload_size);
 }
 
 Knobs set_knobs(const Target& target) {
-  return merging_knobs(target,
-                       {target.strategy == Strategy::gpu_single_pass ? knob::window() : knob::groups_per_unit()});
+  Knobs knobs = merging_knobs(target);
+  if (target.strategy == Strategy::gpu_portable) knobs.push_back(knob::groups_per_unit());
+  if (target.strategy == Strategy::gpu_single_pass) knobs.insert(knobs.end(), {knob::window(), knob::prefetch()});
+  return knobs;
 }
 
 Knobs search_knobs(const Target& target) {
@@ -144,12 +146,9 @@ Knobs search_knobs(const Target& target) {
 
 }  // namespace
 
-Knobs merging_knobs(const Target& target, const Knobs& others) {
+Knobs merging_knobs(const Target& target) {
   if (target.strategy == Strategy::cpu) return knob::cpu_tiles();
-  Knobs knobs{knob::group_size(), knob::items(knob::every_other(1, 31))};
-  knobs.insert(knobs.end(), others.begin(), others.end());
-  if (target.strategy == Strategy::gpu_single_pass) knobs.push_back(knob::prefetch());
-  return knobs;
+  return {knob::group_size(), knob::items(knob::every_other(1, 47))};
 }
 
 Snippet tuning_order(const DType& dtype) { return dtype.lanes() > 1 ? "a.x < b.x" : ""; }
@@ -161,8 +160,7 @@ Descriptor describe_merge() {
   const auto fitted_search = [](const Target& target, const DType& dtype) {
     return search_policy(target, dtype.size());
   };
-  Descriptor descriptor{.tunables = {merge_tunable(merge_table, false),
-                                     merge_tunable(merge_pairs_table, true),
+  Descriptor descriptor{.tunables = {{&merge_table, merging_knobs, fitted_merge, merge_workload},
                                      {&set_table, set_knobs, fitted_set, set_workload},
                                      {&search_table, search_knobs, fitted_search, search_workload}}};
   const auto add = [&](std::initializer_list<OrderedWork> works, void (*build)(ContextState&, const OrderedSpec&)) {

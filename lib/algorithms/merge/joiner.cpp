@@ -5,11 +5,12 @@
 namespace clsplice::detail {
 namespace {
 
+/// The sum saturates. No term is negative, so for an `int` that is a minimum, which is quicker than `add_sat`.
 ScanSpec join_ends_spec(const DType& dtype, const Devices& devices) {
   return {.arguments = "T* ends, T* total",
           .dtype = dtype,
           .input_expr = "ends[i]",
-          .scan_expr = "add_sat(a, b)",
+          .scan_expr = dtype == dtype_of<cl_int>() ? "min((uint)a + b, (uint)INT_MAX)" : "add_sat(a, b)",
           .neutral = "0",
           .output_statement = "ends[i] = item; if (i == N - 1) total[0] = item",
           .index_dtype = dtype,

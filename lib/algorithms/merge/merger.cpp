@@ -10,7 +10,7 @@ Merger::Merger(ContextState& state, const OrderedSpec& spec) : OrderedKernels(st
   const std::size_t payload_size = spec.value_dtype.kind() != Kind::none ? complete_type(spec.value_dtype).size() : 0;
   require_small("merge", "values", payload_size, largest_scanned);
   kernels_.build([this, payload_size](const Target& target) {
-    Recipe recipe = two_arrays_recipe(target, payload_size != 0 ? merge_pairs_table : merge_table, payload_size);
+    Recipe recipe = two_arrays_recipe(target, merge_table, payload_size);
     add_pass(recipe, target);
     return recipe;
   });

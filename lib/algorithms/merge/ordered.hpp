@@ -85,7 +85,7 @@ class SetOperation : public OrderedKernels {
   Recipe make_recipe(const Target& target) const;
 };
 
-/// Also makes a join's two searches, which `merge/search.cl` describes.
+/// Also makes a join's two searches, which `search/common.cl` describes.
 class Searcher : public OrderedKernels {
  public:
   Searcher(ContextState& state, const OrderedSpec& spec);
@@ -99,6 +99,7 @@ class Searcher : public OrderedKernels {
               const Results& results, std::span<const Argument> extras = {}) const;
 
  private:
+  bool is_for_join() const { return work_ == OrderedWork::inner_join || work_ == OrderedWork::join_pairs; }
   Recipe make_recipe(const Target& target) const;
 };
 

@@ -11,10 +11,12 @@ void add_cuts(Recipe& recipe, std::string_view path) {
   recipe.add_kernels(path, {"cut"}, policy);
 }
 
-Array launch_cuts(const Launcher& launch) {
-  if (launch.tiles() == 1) return {};
-  Array cuts = launch.scratch(dtype_of<cl_long>(), launch.tiles());
-  launch("cut", launch.groups_for(launch.program().policy_of("cut").tiles(launch.tiles())), cuts);
+Array launch_cuts(const Launcher& launch, std::size_t for_each_tile) {
+  const std::size_t count = for_each_tile * launch.tiles();
+  if (count == 1) return {};
+  Array cuts = launch.scratch(dtype_of<cl_long>(), count);
+  const std::size_t groups = launch.program().policy_of("cut").tiles(count);
+  launch("cut", launch.groups_for(groups), cuts);
   return cuts;
 }
 
@@ -26,10 +28,8 @@ void add_pass(Recipe& recipe, const Target& target) {
 }
 
 void launch_pass(const Launcher& launch, const KeysAndValues& to, const Alarm& alarm) {
-  const std::size_t bytes = to.keys.dtype().size() + (to.values ? to.values.dtype().size() : 0);
   const Array cuts = launch_cuts(launch);
-  launch("tiles", launch.groups_for(launch.tiles()), to.keys, to.values, cuts, alarm,
-         launch.policy().tiles_ahead(bytes, launch.device()));
+  launch("tiles", launch.groups_for(launch.tiles()), to.keys, to.values, cuts, alarm);
 }
 
 void launch_restore(const Launcher& launch, const KeysAndValues& to, const Alarm& alarm) {

@@ -13,8 +13,8 @@ struct KeysAndValues {
 
 /// The kernel `cut` of that template. It comes after the recipe's policy.
 void add_cuts(Recipe& recipe, std::string_view path);
-/// Returns where each of the launcher's tiles begins.
-Array launch_cuts(const Launcher& launch);
+/// Returns that many cuts for each of the launcher's tiles. A single cut is at 0, so for that it returns null.
+Array launch_cuts(const Launcher& launch, std::size_t for_each_tile = 1);
 
 /// It comes after the recipe's policy, and the template that tells which runs there are.
 void add_pass(Recipe& recipe, const Target& target);

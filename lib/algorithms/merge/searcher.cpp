@@ -4,6 +4,23 @@
 #include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
+namespace {
+
+void launch_anywhere(const Launcher& launch, const Array& keys, const Array& places) {
+  const Policy& policy = launch.policy();
+  const std::size_t indexed = keys.capacity() >> policy.steps;
+  // An index pays if it has more keys than the samples, and no more than there are needles.
+  if (indexed <= policy.capacity || indexed > launch.size())
+    return launch("anywhere", launch.groups(), places, Array(), 0);
+  std::size_t top = 1;
+  while (keys.capacity() >> policy.steps * top > policy.capacity) ++top;
+  const Array index =
+      launch.scratch(keys.dtype(), (std::bit_ceil(keys.capacity()) >> (2 * policy.steps - 1)) + indexed);
+  launch("index", policy.groups(indexed, launch.device()), index, top);
+  launch("anywhere", launch.groups(), places, index, top);
+}
+
+}  // namespace
 
 Searcher::Searcher(ContextState& state, const OrderedSpec& spec) : OrderedKernels(state, spec) {
   kernels_.build(std::bind_front(&Searcher::make_recipe, this));
@@ -17,12 +34,16 @@ Recipe Searcher::make_recipe(const Target& target) const {
                        {"long", "cls_key_limits_form"},           {"long", "cls_key_capacity"}};
   recipe.set_policy(target, search_policy(target, comparator_.dtype().size()));
   recipe.define("CLS_SAMPLES", recipe.policy.capacity);
+  recipe.define("CLS_STEPS", recipe.policy.steps);
   recipe.define("CLS_INDEX", index_type_of(code()).name());
   recipe.define("CLS_COUNT", count_type_of(code()).name());
   recipe.define("CLS_IS_UPPER", work_ == OrderedWork::upper_bound || work_ == OrderedWork::join_pairs);
   recipe.define("CLS_MAKES_PAIRS", work_ == OrderedWork::join_pairs);
   recipe.define("CLS_COUNTS_MATCHES", work_ == OrderedWork::inner_join);
-  recipe.add_kernels("merge/search.cl", {"anywhere", "between"});
+  const bool is_cpu = target.strategy == Strategy::cpu;
+  if (!is_cpu) add_cuts(recipe, "search/sorted_gpu.cl");
+  recipe.add_kernels(is_cpu ? "search/sorted_cpu.cl" : "search/sorted_gpu.cl", {"between"});
+  if (!is_for_join()) recipe.add_kernels("search/any_order.cl", {"index", "anywhere"});
   return recipe;
 }
 
@@ -36,18 +57,13 @@ void Searcher::append(CommandList& commands, const Array& keys, const Array& nee
   const Launcher launch(commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(),
                         WithOffset{needles}, WithOffset{keys}, limit_arguments(commands, Indices::of(keys).limits),
                         keys.capacity());
+  if (needles_sorted && launch.program().target.strategy == Strategy::cpu)
+    return launch("between", launch.groups(), results.places, results.matches);
   // For a few needles, a second launch would cost more than it saves.
-  if (!needles_sorted || launch.tiles() <= launch.device().compute_units)
-    return launch("anywhere", launch.groups(), results.places, results.matches, 1);
-  const auto for_tiles = [&](const Array& like) {
-    return like ? launch.scratch(like.dtype(), launch.tiles()) : Array();
-  };
-  const Results firsts{for_tiles(results.places), for_tiles(results.matches)};
-  launch("anywhere", launch.policy().groups(launch.tiles(), launch.device()), firsts.places, firsts.matches,
-         launch.policy().tile_size());
-  const bool has_tiny_tiles = launch.policy().group_size == 1;
-  launch("between", has_tiny_tiles ? launch.groups() : launch.groups_for(launch.tiles()), results.places,
-         results.matches, firsts.places, firsts.matches);
+  if (!is_for_join() && (!needles_sorted || launch.tiles() <= launch.device().compute_units))
+    return launch_anywhere(launch, keys, results.places);
+  const Array brackets = launch_cuts(launch, 2);
+  launch("between", launch.groups_for(launch.tiles()), results.places, results.matches, brackets);
 }
 
 }  // namespace clsplice::detail

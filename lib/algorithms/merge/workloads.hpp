@@ -5,8 +5,7 @@
 
 namespace clsplice::detail {
 
-/// `others` follow those of the tile under a GPU strategy.
-Knobs merging_knobs(const Target& target, const Knobs& others);
+Knobs merging_knobs(const Target& target);
 
 /// The order of a tuning case's type: by the first lane, if it has several.
 Snippet tuning_order(const DType& dtype);

@@ -29,12 +29,11 @@ Workload merge_sort_workload(const TuningCase& tried) {
 }  // namespace
 
 Descriptor describe_merge_sort() {
-  const auto knobs = [](const Target& target) { return merging_knobs(target, {}); };
   const auto fitted = [](const Target& target, const DType& dtype) {
     return merging_policy(merge_sort_table, target, dtype.size(), 0);
   };
   return {{{"merge_sort", merge_sort_fields, build_all<MergeSorter, MergeSortSpec>}},
-          {{&merge_sort_table, knobs, fitted, merge_sort_workload}}};
+          {{&merge_sort_table, merging_knobs, fitted, merge_sort_workload}}};
 }
 
 }  // namespace clsplice::detail

@@ -2,11 +2,20 @@
 
 #include "algorithms/indexing/indexing.hpp"
 #include "algorithms/merge/policy.hpp"
+#include "algorithms/merge_sort/segment_marks.hpp"
+#include "algorithms/segments/plan.hpp"
 #include "core/check.hpp"
 #include "primitives/index_type.hpp"
 
 namespace clsplice {
 namespace detail {
+namespace {
+
+std::shared_ptr<const SegmentMarks> marks_for(ContextState& state, const FittedProgram& sort) {
+  return state.shared<SegmentMarks>(sort.target.device.id, SegmentMarksSpec{sort.policy.items});
+}
+
+}  // namespace
 
 MergeSorter::MergeSorter(ContextState& state, const MergeSortSpec& spec)
     : kernels_(state,
@@ -19,9 +28,10 @@ MergeSorter::MergeSorter(ContextState& state, const MergeSortSpec& spec)
 
 void MergeSorter::build_other_variants() const {
   for (const Target& target : kernels_.targets()) {
-    for (const Variant variant : {Variant{true, false}, Variant{false, true}, Variant{true, true}})
-      program(target, variant);
+    program(target, {.has_payload = true});
+    for (const bool has_payload : {false, true}) marks_for(kernels_.state(), program(target, {has_payload, true}));
   }
+  const SegmentPlan plan(kernels_.state(), {});
 }
 
 const FittedProgram& MergeSorter::program(const Target& wanted, Variant variant, Dispatch dispatch) const {
@@ -80,10 +90,11 @@ KeysAndValues MergeSorter::append(CommandList& commands, const KeysAndValues& in
   const KeysAndValues spare{commands.scratch(input.keys.dtype(), indices.count),
                             input.values ? commands.scratch(word, indices.count) : Array()};
 
-  const Array joins, spans;
+  const SegmentMarks::Tables marks =
+      segments ? marks_for(commands.state(), kernels)->append(commands, segments, indices) : SegmentMarks::Tables();
   const auto reading = [&](const KeysAndValues& from, std::size_t level) {
     return Launcher(commands, kernels, extent, binding.values(), WithOffset{from.keys}, WithOffset{from.values}, level,
-                    joins, spans);
+                    marks.joins, marks.spans);
   };
   const Launcher launch = reading({input.keys, goes_by_index ? Array() : input.values}, 0);
   const Alarm alarm = make_alarm(launch);

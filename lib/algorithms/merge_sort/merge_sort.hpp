@@ -8,10 +8,12 @@
 
 namespace clsplice::detail {
 
-/// The columns are Policy's: group size, items, groups per unit, window and prefetch.
+/// The columns are Policy's: group size, items, and groups per unit.
 inline constexpr auto merge_sort_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 4}},
-    {DeviceClass::nvidia, 4, {256, 17, 8, 1, 24576}},
+    {DeviceClass::nvidia, 4, {256, 33, 8}},
+    {DeviceClass::nvidia, 8, {256, 17, 8}},
+    {DeviceClass::nvidia, 16, {256, 9, 8}},
     {DeviceClass::other_gpu, 4, {256, 9, 8}},
     {DeviceClass::gpu_on_cpu, 4, {32, 3, 2}},
     {DeviceClass::short_loops, 4, {128, 5, 512}},

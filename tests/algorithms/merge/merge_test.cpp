@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(OrderFixture, "a merge matches the host for any lengths and ru
 }
 
 TEST_CASE_FIXTURE(OrderFixture, "a merge of floats is stable, with equal zeros and NaNs last, and takes values along") {
-  for (const auto& [a_size, b_size] : length_pairs(tile_of(detail::merge_pairs_table, sizeof(float), sizeof(int)))) {
+  for (const auto& [a_size, b_size] : length_pairs(tile_of(detail::merge_table, sizeof(float), sizeof(int)))) {
     INFO(a_size, " and ", b_size);
     const std::vector<float> a = stably_sorted(odd_floats<float>(a_size, 3));
     const std::vector<float> b = stably_sorted(odd_floats<float>(b_size, 4));
@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(OrderFixture, "a merge of floats is stable, with equal zeros a
 }
 
 TEST_CASE_FIXTURE(OrderFixture, "a merge takes wide keys, wide values and a snippet with arguments") {
-  const std::size_t tile = tile_of(detail::merge_pairs_table, sizeof(WideRecord), sizeof(WideRecord));
+  const std::size_t tile = tile_of(detail::merge_table, sizeof(WideRecord), sizeof(WideRecord));
   const auto a = records_of<WideRecord>(sorted_ints(3 * tile, 5, 20));
   const auto b = records_of<WideRecord>(sorted_ints(tile + 5, 6, 20), 1'000'000);
   const Array left = offset_view(a);
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(OrderFixture, "a merge of keys out of order loses none") {
 TEST_CASE_FIXTURE(OrderFixture, "searches match the host, for needles in any order and sorted ones") {
   const detail::Policy policy = detail::search_policy(target, sizeof(int));
   const std::size_t many = (target.device.compute_units + 3) * policy.tile_size() + 1;
-  for (const std::size_t keys_size : lengths_around({policy.capacity, 50'000})) {
+  for (const std::size_t keys_size : lengths_around({policy.capacity, 1 << 17})) {
     for (const std::size_t size : lengths_around({policy.tile_size(), many, 40'000})) {
       INFO(size, " needles in ", keys_size);
       const int distinct = size % 2 == 0 ? 9 : 100'000;

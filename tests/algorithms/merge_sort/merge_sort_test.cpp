@@ -79,6 +79,49 @@ TEST_CASE_FIXTURE(IndexSortFixture, "a merge sort in a graph follows its count a
   }
 }
 
+TEST_CASE_FIXTURE(IndexSortFixture, "a merge sort by segments sorts each apart, and leaves the gaps") {
+  const int whole = static_cast<int>(tile_of(detail::merge_sort_table, sizeof(int), sizeof(int)));
+  const int size = 19 * whole + 5;
+  const std::vector<float> ranks = some_ranks(static_cast<std::size_t>(size), 300);
+  const Array table = offset_view(ranks);
+  const Array keys = offset_view(counting(ranks.size()));
+  const auto check = [&](const Segments& segments, const Ints& begins, const Ints& ends) {
+    Ints order = counting(ranks.size());
+    for (std::size_t k = 0; k < begins.size(); ++k) {
+      const int begin = std::clamp(begins[k], 0, size);
+      std::ranges::stable_sort(order.begin() + begin, order.begin() + std::clamp(ends[k], begin, size), {},
+                               [&](int index) { return ranks[static_cast<std::size_t>(index)]; });
+    }
+    const auto [sorted, values, event] = by_rank({.values = table, .segments = segments}, keys, table, 1);
+    CHECK_SAME(sorted, order);
+    CHECK_SAME(values, taken_on_host(ranks, order));
+  };
+
+  for (const int length : {1, 2, 7, whole, whole + 1, 5 * whole - 1, 2 * size}) {
+    CAPTURE(length);
+    Ints starts;
+    for (int start = 0; start < size + length; start += length) starts.push_back(start);
+    check(Segments::uniform(starts.size() - 1, length), {starts.begin(), starts.end() - 1},
+          {starts.begin() + 1, starts.end()});
+  }
+  for (const unsigned count : {0U, 2U, 9U, 500U}) {
+    CAPTURE(count);
+    const Ints bounds = stably_sorted(random_values(2 * count, count, -9, size + 9));
+    Ints begins{9};
+    Ints ends{3};
+    for (std::size_t k = count; k-- > 0;) {
+      begins.push_back(bounds[2 * k]);
+      ends.push_back(bounds[2 * k + 1]);
+    }
+    check(Segments::from_bounds(offset_view(begins), offset_view(ends)), begins, ends);
+  }
+
+  const Segments overlapping =
+      Segments::from_bounds(ints(random_values(40, 4, 0, size)), ints(random_values(40, 5, 0, size)));
+  const Array mixed = by_rank({.values = keys, .segments = overlapping}, keys, table, 1).values;
+  CHECK_SAME(stably_sorted(mixed.to_vector<int>()), counting(ranks.size()));
+}
+
 TEST_CASE_FIXTURE(OrderFixture, "a merge sort takes wide structs") {
   const auto records =
       records_of<WideRecord>(random_values(3 * tile_of(detail::merge_sort_table, sizeof(WideRecord)) + 2, 3, -40, 40));
