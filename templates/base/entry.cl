@@ -38,6 +38,22 @@
   CLS_LEARN_EXTENT()
 #endif
 
+// A counted kernel loops over tiles where a plain one has a single tile. NVIDIA's compiler then hoists all that depends
+// on the work-item's id, and the registers for that cost groups. It cannot if it must read the id anew each time, nor
+// out of a function that is not inlined.
+#if CLS_IS_COUNTED && CLS_PTX
+CLS_INLINE size_t cls_local_id(void) {
+  uint id;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(id));
+  CLS_ASSUME(id < 1024);
+  return id;
+}
+#define get_local_id(dimension) cls_local_id()
+#define CLS_TILE_FUNCTION static __attribute__((noinline))
+#else
+#define CLS_TILE_FUNCTION CLS_INLINE
+#endif
+
 #if CLS_SPLITS_GRIDS
 // A grid that is too large for the driver comes in pieces. Each has its first work-item as its offset, and the number
 // of all groups as that of a second dimension. A whole grid has neither.

@@ -3,8 +3,9 @@
 
 void cls_apply(long segment, long j, long i, CLS_PARAMS);
 
-CLS_INLINE void cls_apply_in_row(local const cls_window* window, const cls_walk* walk, int row, CLS_PARAMS) {
-  const cls_place place = cls_place_in_row(window, walk, row);
+CLS_INLINE void cls_apply_in_row(local const cls_window* window, const cls_walk* walk, int row, bool is_flat,
+                                 CLS_PARAMS) {
+  const cls_place place = cls_place_in_row(window, walk, row, is_flat);
   cls_apply(CLS_AT(place), CLS_ARGS);
 }
 
@@ -19,11 +20,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(visit)(CLS_KERNEL_PARAMS) {
     do {
       cls_open_tile(&window, &walk);
       barrier(CLK_LOCAL_MEM_FENCE);
-      if (walk.filled == CLS_TILE) {
-        CLS_FOR_ROWS(row) cls_apply_in_row(&window, &walk, row, CLS_ARGS);
+      if (cls_is_plain(&walk)) {
+        CLS_FOR_ROWS(row) cls_apply_in_row(&window, &walk, row, true, CLS_ARGS);
       } else {
-#pragma unroll 1
-        for (int row = 0; row < cls_own_rows(&walk); ++row) cls_apply_in_row(&window, &walk, row, CLS_ARGS);
+#pragma unroll 4
+        for (int row = 0; row < cls_own_rows(&walk); ++row) cls_apply_in_row(&window, &walk, row, false, CLS_ARGS);
       }
       cls_close_tile(&window, &walk, cls_last_rank(&window, &walk));
       barrier(CLK_LOCAL_MEM_FENCE);

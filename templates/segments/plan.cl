@@ -22,13 +22,15 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(measure)(global long* marks, global lon
   const long segments = cls_segment_count(CLS_ARGS), end = cls_chunk_begin(cls_group() + 1, cls_groups(), segments);
   long base = cls_chunk_begin(cls_group(), cls_groups(), segments), total = 0;
   do {
-    const long first = base + get_local_id(0) * CLS_ITEMS;
+    // The work-items of a mark take its segments in turn, so that neighbours load neighbours.
+    const int sharers = CLS_MARKED / CLS_ITEMS, id = get_local_id(0);
+    const long first = base + id / sharers * CLS_MARKED + id % sharers;
     long own = 0;
-    if (first + CLS_ITEMS <= end && cls_have_int_bounds(CLS_ARGS)) {  // A loop with no test in it.
-      for (int k = 0; k < CLS_ITEMS; ++k) own += cls_work_of(first + k, CLS_ARGS);
+    if (base + CLS_TILE <= end && cls_have_int_bounds(CLS_ARGS)) {  // A loop with no test in it.
+      for (int k = 0; k < CLS_MARKED; k += sharers) own += cls_work_of(first + k, CLS_ARGS);
     } else {
-      for (long segment = first; segment < min(first + CLS_ITEMS, end); ++segment)
-        own += cls_work_of(segment, CLS_ARGS);
+#pragma unroll 1
+      for (int k = 0; k < CLS_MARKED && first + k < end; k += sharers) own += cls_work_of(first + k, CLS_ARGS);
     }
     const long before = total + cls_count_scan_group(partials, own, CLS_ARGS);
     if (first < end && first % CLS_MARKED == 0) marks[first / CLS_MARKED] = before;
@@ -50,6 +52,13 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(measure)(global long* marks, global lon
     end = is_within ? end : middle;                 \
   }
 
+// Moves the cut on to the next segment if it lies past the end of this one.
+CLS_INLINE cls_cut cls_pass(cls_cut cut, long segment, CLS_PARAMS) {
+  const long work = cls_work_of(segment, CLS_ARGS);
+  const bool is_past = (cut.segment == segment) & (cut.j >= work);
+  return (cls_cut){cut.segment + is_past, cut.j - (is_past ? work : 0)};
+}
+
 // `work` is less than that of all segments.
 CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long chunks, global const long* marks,
                                 CLS_PARAMS) {
@@ -60,10 +69,13 @@ CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long 
   long mark = cls_chunk_begin(chunk, chunks, segments) / CLS_MARKED;
   CLS_FIND_LAST(marks, mark, cls_divide_up(cls_chunk_begin(chunk + 1, chunks, segments), CLS_MARKED), work)
   cls_cut cut = {mark * CLS_MARKED, work - marks[mark]};
-  // No turn's loads depend on an earlier turn.
-  for (long segment = cut.segment; segment < min((mark + 1) * CLS_MARKED, segments); ++segment) {
-    const long own = cls_work_of(segment, CLS_ARGS);
-    if (cut.segment == segment && cut.j >= own) cut = (cls_cut){segment + 1, cut.j - own};
+  const long first = cut.segment;
+  if (first + CLS_MARKED <= segments && cls_have_int_bounds(CLS_ARGS)) {  // Several loads are in flight at once.
+#pragma unroll 8
+    for (int k = 0; k < CLS_MARKED; ++k) cut = cls_pass(cut, first + k, CLS_ARGS);
+  } else {
+#pragma unroll 1
+    for (long segment = first; cut.segment == segment; ++segment) cut = cls_pass(cut, segment, CLS_ARGS);
   }
   return cut;
 }

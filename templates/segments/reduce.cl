@@ -35,6 +35,7 @@ CLS_INLINE int cls_reduce_tile(local cls_tile* tile, local cls_window* window, c
   cls_run_partial own = cls_run_empty(CLS_ARGS);
   if (is_long) {
     walk->filled = cls_stretch(window, walk);
+    cls_prefetch_next(walk, CLS_ARGS);
     own.value = cls_reduce_stretch(cls_place_of(window, walk, walk->rank, walk->at + id), walk->filled, CLS_ARGS);
     if (id == 0 && carry.exists) own.value = cls_join(carry.value, own.value, CLS_ARGS);
   } else {
@@ -42,7 +43,7 @@ CLS_INLINE int cls_reduce_tile(local cls_tile* tile, local cls_window* window, c
     last_rank = cls_last_rank(window, walk);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (!is_long) own = cls_scan_strip(tile, starts, carry, CLS_ARGS);
+  if (!is_long) own = cls_scan_strip(tile, starts, carry, /*in_all=*/false, CLS_ARGS);
   cls_run_scan_sub_groups(tile->partials, own, CLS_ARGS);
   if (!is_long) cls_continue_strip(tile, starts, /*in_all=*/false, CLS_ARGS);
   if (is_long && id == 0) tile->values[0] = cls_run_group_total(tile->partials, CLS_ARGS);
@@ -73,8 +74,7 @@ void CLS_NAME(segments)(global cls_value* out, long out_offset, global cls_value
       if (carry.exists) carry.value = tile.values[is_long ? 0 : CLS_SPREAD(walk.filled - 1)];
       for (int rank = first_rank + id; rank < walk.rank; rank += CLS_GROUP_SIZE) {
         const int offset = window.offsets[rank];
-        const bool is_tail = walk.left.from.segment + offset == walk.left.to.segment;
-        *(is_tail ? tails + cls_group() : results + offset) =
+        *(offset == walk.tail ? tails + cls_group() : results + offset) =
             tile.values[is_long ? 0 : CLS_SPREAD(window.starts[rank + 1] - 1 - at)];
       }
       CLS_RECONVERGE();

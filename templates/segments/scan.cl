@@ -2,14 +2,30 @@
 // those, a second scans the shares. So only segments that are longer than a share are all read twice.
 #include "segments/tile.cl"
 
-// The share's last item is `after`, if its segment goes on, since the next share continues from those very bits.
 CLS_INLINE void cls_emit_in_row(local cls_tile* tile, local const cls_window* window, const cls_walk* walk, int row,
-                                cls_carry carry, global const cls_value* after, CLS_PARAMS) {
-  const cls_place place = cls_place_in_row(window, walk, row);
+                                bool is_flat, cls_carry carry, CLS_PARAMS) {
   const int slot = row * CLS_GROUP_SIZE + get_local_id(0);
-  const bool ends_tail = cls_rounds && place.segment == walk->left.to.segment && place.j + 1 == walk->left.to.j;
-  cls_emit(place, ends_tail ? *after : *cls_slot_in_row(tile, row),
+  cls_emit(cls_place_in_row(window, walk, row, is_flat), *cls_slot_in_row(tile, row),
            slot == 0 ? carry.value : tile->values[CLS_SPREAD(slot - 1)], CLS_ARGS);
+}
+
+CLS_INLINE void cls_emit_tile(local cls_tile* tile, local const cls_window* window, const cls_walk* walk,
+                              cls_carry carry, CLS_PARAMS) {
+  if (cls_is_plain(walk)) {
+    CLS_FOR_ROWS(row) cls_emit_in_row(tile, window, walk, row, true, carry, CLS_ARGS);
+  } else {
+#pragma unroll 4
+    for (int row = 0; row < cls_own_rows(walk); ++row) cls_emit_in_row(tile, window, walk, row, false, carry, CLS_ARGS);
+  }
+}
+
+// The next share continues from the very bits of `after`, so the last item of a tail is taken from there.
+CLS_INLINE void cls_meet_next_share(local cls_tile* tile, local const cls_window* window, const cls_walk* walk,
+                                    global const cls_value* after) {
+  const int last = walk->filled - 1;
+  if (!cls_rounds || last < 0 || walk->at + walk->filled < walk->slots || get_local_id(0) != last / CLS_ITEMS) return;
+  const cls_place place = cls_place_of(window, walk, cls_last_rank(window, walk), walk->at + last);
+  if (place.segment == walk->left.to.segment && place.j + 1 == walk->left.to.j) tile->values[CLS_SPREAD(last)] = *after;
 }
 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(segments)(global cls_value* carries, long finds_tails, CLS_KERNEL_PARAMS) {
@@ -30,12 +46,11 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(segments)(global cls_value* carries, lo
       barrier(CLK_LOCAL_MEM_FENCE);
       cls_load_tile(&tile, &window, &walk, finds_tails ? CLS_FIRST_VISIT : CLS_SECOND_VISIT, CLS_ARGS);
       barrier(CLK_LOCAL_MEM_FENCE);
-      cls_run_scan_sub_groups(tile.partials, cls_scan_strip(&tile, starts, carry, CLS_ARGS), CLS_ARGS);
+      cls_run_scan_sub_groups(tile.partials, cls_scan_strip(&tile, starts, carry, /*in_all=*/true, CLS_ARGS), CLS_ARGS);
       cls_continue_strip(&tile, starts, /*in_all=*/true, CLS_ARGS);
+      if (!finds_tails) cls_meet_next_share(&tile, &window, &walk, after);
       barrier(CLK_LOCAL_MEM_FENCE);
-      const int rows = finds_tails ? 0 : cls_own_rows(&walk);
-#pragma unroll 4
-      for (int row = 0; row < rows; ++row) cls_emit_in_row(&tile, &window, &walk, row, carry, after, CLS_ARGS);
+      if (!finds_tails) cls_emit_tile(&tile, &window, &walk, carry, CLS_ARGS);
       if (walk.filled > 0) carry.value = tile.values[CLS_SPREAD(walk.filled - 1)];
       carry.exists = cls_close_tile(&window, &walk, cls_last_rank(&window, &walk));
       barrier(CLK_LOCAL_MEM_FENCE);

@@ -24,46 +24,63 @@ CLS_INLINE local cls_value* cls_slot_in_row(local cls_tile* tile, int row) {
 }
 
 // The elements of the share's tail get the visit `of_tail`.
-CLS_INLINE cls_value cls_element_in_row(local const cls_window* window, const cls_walk* walk, int row,
+CLS_INLINE cls_value cls_element_in_row(local const cls_window* window, const cls_walk* walk, int row, bool is_flat,
                                         cls_visit of_tail, CLS_PARAMS) {
-  const cls_place place = cls_place_in_row(window, walk, row);
+  const cls_place place = cls_place_in_row(window, walk, row, is_flat);
   return cls_element(place, place.segment == walk->left.to.segment ? of_tail : CLS_ONLY_VISIT, CLS_ARGS);
 }
 
+// No value of `count` rows is used before all are loaded, so that their loads are in flight together.
+#define CLS_LOAD_ROWS(first, count, is_flat)                                                              \
+  do {                                                                                                    \
+    cls_value values[count];                                                                              \
+    _Pragma("unroll") for (int k = 0; k < (count); ++k) values[k] =                                       \
+        cls_element_in_row(window, walk, (first) + k, is_flat, of_tail, CLS_ARGS);                        \
+    _Pragma("unroll") for (int k = 0; k < (count); ++k) * cls_slot_in_row(tile, (first) + k) = values[k]; \
+  } while (0)
+
+// The slots past the tile's end keep what they held, which no operator gets to see.
 CLS_INLINE void cls_load_tile(local cls_tile* tile, local const cls_window* window, const cls_walk* walk,
                               cls_visit of_tail, CLS_PARAMS) {
-  if (walk->filled == CLS_TILE) {
-    cls_value values[CLS_ITEMS];
-    CLS_FOR_ROWS(row) values[row] = cls_element_in_row(window, walk, row, of_tail, CLS_ARGS);
-    CLS_FOR_ROWS(row) *cls_slot_in_row(tile, row) = values[row];
-    return;
-  }
-  // A few rows at a time, so that their loads are in flight together.
-  enum { at_once = CLS_ITEMS < 4 ? CLS_ITEMS : 4 };
+  enum { some = CLS_ITEMS > 8 ? 8 : CLS_ITEMS > 2 ? 2 : 1 };
   const int rows = cls_own_rows(walk);
-#pragma unroll 1
-  for (int first = 0; first < CLS_ITEMS; first += at_once) {
-    cls_value values[at_once];
-#pragma unroll
-    for (int k = 0; k < at_once; ++k)
-      values[k] =
-          first + k < rows ? cls_element_in_row(window, walk, first + k, of_tail, CLS_ARGS) : cls_neutral(CLS_ARGS);
-#pragma unroll
-    for (int k = 0; k < at_once; ++k) *cls_slot_in_row(tile, first + k) = values[k];
+  int row = 0;
+  if (cls_is_plain(walk)) {
+    CLS_LOAD_ROWS(0, CLS_ITEMS, true);
+    row = CLS_ITEMS;
   }
+#pragma unroll 1
+  for (; row + some <= rows; row += some) CLS_LOAD_ROWS(row, some, false);
+  if (row < rows) {
+    cls_value values[some];
+#pragma unroll
+    for (int k = 0; k + 1 < some; ++k)
+      values[k] =
+          row + k < rows ? cls_element_in_row(window, walk, row + k, false, of_tail, CLS_ARGS) : cls_neutral(CLS_ARGS);
+#pragma unroll
+    for (int k = 0; k + 1 < some; ++k) *cls_slot_in_row(tile, row + k) = values[k];
+  }
+  cls_prefetch_next(walk, CLS_ARGS);
 }
 
 CLS_INLINE local cls_value* cls_own_strip(local cls_tile* tile) {
   return tile->values + CLS_SPREAD(get_local_id(0) * CLS_ITEMS);
 }
 
-// Leaves in each slot the result since the last of `starts`, and returns the strip's.
-CLS_INLINE cls_run_partial cls_scan_strip(local cls_tile* tile, uint starts, cls_carry carry, CLS_PARAMS) {
+// Leaves the result since the last of `starts` in each slot, or only in those before a start and in the last. Returns
+// the strip's.
+CLS_INLINE cls_run_partial cls_scan_strip(local cls_tile* tile, uint starts, cls_carry carry, bool in_all, CLS_PARAMS) {
   local cls_value* strip = cls_own_strip(tile);
-  cls_value total = strip[0];
-  if (get_local_id(0) == 0 && carry.exists) strip[0] = total = cls_join(carry.value, total, CLS_ARGS);
+  cls_value values[CLS_ITEMS];
+  CLS_FOR_ROWS(k) values[k] = strip[k];
+  cls_value total = values[0];
+  if (get_local_id(0) == 0 && carry.exists) total = cls_join(carry.value, total, CLS_ARGS);
 #pragma unroll
-  for (int k = 1; k < CLS_ITEMS; ++k) strip[k] = total = cls_run_combine(total, strip[k], starts >> k & 1, CLS_ARGS);
+  for (int k = 1; k < CLS_ITEMS; ++k) {
+    if (in_all || starts >> k & 1) strip[k - 1] = total;
+    total = cls_run_combine(total, values[k], starts >> k & 1, CLS_ARGS);
+  }
+  strip[CLS_ITEMS - 1] = total;
   return cls_run_make_partial(total, starts != 0);
 }
 

@@ -62,9 +62,9 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(count)(global ulong* control, long stat
 }
 
 // Takes one of a portion's `tiles`, which begin with `first_tile`, and returns its number among them.
-CLS_INLINE int cls_sweep_tile(local cls_sort_storage* tile, local uint* ticket, global ulong* control, long states_at,
-                              long pass, ulong passes, long portion, long first_tile, long tiles, long tiles_ahead,
-                              CLS_PARAMS) {
+CLS_TILE_FUNCTION int cls_sweep_tile(local cls_sort_storage* tile, local uint* ticket, global ulong* control,
+                                     long states_at, long pass, ulong passes, long portion, long first_tile, long tiles,
+                                     long tiles_ahead, CLS_PARAMS) {
   const uint bin = get_local_id(0);
   global cls_sweep* sweep = cls_sweep_of(control, portion, pass, CLS_ARGS);
   if (bin == 0) *ticket = atomic_inc(&sweep->next_tile);

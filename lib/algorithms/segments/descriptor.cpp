@@ -11,7 +11,7 @@ Fields segment_fields(SegmentTypes& spec) { return {CLSPLICE_FIELD(sizes_dtype),
 
 Knobs walk_knobs(const Target& target) {
   if (target.strategy == Strategy::cpu) return {knob::cpu_groups()};
-  return {knob::group_size(), knob::items(knob::doubling(1, 16)), knob::groups_per_unit(),
+  return {knob::group_size(), knob::items(knob::doubling(1, 32)), knob::groups_per_unit(),
           knob::window(knob::doubling(1, 8))};
 }
 

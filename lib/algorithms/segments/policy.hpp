@@ -14,10 +14,10 @@ inline constexpr auto walk_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 16, .accumulators = 16}},
     {DeviceClass::nvidia,
      4,
-     {.group_size = 256, .items = 16, .groups_per_unit = 32, .window = 2, .longest = most_slots}},
+     {.group_size = 128, .items = 32, .groups_per_unit = 32, .window = 4, .longest = most_slots}},
     {DeviceClass::other_gpu, 4, {.group_size = 256, .items = 8, .groups_per_unit = 16, .longest = most_slots}},
     {DeviceClass::gpu_on_cpu, 4, {.group_size = 32, .items = 4, .groups_per_unit = 24, .window = 2, .longest = 1000}},
-    {DeviceClass::short_loops, 4, {.group_size = 256, .items = 4, .groups_per_unit = 1024, .longest = most_slots}},
+    {DeviceClass::short_loops, 4, {.group_size = 256, .items = 4, .groups_per_unit = 128, .longest = most_slots}},
 });
 inline constexpr PolicyTable walk_table{"segments", 4, 16, walk_rows};
 
@@ -32,7 +32,7 @@ inline Policy walk_policy(const Target& target, std::size_t element_size, std::s
   policy = within_local_memory(
       within_stack(policy, target.device, held_size), target.device, held_size, [&](const Policy& tried) {
         // For each work-item: its segments' entries, a strip's word, a count, a strip with its gap, and a partial.
-        return tried.group_size * (14 * tried.window + 12 + (std::bit_floor(tried.items) + 3) * held_size + 8);
+        return tried.group_size * (14 * tried.window + 16 + (std::bit_floor(tried.items) + 3) * held_size + 8);
       });
   policy.items = std::min(std::bit_floor(policy.items), policy.group_size);
   return policy;
@@ -57,8 +57,8 @@ inline Policy lines_policy(const Target& target, std::size_t element_size) {
 /// A group for each chunk.
 inline constexpr auto plan_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 256, .groups_per_unit = 4}},
-    {DeviceClass::nvidia, 4, {256, 8, 8}},
-    {DeviceClass::other_gpu, 4, {256, 8, 8}},
+    {DeviceClass::nvidia, 4, {256, 4, 8}},
+    {DeviceClass::other_gpu, 4, {256, 4, 8}},
     {DeviceClass::gpu_on_cpu, 4, {32, 2, 20}},
     {DeviceClass::short_loops, 4, {256, 8, 512}},
 });

@@ -19,13 +19,13 @@ const DType& checked_index_type(const DType& dtype, std::string_view field) {
 }
 
 /// What does not fit saturates.
-ScanSpec ends_spec(const SegmentTypes& types) {
-  return {.arguments = "const S* sizes, T* ends",
+ScanSpec starts_spec(const SegmentTypes& types) {
+  return {.arguments = "const S* sizes, T* starts",
           .dtype = checked_index_type(types.index_dtype, "index_dtype"),
           .input_expr = fmt::format("convert_{}_sat(max(sizes[i], (S)0))", types.index_dtype.name()),
           .scan_expr = "add_sat(a, b)",
           .neutral = "0",
-          .output_statement = "ends[i] = item",
+          .output_statement = "starts[i] = prev_item; if (i == N - 1) starts[N] = item",
           .index_dtype = "long",
           .name = "from_sizes",
           .type_aliases = {{"S", checked_index_type(types.sizes_dtype, "sizes")}, {"T", types.index_dtype}}};
@@ -78,7 +78,7 @@ struct Tabulation {
 void build_segment_tables(ContextState& state, const SegmentTypes& types) {
   const SegmentPlan plan(state, {});
   const Reduction total(state, total_spec(types.index_dtype));
-  if (types.sizes_dtype.kind() != Kind::none) const Scan ends(state, ends_spec(types));
+  if (types.sizes_dtype.kind() != Kind::none) const Scan starts(state, starts_spec(types));
 }
 
 }  // namespace detail
@@ -89,7 +89,7 @@ Segments Segments::from_sizes(const Array& sizes, const SegmentsCall& call) {
   if (!sizes) refuse("Segments: sizes: the array is null");
   const SegmentTypes types{sizes.dtype(), index_type_by(call, largest_expected(sizes))};
   CommandList commands(sizes, call);
-  const auto scan = commands.state().shared<Scan>(commands.queue()->device, types, [&] { return ends_spec(types); });
+  const auto scan = commands.state().shared<Scan>(commands.queue()->device, types, [&] { return starts_spec(types); });
   commands.state().record("segments", types);
   const std::size_t capacity = sizes.capacity();
   const Array starts = commands.allocate(types.index_dtype, capacity + 1);
@@ -100,8 +100,8 @@ Segments Segments::from_sizes(const Array& sizes, const SegmentsCall& call) {
   } else {
     view.starts = starts;
   }
-  commands.zero(starts.first(1));
-  scan->append(commands, {}, arguments(sizes, view.ends));
+  if (capacity == 0) commands.zero(starts);
+  scan->append(commands, {}, arguments(sizes, starts));
   commands.submit();
   return std::move(view).wrapped();
 }
