@@ -40,6 +40,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {nvidia, reads_pageable_memory_late, "NVIDIA ends a read into ordinary memory on a thread that wakes 0.1 ms late"},
     {nvidia, stages_on_one_thread, "NVIDIA moves ordinary memory at a fifth of the speed of pinned memory, or less"},
     {nvidia, has_dear_events, "on NVIDIA an event, or a query of one, costs microseconds"},
+    {nvidia, fails_for_good, "on NVIDIA a command that fails as it runs takes all later ones of its context with it"},
     {nvidia, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
 
     {pocl, starts_work_unflushed, "PoCL starts a command when it is enqueued"},

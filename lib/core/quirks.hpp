@@ -32,6 +32,7 @@ enum class Quirk {
   miscopies_narrow_structs,
   needs_all_binaries_built,
   has_dear_events,
+  fails_for_good,
   compiles_at_launch,
   miscounts_kernel_users,
   loses_compiler_at_exit,

@@ -27,12 +27,15 @@ inline void add_map(Recipe& recipe, const Target& target, const Policy& policy) 
                      policy);
 }
 
+/// Under counted dispatch. Groups with no tickets drift apart in memory, the further the longer they live.
+inline constexpr std::size_t map_groups_per_unit = 96;
+
 /// Over the launcher's extent, which may be empty.
 inline void launch_map(const Launcher& launch, std::int64_t start = 0, std::int64_t step = 1) {
   if (launch.size() == 0) return;
   const Policy& policy = launch.program().policy_of("map");
   const std::size_t groups = policy.groups(launch.size(), launch.device());
-  launch("map", policy.groups_per_unit == 0 ? launch.groups_for(groups) : groups, start, step);
+  launch("map", policy.groups_per_unit == 0 ? launch.groups_for(groups, map_groups_per_unit) : groups, start, step);
 }
 
 }  // namespace clsplice::detail

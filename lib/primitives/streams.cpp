@@ -4,11 +4,9 @@
 
 namespace clsplice::detail {
 
-Streams::Streams(const UserCode& code, const Effects& reading, bool are_sure) {
+Streams::Streams(const UserCode& code, const Effects& reading) {
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
-    const ArrayUse& use = reading.arrays[index];
-    if (use.seems_at_i && (use.surely_at_i || !are_sure) && !code.parameters[index].in_constant_memory)
-      parameters_.push_back(index);
+    if (reading.arrays[index].seems_at_i && !code.parameters[index].in_constant_memory) parameters_.push_back(index);
   }
 }
 

@@ -7,8 +7,7 @@ namespace clsplice::detail {
 
 class Streams {
  public:
-  /// With `are_sure`, only those that a snippet is sure to use at `[i]`, and so reach to `cls_n`.
-  Streams(const UserCode& code, const Effects& reading, bool are_sure = false);
+  Streams(const UserCode& code, const Effects& reading);
 
   void add_to(Recipe& recipe) const;
   /// How far ahead a tile prefetches; 0 if an array is too short for that.

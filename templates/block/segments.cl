@@ -20,11 +20,13 @@ CLS_INLINE long cls_segment_count(CLS_PARAMS) {
 
 // Of a segment below that count. Whatever the arrays hold, 0 <= begin <= end <= length.
 CLS_INLINE cls_bounds cls_bounds_of(long segment, long length, CLS_PARAMS) {
-  cls_bounds bounds = {segment * cls_uniform_size, (segment + 1) * cls_uniform_size};
   if (cls_have_int_bounds(CLS_ARGS)) {
-    bounds.begin = ((global const int*)cls_begins)[cls_begins_at + segment];
-    bounds.end = ((global const int*)cls_ends)[cls_ends_at + segment];
-  } else if (!cls_are_uniform(CLS_ARGS)) {
+    const int most = min(length, (long)INT_MAX),
+              begin = clamp(((global const int*)cls_begins)[cls_begins_at + segment], 0, most);
+    return (cls_bounds){begin, clamp(((global const int*)cls_ends)[cls_ends_at + segment], begin, most)};
+  }
+  cls_bounds bounds = {segment * cls_uniform_size, (segment + 1) * cls_uniform_size};
+  if (!cls_are_uniform(CLS_ARGS)) {
     bounds.begin = cls_read_number(cls_begins, cls_begins_at, cls_begins_form, segment);
     bounds.end = cls_read_number(cls_ends, cls_ends_at, cls_ends_form, segment);
   }

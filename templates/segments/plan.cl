@@ -52,13 +52,6 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(measure)(global long* marks, global lon
     end = is_within ? end : middle;                 \
   }
 
-// Moves the cut on to the next segment if it lies past the end of this one.
-CLS_INLINE cls_cut cls_pass(cls_cut cut, long segment, CLS_PARAMS) {
-  const long work = cls_work_of(segment, CLS_ARGS);
-  const bool is_past = (cut.segment == segment) & (cut.j >= work);
-  return (cls_cut){cut.segment + is_past, cut.j - (is_past ? work : 0)};
-}
-
 // `work` is less than that of all segments.
 CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long chunks, global const long* marks,
                                 CLS_PARAMS) {
@@ -69,14 +62,10 @@ CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long 
   long mark = cls_chunk_begin(chunk, chunks, segments) / CLS_MARKED;
   CLS_FIND_LAST(marks, mark, cls_divide_up(cls_chunk_begin(chunk + 1, chunks, segments), CLS_MARKED), work)
   cls_cut cut = {mark * CLS_MARKED, work - marks[mark]};
-  const long first = cut.segment;
-  if (first + CLS_MARKED <= segments && cls_have_int_bounds(CLS_ARGS)) {  // Several loads are in flight at once.
-#pragma unroll 8
-    for (int k = 0; k < CLS_MARKED; ++k) cut = cls_pass(cut, first + k, CLS_ARGS);
-  } else {
+  // Not unrolled: after a long launch has emptied the cache, fetching this kernel's code takes longer than running it.
 #pragma unroll 1
-    for (long segment = first; cut.segment == segment; ++segment) cut = cls_pass(cut, segment, CLS_ARGS);
-  }
+  for (long own = cls_work_of(cut.segment, CLS_ARGS); cut.j >= own; own = cls_work_of(++cut.segment, CLS_ARGS))
+    cut.j -= own;
   return cut;
 }
 
@@ -87,12 +76,18 @@ void CLS_NAME(cut)(global long* cuts, global const long* marks, global const lon
   local long before_chunk[CLS_CHUNKS];
   local cls_count_group_storage partials;
   CLS_ENTER();
-  const int id = get_local_id(0);
-  const int first = cls_even_share(chunks, id, CLS_GROUP_SIZE), end = cls_even_share(chunks, id + 1, CLS_GROUP_SIZE);
+  const int each_takes = cls_divide_up(chunks, CLS_GROUP_SIZE);
+  const int first = get_local_id(0) * each_takes, end = min(first + each_takes, (int)chunks);
   long own = 0;
-  for (int chunk = first; chunk < end; ++chunk) own += totals[chunk];
+#pragma unroll 4
+  for (int chunk = first; chunk < end; ++chunk) own += before_chunk[chunk] = totals[chunk];
   long before = cls_count_scan_group(partials, own, CLS_ARGS);
-  for (int chunk = first; chunk < end; before += totals[chunk++]) before_chunk[chunk] = before;
+#pragma unroll 1
+  for (int chunk = first; chunk < end; ++chunk) {
+    const long total = before_chunk[chunk];
+    before_chunk[chunk] = before;
+    before += total;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
 
   const long work = cls_count_group_total(partials, CLS_ARGS), segments = cls_segment_count(CLS_ARGS);

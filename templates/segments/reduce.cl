@@ -35,7 +35,6 @@ CLS_INLINE int cls_reduce_tile(local cls_tile* tile, local cls_window* window, c
   cls_run_partial own = cls_run_empty(CLS_ARGS);
   if (is_long) {
     walk->filled = cls_stretch(window, walk);
-    cls_prefetch_next(walk, CLS_ARGS);
     own.value = cls_reduce_stretch(cls_place_of(window, walk, walk->rank, walk->at + id), walk->filled, CLS_ARGS);
     if (id == 0 && carry.exists) own.value = cls_join(carry.value, own.value, CLS_ARGS);
   } else {

@@ -60,7 +60,6 @@ CLS_INLINE void cls_load_tile(local cls_tile* tile, local const cls_window* wind
 #pragma unroll
     for (int k = 0; k + 1 < some; ++k) *cls_slot_in_row(tile, row + k) = values[k];
   }
-  cls_prefetch_next(walk, CLS_ARGS);
 }
 
 CLS_INLINE local cls_value* cls_own_strip(local cls_tile* tile) {

@@ -9,15 +9,6 @@ CLS_INLINE int cls_stretch(local const cls_window* window, const cls_walk* walk)
   return min(window->starts[walk->rank + 1], walk->slots) - walk->at;
 }
 
-// Starts to fetch what probably follows the tile.
-CLS_INLINE void cls_prefetch_next(const cls_walk* walk, CLS_PARAMS) {
-#ifdef CLS_FOR_EACH_STREAM
-  const int end = walk->at + walk->filled;
-  if (walk->is_flat && (end < walk->slots || walk->tail == CLS_WINDOW_SEGMENTS))
-    cls_prefetch_streams(walk->origin + end - CLS_TILE, 1, CLS_ARGS);
-#endif
-}
-
 // Returns the bits of this work-item's strip, in which each slot past the tile's end counts as a start. The tile's
 // places can be looked up after a barrier.
 CLS_INLINE uint cls_open_tile(local cls_window* window, cls_walk* walk) {

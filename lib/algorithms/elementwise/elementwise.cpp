@@ -86,8 +86,10 @@ void Elementwise::append(CommandList& commands, const ElementwiseCall& call, std
   const Extent extent = binding.extent(commands, indices);
   const Launcher launch(commands, program(target, variant, extent.dispatch()), extent, binding.values());
   if (variant == Variant::disjoint && vector_loads_.suit(target) && vector_loads_.fit(binding, indices)) {
-    launch("runs", launch.groups_for(launch.policy().tiles(ceil_div(indices.count, vector_loads_.length()))),
-           indices.start);
+    launch(
+        "runs",
+        launch.groups_for(launch.policy().tiles(ceil_div(indices.count, vector_loads_.length())), map_groups_per_unit),
+        indices.start);
   } else {
     launch_map(launch, indices.start, indices.step);
   }

@@ -1,6 +1,5 @@
 // Reduction by segments, or along an axis.
 #include "algorithms/reduction/reduction.hpp"
-#include "primitives/streams.hpp"
 
 namespace clsplice::detail {
 
@@ -8,7 +7,6 @@ const FittedProgram& Reduction::divided_program(const Target& wanted, Way way) c
   // The variant 0 is that of the whole.
   return kernels_.program(wanted, way == Way::walk ? 1 : 2, Dispatch::counted, [&](const Target& target) {
     Recipe recipe{.hooks = PlaceNames(code()).in_segments(hooks())};
-    Streams(code(), map_effects_, /*are_sure=*/true).add_to(recipe);
     add_divided_reduction(recipe, target, {way, streamed_size_, &code().dtype});
     return recipe;
   });

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t most_chunks = 1024;
 
 std::size_t segments_per_mark(const Policy& policy) {
-  return std::clamp<std::size_t>(32, policy.items, policy.tile_size());
+  return std::clamp<std::size_t>(64, policy.items, policy.tile_size());
 }
 
 /// For `cls_write_number`: the buffer of a new array, which may be null, and its form.

@@ -14,7 +14,7 @@ inline constexpr auto walk_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 16, .accumulators = 16}},
     {DeviceClass::nvidia,
      4,
-     {.group_size = 128, .items = 32, .groups_per_unit = 32, .window = 4, .longest = most_slots}},
+     {.group_size = 128, .items = 16, .groups_per_unit = 96, .window = 4, .longest = most_slots}},
     {DeviceClass::other_gpu, 4, {.group_size = 256, .items = 8, .groups_per_unit = 16, .longest = most_slots}},
     {DeviceClass::gpu_on_cpu, 4, {.group_size = 32, .items = 4, .groups_per_unit = 24, .window = 2, .longest = 1000}},
     {DeviceClass::short_loops, 4, {.group_size = 256, .items = 4, .groups_per_unit = 128, .longest = most_slots}},
@@ -57,9 +57,9 @@ inline Policy lines_policy(const Target& target, std::size_t element_size) {
 /// A group for each chunk.
 inline constexpr auto plan_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 256, .groups_per_unit = 4}},
-    {DeviceClass::nvidia, 4, {256, 4, 8}},
-    {DeviceClass::other_gpu, 4, {256, 4, 8}},
-    {DeviceClass::gpu_on_cpu, 4, {32, 2, 20}},
+    {DeviceClass::nvidia, 4, {128, 8, 8}},
+    {DeviceClass::other_gpu, 4, {128, 8, 8}},
+    {DeviceClass::gpu_on_cpu, 4, {32, 4, 20}},
     {DeviceClass::short_loops, 4, {256, 8, 512}},
 });
 inline constexpr PolicyTable plan_table{"plan", 4, 4, plan_rows};

@@ -44,7 +44,7 @@ class Launcher {
   std::size_t groups() const { return policy().groups(size_, device()); }
   /// For a kernel whose groups go on while `cls_takes_another`. Spare groups cost time, so a count gets only enough to
   /// fill the device a few times; but not where the driver would cut their loops short.
-  std::size_t groups_for(std::size_t tiles) const;
+  std::size_t groups_for(std::size_t tiles, std::size_t per_gpu_unit = 32) const;
 
  private:
   CommandList& commands_;

@@ -237,9 +237,9 @@ CommandPtr Submission::publish() {
   if (widths_) widths_->publish(call);
   widths_.reset();
   // The status of an earlier write on this queue is asked only now, while the new commands run. If it has failed, so
-  // has all that this call writes.
+  // has all that this call writes; but some drivers see to that themselves.
   const auto failed = std::ranges::find_if(earlier_, [&](const CommandPtr& earlier) {
-    return earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
+    return !device_.has(Quirk::fails_for_good) && earlier->precedes_all_on(*queue_) && earlier->status() < CL_COMPLETE;
   });
   for_each_history([&](History& history, Access access) {
     history.note_ordered(call, *queue_, access);
