@@ -3,11 +3,18 @@
 // CLS_VALUES and an operator with the prefix cls, and cls_ends gets each run's total. Otherwise it gets the starts.
 #include "block/count.cl"
 
-// What is known of a stretch of indices: how many starts it has, and the total from the last of those on.
+// What is known of a stretch of indices: how many starts it has, and the total from the last of those on. Its padding
+// is spelt out, or compilers would copy it through memory.
 typedef struct {
   cls_count starts;
+#ifdef CLS_GAP
+  CLS_GAP gap;
+#endif
 #if CLS_REDUCES
   cls_value total;
+#endif
+#ifdef CLS_TAIL
+  CLS_TAIL tail;
 #endif
 } cls_run_value;
 
@@ -15,8 +22,7 @@ typedef struct {
 #define cls_run_is_segmented 0
 
 CLS_INLINE cls_run_value cls_run_neutral(CLS_PARAMS) {
-  cls_run_value none;
-  none.starts = 0;
+  cls_run_value none = {0};
 #if CLS_REDUCES
   none.total = cls_neutral(CLS_ARGS);
 #endif

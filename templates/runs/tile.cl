@@ -49,7 +49,11 @@ CLS_INLINE void cls_read_values(local cls_run_storage* tile, long base, CLS_PARA
 
 CLS_INLINE cls_value cls_fold_strip(local cls_value* strip, uint starts, CLS_PARAMS) {
   cls_value total = strip[0];
+#if CLS_GUARDS_LOOPS  // That driver takes minutes to compile a long kernel.
+#pragma unroll 1
+#else
 #pragma unroll 8
+#endif
   for (int k = 1; k < CLS_WORD_BITS; ++k) {
     const cls_value value = strip[k];
     if (starts >> k & 1) strip[k] = total;
@@ -113,14 +117,14 @@ CLS_INLINE void cls_write_runs(local cls_run_storage* tile, const cls_element* k
     cls_finish_runs(carry.starts + rank, CLS_ARGS);
     rows &= ~(1u << row);
   }
-  CLS_FOR_ROWS(row)
-    if (rows >> row & 1) {
-      const cls_count run = carry.starts + cls_rank_flag(&tile->ranks, row, &is_start);
-      cls_kept[run] = keys[row];
+  CLS_FOR_ROWS(row) {  // Only the stores have a condition, so that the rows need not wait for each other.
+    const cls_count run = carry.starts + cls_rank_flag(&tile->ranks, row, &is_start);
 #if CLS_REDUCES
-      if (run != carry.starts) (cls_ends - 1)[run] = *cls_value_in(tile, row);
+    const cls_value total = *cls_value_in(tile, row);
+    if (rows >> row & 1) cls_kept[run] = keys[row];
+    if ((rows >> row & 1) & (run != carry.starts)) (cls_ends - 1)[run] = total;
 #else
-      cls_ends[run] = base + id + row * CLS_GROUP_SIZE;
+    if (rows >> row & 1) cls_kept[run] = keys[row], cls_ends[run] = base + id + row * CLS_GROUP_SIZE;
 #endif
-    }
+  }
 }

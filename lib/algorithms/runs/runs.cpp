@@ -19,6 +19,22 @@ Effects effects_of_reducing(const UserCode& code) {
   return effects;
 }
 
+/// That of a `cls_run_value`, in bytes.
+struct StretchLayout {
+  explicit StretchLayout(const UserCode& code)
+      : count(count_type_of(code).size()),
+        alignment(std::max(count, code.dtype.alignment())),
+        value(code.dtype.size()) {}
+
+  std::size_t gap() const { return alignment - count; }
+  std::size_t tail() const { return round_up(value, alignment) - value; }
+  std::size_t words() const { return (alignment + value + tail()) / sizeof(cl_uint); }
+
+  std::size_t count;
+  std::size_t alignment;
+  std::size_t value;
+};
+
 }  // namespace
 
 SpecText RunFinder::text_of(const RunsSpec& spec) {
@@ -51,6 +67,9 @@ Recipe RunFinder::make_recipe(const Target& target) const {
     recipe.hooks.push_back(expression_hook("cls_neutral", {}, code().snippet("neutral")));
     recipe.hooks.push_back(
         expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code().snippet("reduce_expr")));
+    const StretchLayout layout(code());
+    if (layout.gap() != 0) recipe.define("CLS_GAP", raw_type(layout.gap()));
+    if (layout.tail() != 0) recipe.define("CLS_TAIL", raw_type(layout.tail()));
     recipe.define("CLS_VALUES", array_expression(code().parameters.size() - 1));
   }
   if (target.strategy == Strategy::gpu_single_pass) {
@@ -63,12 +82,6 @@ Recipe RunFinder::make_recipe(const Target& target) const {
     if (reduces()) recipe.add_kernels("runs/cpu.cl", {"join"});
   }
   return recipe;
-}
-
-std::size_t RunFinder::words_of_stretch() const {
-  const std::size_t count_size = count_type_of(code()).size();
-  const std::size_t alignment = std::max(count_size, code().dtype.alignment());
-  return (alignment + round_up(code().dtype.size(), alignment)) / sizeof(cl_uint);
 }
 
 void RunFinder::launch_kernels(const Launcher& launch, const Binding& binding) const {
@@ -89,14 +102,14 @@ void RunFinder::launch_kernels(const Launcher& launch, const Binding& binding) c
   }
   const std::size_t slots = launch.size() + 1;  // The last ends the last run.
   const std::size_t tiles = policy.tiles(slots);
+  const std::size_t state_words = StretchLayout(code()).words();
   if (strategy == Strategy::gpu_single_pass) {
-    return launch("tiles", launch.groups_for(tiles),
-                  launch.tile_states(tiles == 1 ? 1 : tiles * words_of_stretch(), word),
+    return launch("tiles", launch.groups_for(tiles), launch.tile_states(tiles == 1 ? 1 : tiles * state_words, word),
                   sieve_.streams().tiles_ahead(launch, binding));
   }
   const std::size_t groups = policy.groups(slots, launch.device());
   const Array masks = launch.scratch(word, tiles * policy.group_size);
-  const Array shares = launch.scratch(word, groups * words_of_stretch());
+  const Array shares = launch.scratch(word, groups * state_words);
   launch("test", groups, masks, shares);
   launch("move", groups, masks, shares);
 }

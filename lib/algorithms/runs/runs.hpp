@@ -34,8 +34,6 @@ class RunFinder {
  private:
   bool reduces() const { return code().dtype.kind() != Kind::none; }
   Recipe make_recipe(const Target& target) const;
-  /// The size of a `cls_run_value`, in words of 32 bits.
-  std::size_t words_of_stretch() const;
   void launch_kernels(const Launcher& launch, const Binding& binding) const;
 
   KernelSet kernels_;
