@@ -21,12 +21,10 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(packs)(long size, long count, CLS_KERNE
 
 CLS_INLINE void cls_copy_share(long begin, long end, CLS_PARAMS) {
   const cls_route route = cls_route_of(0, 1, CLS_ARGS);
-  const long first = begin + cls_even_share(end - begin, cls_group(), cls_groups());
+  const long first = begin + cls_even_share(end - begin, cls_group(), cls_groups()) + get_local_id(0);
   const long last = begin + cls_even_share(end - begin, cls_group() + 1, cls_groups());
-  for (long i = first + get_local_id(0); i < last; i += CLS_GROUP_SIZE) {
-    if (route.writes_keys) route.keys_to[i] = route.keys_from[i];
-    if (CLS_HAS_PAYLOAD) route.payloads_to[i] = cls_payload_at(route.payloads_from, i);
-  }
+  for (long i = first; route.writes_keys && i < last; i += CLS_GROUP_SIZE) route.keys_to[i] = route.keys_from[i];
+  cls_copy_payloads(route, first, route.payloads_to + first, last - first, CLS_GROUP_SIZE);
 }
 
 // Comes first, and copies all that the others may leave out. So each index in the results is one that exists.

@@ -23,6 +23,17 @@ CLS_INLINE cls_route cls_route_from(cls_count origin, int pass, ulong passes, CL
   return route;
 }
 
+// Every `step`-th of `count` payloads. The test stays outside the loops: within one, a CPU would make masked loads from
+// the null pointer, which are very slow.
+CLS_INLINE void cls_copy_payloads(cls_route route, long from, global cls_payload* to, long count, int step) {
+  if (!CLS_HAS_PAYLOAD) return;
+  if (route.payloads_from) {
+    for (long k = 0; k < count; k += step) to[k] = route.payloads_from[from + k];
+  } else {
+    for (long k = 0; k < count; k += step) to[k] = cls_index_payload(from + k);
+  }
+}
+
 // Segment `which` of a pack. With a `size`, all have that, and lie back to back.
 CLS_INLINE cls_span cls_span_in(cls_pack pack, int which, cls_count size, CLS_PARAMS) {
   if (size == 0) return (CLS_SPANS + pack.first)[which];

@@ -52,10 +52,10 @@ UnitRules unit_rules(const SortDivision& division, const FittedProgram* pieces) 
   UnitRules rules{division.longest, static_cast<std::int64_t>(division.last_short), division.pack_bits,
                   division.last_short, 0};
   if (pieces == nullptr) return rules;
-  // Pieces differ in size, so each group that the device holds gets several.
-  const std::size_t pieces_per_group = is_on_cpu_strategy(*pieces) ? 8 : 2;
-  rules.most_pieces = pieces_per_group * pieces->policy.groups_per_unit * pieces->target.device.compute_units;
-  rules.least_piece_class = std::max(division.last_short, size_class_of(pieces->policy.tile_size()) + 1);
+  // Pieces differ in size, so each group that the device holds gets several. A cut one stands for several tiles.
+  const std::size_t several = is_on_cpu_strategy(*pieces) ? 8 : 2;
+  rules.most_pieces = several * pieces->policy.groups_per_unit * pieces->target.device.compute_units;
+  rules.least_piece_class = std::max(division.last_short, size_class_of(several * pieces->policy.tile_size()));
   return rules;
 }
 

@@ -92,7 +92,7 @@ inline Policy top_k_policy(const Target& target, TopKMethod method, std::size_t 
 /// For a list of segments. There a CPU counts too, since a shortlist costs more than a short segment's keys do.
 inline Policy listed_policy(const Target& target, TopKMethod method, std::size_t entry_size) {
   const bool counts_on_cpu = method == TopKMethod::counting && target.strategy == Strategy::cpu;
-  return counts_on_cpu ? Policy{.longest = 32} : top_k_policy(target, method, entry_size);
+  return counts_on_cpu ? Policy{.longest = 16} : top_k_policy(target, method, entry_size);
 }
 
 }  // namespace clsplice::detail
