@@ -107,10 +107,10 @@ Recipe SegmentedRadix::make_recipe(const Target& target, const Policy& policy) c
   return recipe;
 }
 
-const FittedProgram& SegmentedRadix::packs_program(const Target& wanted, bool has_key_bits, Dispatch dispatch) const {
+const FittedProgram& SegmentedRadix::packs_program(const Target& wanted, bool has_key_bits) const {
   const bool has_places = wanted.strategy == Strategy::cpu || has_key_bits || form_.payload_size != 0 ||
                           form_.key.dtype().size() < sizeof(cl_uint);
-  return packs_.program(wanted, has_places, dispatch, [&](const Target& target) {
+  return packs_.program(wanted, has_places, Dispatch::counted, [&](const Target& target) {
     const std::size_t entry_size = pack_entry_size(form_.key.dtype().size(), has_places);
     Policy policy = pack_policy(target, entry_size);
     policy.digit_bits = passes_policy(target).digit_bits;
@@ -129,10 +129,11 @@ const FittedProgram& SegmentedRadix::packs_program(const Target& wanted, bool ha
   });
 }
 
-/// The list has the segments cut to any count, so these kernels never see one.
 const FittedProgram& SegmentedRadix::pieces_program(const Target& wanted) const {
-  return pieces_.program(wanted, 0, Dispatch::plain, [&](const Target& target) {
+  return pieces_.program(wanted, 0, Dispatch::counted, [&](const Target& target) {
     Recipe recipe = make_recipe(target, passes_policy(target));
+    recipe.define("CLS_FEW_CUTS", target.device.is_cpu ? 1 : 3);  // So that tests reach the scan.
+    recipe.define("CLS_PREFETCHES", recipe.policy.prefetch_per_unit > 0);
     recipe.define("CLS_GATHERS", is_gathered(form_.payload_size));
     recipe.add_kernels(target.strategy == Strategy::cpu ? "sort/pieces_cpu.cl" : "sort/pieces_gpu.cl",
                        {"count_pieces", "scan_pieces", "move_pieces"});
@@ -146,8 +147,8 @@ std::shared_ptr<const SizeClasses> SegmentedRadix::size_classes(const Target& ta
 
 void SegmentedRadix::build_other_variants() const {
   for (const Target& target : packs_.targets()) {
-    packs_program(target, /*has_key_bits=*/false, Dispatch::plain);
-    packs_program(target, /*has_key_bits=*/!form_.key.is_float(), Dispatch::plain);
+    packs_program(target, /*has_key_bits=*/false);
+    packs_program(target, /*has_key_bits=*/!form_.key.is_float());
     size_classes(target);
   }
   for (const Target& target : pieces_.targets()) pieces_program(target);
@@ -156,7 +157,7 @@ void SegmentedRadix::build_other_variants() const {
 void SegmentedRadix::append(CommandList& commands, const RadixJob& job, const Segments& segments,
                             bool counts_within) const {
   const Target& target = packs_.target_for(*commands.queue());
-  const FittedProgram& packs = packs_program(target, job.key_bits < form_.key.bits(), job.extent.dispatch());
+  const FittedProgram& packs = packs_program(target, job.key_bits < form_.key.bits());
   const std::size_t size = job.extent.capacity();
   const SegmentsView& view = SegmentsView::of(segments);
   const SortDivision division(packs, size, view);
@@ -173,21 +174,22 @@ void SegmentedRadix::append(CommandList& commands, const RadixJob& job, const Se
   };
   const Array spare_keys = spare(form_.key.dtype().size());
   const Array spare_payloads = spare(form_.payload_size);
-  const auto launcher = [&](const FittedProgram& program, const Extent& extent, const Array& sorted_keys) {
+  const Extent extent = as_counted(commands, job.extent);
+  const auto launcher = [&](const FittedProgram& program, const Array& sorted_keys) {
     return Launcher(commands, program, extent, WithOffset{job.keys}, sorted_keys, spare_keys, WithOffset{job.payloads},
                     job.sorted_payloads, spare_payloads, form_.key.flip(job.descending), job.key_bits,
                     static_cast<bool>(job.sorted_keys), classed.classes, classed.list, division.last_short,
                     counts_within);
   };
 
-  const Launcher launch = launcher(packs, job.extent, job.sorted_keys);
+  const Launcher launch = launcher(packs, job.sorted_keys);
   const std::size_t uniform_size = division.is_listed ? 0 : division.longest;
   if (!view.is_uniform() || division.count * division.longest < size)
     launch("gaps", launch.groups(), uniform_size, division.count);
   if (division.count > 0) launch("packs", division.groups, uniform_size, division.count);
   if (pieces == nullptr) return;
   const Array sorted_keys = job.sorted_keys ? job.sorted_keys : commands.scratch(form_.key.dtype(), size);
-  launch_pieces(launcher(*pieces, size, sorted_keys), rules, division.count, job.key_bits, form_.count_type);
+  launch_pieces(launcher(*pieces, sorted_keys), rules, division.count, job.key_bits, form_.count_type);
 }
 
 }  // namespace clsplice::detail

@@ -6,7 +6,8 @@
 
 namespace clsplice::detail {
 
-/// It builds each program when a call first needs it.
+/// It builds each program when a call first needs it. All are for counted dispatch, whose kernels suit loops over
+/// tiles.
 class SegmentedRadix {
  public:
   SegmentedRadix(ContextState& state, const std::string& name, const std::vector<cl::Device>& devices, RadixForm form);
@@ -19,7 +20,7 @@ class SegmentedRadix {
  private:
   Policy passes_policy(const Target& target) const;
   Recipe make_recipe(const Target& target, const Policy& policy) const;
-  const FittedProgram& packs_program(const Target& wanted, bool has_key_bits, Dispatch dispatch) const;
+  const FittedProgram& packs_program(const Target& wanted, bool has_key_bits) const;
   const FittedProgram& pieces_program(const Target& wanted) const;
   std::shared_ptr<const SizeClasses> size_classes(const Target& target) const;
 

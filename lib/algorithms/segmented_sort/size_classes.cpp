@@ -7,7 +7,7 @@ namespace clsplice::detail {
 
 SizeClasses::SizeClasses(ContextState& state, const SizeClassesSpec& spec)
     : span_type_(spec.span_type), kernels_(state, {.name = "size_classes"}, spec.devices) {
-  kernels_.build([this](const Target& target) {
+  kernels_.build_counted([this](const Target& target) {
     Recipe recipe{.parameters = {{"long", "cls_longest"}}, .runs_if_empty = true};
     add_segments(recipe);
     recipe.set_policy(target, map_policy(target));
@@ -24,8 +24,8 @@ ClassedSegments SizeClasses::append(CommandList& commands, const Extent& extent,
   constexpr std::size_t words = 100;  // Of a cls_classes.
   const SegmentsView& view = SegmentsView::of(segments);
   if (view.capacity > INT32_MAX) refuse("{} segments are too many; the limit is {}", view.capacity, INT32_MAX);
-  const Launcher launch(commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, rules.longest,
-                        segment_arguments(commands, segments));
+  const Launcher launch(commands, kernels_.program_for(*commands.queue(), Dispatch::counted),
+                        as_counted(commands, extent), rules.longest, segment_arguments(commands, segments));
   const std::size_t most_groups =
       launch.device().has(Quirk::cuts_long_loops) ? 4096 : 8 * launch.device().compute_units;
   const std::size_t groups = std::clamp<std::size_t>(launch.policy().tiles(view.capacity), 1, most_groups);

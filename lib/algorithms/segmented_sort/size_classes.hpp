@@ -12,6 +12,11 @@ constexpr std::size_t size_class_of(std::size_t size) {
   return static_cast<std::size_t>(std::bit_width(std::max<std::size_t>(size, 1) - 1));
 }
 
+/// For a program that has only counted dispatch. The extent has no scalars.
+inline Extent as_counted(CommandList& commands, const Extent& extent) {
+  return extent.has_limits() ? extent : Extent(commands, {.count = extent.capacity()}, {}, Dispatch::counted);
+}
+
 struct SizeClassesSpec {
   DType span_type{};  ///< Of a segment's begin and size. With none, the list has the segments' numbers.
   Devices devices{};
