@@ -16,12 +16,17 @@ CLS_INLINE void cls_select_piece(local cls_shortlist* shortlist, uint unit, glob
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
+// A kernel's second return, which some drivers cannot have before its first barrier.
+#define CLS_RETURN_IF(is_spare)                  \
+  if (CLS_NEEDS_EARLY_BARRIER) CLS_RECONVERGE(); \
+  if (is_spare) return
+
 // For the classes from `least` to `largest`.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long least, long largest, global cls_entry* lists, CLS_KERNEL_PARAMS) {
   local cls_shortlist shortlist;
   CLS_ENTER();
   const uint first = CLS_SIZE_CLASSES->units_from[largest + 1] + cls_group(), end = CLS_SIZE_CLASSES->units_from[least];
-  if (first >= end) return;
+  CLS_RETURN_IF(first >= end);
   CLS_FOR_OWN_UNITS(unit, first, end) cls_select_piece(&shortlist, unit, lists, false, CLS_ARGS);
   CLS_LEAVE();
 }
@@ -30,7 +35,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(find)(long least, long largest, global 
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(merge)(global cls_entry* lists, CLS_KERNEL_PARAMS) {
   local cls_shortlist shortlist;
   CLS_ENTER();
-  if (cls_group() >= CLS_SIZE_CLASSES->listed_from[CLS_SIZE_CLASSES->piece_class + 1]) return;
+  CLS_RETURN_IF(cls_group() >= CLS_SIZE_CLASSES->listed_from[CLS_SIZE_CLASSES->piece_class + 1]);
   cls_select_piece(&shortlist, cls_first_unit_of(CLS_SIZE_CLASSES, cls_group()), lists, true, CLS_ARGS);
   CLS_LEAVE();
 }
