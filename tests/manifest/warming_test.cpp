@@ -7,6 +7,59 @@
 namespace clsplice::test {
 namespace {
 
+void use_kinds_by_segments(const Process& process) {
+  const Array x = arange<int>(process.queue, 5);
+  const Segments halves = Segments::from_sizes(to_device(process.queue, Ints{2, 3}));
+  halves.total();
+  const ScanSpec running{.arguments = "int* x",
+                         .dtype = "int",
+                         .input_expr = "x[i]",
+                         .scan_expr = "a + b",
+                         .neutral = "0",
+                         .output_statement = "x[i] = item"};
+  // Along an axis, since those kernels build quickest.
+  const Array square = x.first(4).reshape({2, 2});
+  ElementwiseKernel(process.context, {.arguments = "int* out", .operation = "out[i] = segment"})({.segments = halves},
+                                                                                                 x);
+  ReductionKernel(process.context, {.dtype = "int", .reduce_expr = "a + b", .neutral = "0"})({.axis = 0}, square);
+  GenericScanKernel(process.context, running)({.axis = 0}, square);
+  GenericDebugScanKernel(process.context, running)({.axis = 0}, square);
+  sum(x, {.segments = halves});
+  cumsum(x, {.segments = halves});
+  dot(square, square, {.axis = 0});
+  for (const auto reduce : {minimum, maximum}) reduce(square, {.axis = 0});
+  for (const auto find : {argmin, argmax}) {
+    find(x, {});
+    find(square, {.axis = 0});
+  }
+  sort(x, {.segments = halves});
+  argsort(x, {.segments = halves});
+  RadixSort(process.context, {.arguments = "int* x", .key_expr = "x[i]", .sort_arg_names = {"x"}, .name = "sort"})(
+      {.segments = halves}, x);
+  lexsort({x, x});
+  lexsort({x, x}, {.segments = halves});
+  top_k(square, 1, {.axis = 0});
+  find_runs(x);
+  reduce_by_key(x, x, "a + b", "0");
+  bincount(x, 3);
+  histogram(x, 2, 0, 5);
+  HistogramKernel(process.context, {.arguments = "const int* x", .bin_expr = "x[i] / 2"})({.bins = 3}, x);
+}
+
+void use_kinds_by_order(const Process& process) {
+  const Array x = arange<int>(process.queue, 5);
+  const Array hits = zeros<Hit>(process.queue, 5);
+  merge(x, x, {.a_values = hits, .b_values = hits});
+  lower_bound(x, x);
+  upper_bound(x, x, {.less_expr = "a < b + shift", .extra_args = {{"shift", 0}}});
+  for (const auto operation : {set_intersection, set_union, set_difference, set_symmetric_difference})
+    operation(x, x, {});
+  inner_join(x, x, {.capacity = 9});
+  MergeSort(process.context, {.dtype = "int", .less_expr = "a > b"})(
+      {.values = hits, .segments = Segments::uniform(2, 2)}, x);
+  put(hits, x, take(hits, x));
+}
+
 /// Uses every kind once. Other tests have the same specs where they can, so that the driver has them cached.
 void use_every_kind(const Process& process) {
   const cl::Context& context = process.context;
@@ -56,6 +109,8 @@ void use_every_kind(const Process& process) {
   fill_exponential(empty<float>(process.queue, 4), rng);
   fill_choice(x, rng, ChoiceTable({1, 2}));
   ElementwiseKernel(context, {.arguments = "tandem_rng rng, int* x", .operation = "x[i] = tandem_rand(&rng)"})(rng, x);
+  use_kinds_by_segments(process);
+  use_kinds_by_order(process);
   process.queue.finish();
 }
 

@@ -8,6 +8,6 @@ manifest=$work/kernels.toml
 sed "${one_method-}" "$(dirname "$0")/every_kernel.toml" >"$manifest"
 
 exits 0 "$1" warm --cache-dir "$work/cache" "$manifest"
-shows '^9 built, 0 already warm, 0 failed'
+shows '^13 built, 0 already warm, 0 failed'
 lacks 'a snippet ran'
 exits 0 "$1" warm --check --cache-dir "$work/cache" "$manifest"

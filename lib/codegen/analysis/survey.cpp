@@ -162,6 +162,7 @@ class Surveyor {
     note_words(lexed.code, is_file_scope);
     note_typedefs(lexed.code);
     if (is_file_scope) note_declarations(lexed.code);
+    if (is_file_scope) note_enumerators(lexed.code);
     return {std::move(text), std::move(lexed)};
   }
 
@@ -323,6 +324,17 @@ class Surveyor {
       if (!before.is("struct") && tokens[at + 1].is_any({"(", "[", "=", ",", ";"}))
         result_.declared_names.insert(tokens[at].text);
       if (before.is("struct") && tokens[at + 1].is("{")) result_.declared_tags.insert(tokens[at].text);
+    }
+  }
+
+  void note_enumerators(const Tokens& tokens) {
+    bool is_in_enum = false;
+    for (std::size_t at = 1; at < tokens.size(); ++at) {
+      const Token& before = tokens[at - 1];
+      is_in_enum = before.is("enum") || (is_in_enum && !before.is_any({"}", ";"}));
+      const bool ends_name = at + 1 < tokens.size() && tokens[at + 1].is_any({"=", ",", "}"});
+      if (is_in_enum && before.is_any({"{", ","}) && tokens[at].is_identifier() && ends_name)
+        result_.declared_names.insert(tokens[at].text);
     }
   }
 

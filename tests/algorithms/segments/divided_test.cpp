@@ -196,6 +196,11 @@ TEST_CASE_FIXTURE(SegmentsFixture, "with no segments there is one, and a user's 
       context, {.arguments = "int* y, int j", .operation = "y[i] = j + segment", .preamble = "enum { segment = 40 };"})(
       {.segments = Segments::uniform(2, 1)}, y, 2);
   CHECK_SAME(y, Ints{42, 42});
+  ElementwiseKernel(
+      context, {.arguments = "int* y",
+                .operation = "y[i] = j + segment",
+                .preamble = "#define SET(name) constant int name = 5\n#define BOTH SET(segment)\nSET(j); BOTH;"})(y);
+  CHECK_SAME(y, Ints{10, 10});
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "what cannot work by segments is refused") {
