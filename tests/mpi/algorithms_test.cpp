@@ -39,6 +39,9 @@ TEST_CASE_FIXTURE(RanksFixture, "a reduction gives every rank the whole result, 
 
   CHECK_REFUSED(on_last + "with global_i, a range must start at 0",
                 mpi::reduce(comm, weighted, {.range = Range{rank == last ? 1 : 0, 2}}, ints({1, 2})));
+  CHECK_REFUSED(
+      on_last + "reduction: a call across ranks cannot have segments",
+      mpi::reduce(comm, digits, {.segments = rank == last ? Segments::uniform(1, 1) : Segments()}, ints({1})));
   CHECK_REFUSED(on_last + "reduction: argument 'in'",
                 mpi::reduce(comm, digits, rank == last ? zeros<float>(queue, 1) : ints({1})));
   if (ranks > 1)
