@@ -18,6 +18,7 @@ CLS_KERNEL(CLS_CUT_GROUP_SIZE) void CLS_NAME(cut)(global long* cuts, CLS_KERNEL_
     const cls_runs runs = cls_runs_of_tile(tile, CLS_ARGS);
     cuts[tile] = cls_cut_of_tile(runs.keys, tile * CLS_TILE - runs.place, CLS_ARGS);
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }
 
@@ -58,5 +59,6 @@ void CLS_NAME(restore)(global cls_key* to, global cls_payload* to_values, global
   const long end = cls_is_raised(alarm) ? min(cls_tiles_share(cls_n, cls_group() + 1), cls_n) : 0;
   for (long i = cls_tiles_share(cls_n, cls_group()) + get_local_id(0); i < end; i += CLS_GROUP_SIZE)
     cls_copy_input(to, to_values, i, CLS_ARGS);
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }

@@ -19,6 +19,7 @@ CLS_KERNEL(CLS_CUT_GROUP_SIZE) void CLS_NAME(cut)(global long* cuts, CLS_KERNEL_
         cls_global_paired_cut(keys, diagonal, cls_cut_of_tile(keys, diagonal, CLS_ARGS), CLS_ARGS);
     cuts[tile] = 2 * cut.a + (cut.a + cut.b - diagonal);
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }
 

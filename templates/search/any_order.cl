@@ -21,6 +21,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(index)(global cls_key* restrict index, 
     for (int level = 1; level <= top && (rank & ((1L << CLS_STEPS * level) - 1)) == 0; ++level)
       index[cls_level_start(level, CLS_ARGS) + (rank >> CLS_STEPS * level) - 1] = key;
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }
 

@@ -28,6 +28,7 @@ CLS_KERNEL(CLS_CUT_GROUP_SIZE) void CLS_NAME(cut)(global long* brackets, CLS_KER
     const cls_query query = {cls_needle(base, end % 2 * (cls_filled(base, cls_n) - 1), CLS_ARGS), end % 2};
     brackets[end] = cls_partition_point(cls_key_count(CLS_ARGS), query, CLS_ARGS);
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }
 
