@@ -70,12 +70,26 @@ CLS_INLINE void cls_find_slots(uint* slots, long first, uint first_bin, uint wid
   }
 }
 
+CLS_INLINE bool cls_are_one_slot(const uint* slots, int count) {
+  if (slots[0] != slots[count - 1]) return false;
+  uint differences = 0;
+  for (int k = 0; k < count; ++k) differences |= slots[k] ^ slots[0];
+  return differences == 0;
+}
+
 CLS_INLINE void cls_add_batches(global cls_sum* table, long first, uint first_bin, uint width, uint copies,
                                 CLS_PARAMS) {
   __attribute__((aligned(64))) uint slots[CLS_BATCHES * CLS_BATCH];
   CLS_LOOP_HINT(unroll(disable))
   for (int k = 0; k < CLS_BATCHES * CLS_BATCH; k += CLS_BATCH)
     cls_find_slots(slots + k, first + k, first_bin, width, copies, CLS_ARGS);
+  if (CLS_LANES == 1 && cls_are_one_slot(slots, CLS_BATCHES * CLS_BATCH)) {  // The same additions, in a register.
+    cls_sum sum = table[slots[0]];
+    CLS_LOOP_HINT(unroll(disable))
+    for (int k = 0; k < CLS_BATCHES * CLS_BATCH; ++k) sum += (cls_weight){cls_weight_at(first + k, CLS_ARGS)}.lanes[0];
+    table[slots[0]] = sum;
+    return;
+  }
 #pragma unroll 16
   for (int k = 0; k < CLS_BATCHES * CLS_BATCH; ++k)
     cls_add_weight(table, slots[k], (cls_weight){cls_weight_at(first + k, CLS_ARGS)});
