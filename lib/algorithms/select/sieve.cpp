@@ -18,7 +18,9 @@ Effects effects_of_test(const UserCode& code, Selection selection) {
   return effects;
 }
 
-Effects joined(Effects effects, const Effects& others) { return others.arrays.empty() ? effects : effects |= others; }
+Effects both_effects(Effects effects, const Effects& others) {
+  return others.arrays.empty() ? effects : effects |= others;
+}
 
 }  // namespace
 
@@ -44,8 +46,8 @@ Sieve::Sieve(const UserCode& code, Selection selection, const Effects& other_eff
     : code_(code),
       selection_(selection),
       test_effects_(effects_of_test(code, selection)),
-      accesses_(accesses_by(joined(test_effects_, other_effects))),
-      streams_(code, joined(test_effects_, other_effects)) {
+      accesses_(accesses_by(both_effects(test_effects_, other_effects))),
+      streams_(code, both_effects(test_effects_, other_effects)) {
   if (selection_ == Selection::unique)
     require_small(code.name, "elements to compare", element_type().size(), largest_held);
 }

@@ -46,7 +46,7 @@ std::unique_ptr<Trial> cub_peer(const RunsProblem& problem) {
   };
   return std::make_unique<CudaTrial>(run, [=] {
     const std::size_t bytes = count->download(sizeof(int)).front() * sizeof(Word);
-    return joined(firsts->download(bytes), totals->download(bytes));
+    return words_then(firsts->download(bytes), totals->download(bytes));
   });
 }
 

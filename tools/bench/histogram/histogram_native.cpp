@@ -101,8 +101,9 @@ std::unique_ptr<Trial> native_peer(const RunsProblem& problem) {
     Words ends = found->ends;
     firsts.resize(found->runs);
     ends.resize(found->runs);
-    if (problem.values.empty()) ends = lengths_between(joined(ends, {static_cast<std::uint32_t>(problem.keys.size())}));
-    return joined(firsts, ends);
+    if (problem.values.empty())
+      ends = lengths_between(words_then(ends, {static_cast<std::uint32_t>(problem.keys.size())}));
+    return words_then(firsts, ends);
   };
   return std::make_unique<HostTrial>([] {}, run, result);
 }

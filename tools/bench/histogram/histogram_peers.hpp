@@ -35,7 +35,7 @@ struct RunsProblem {
   Words values{};
 };
 
-inline Words joined(Words first, const Words& second) {
+inline Words words_then(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }

@@ -12,7 +12,7 @@ using namespace clsplice;
 
 enum class Spread { uniform, skewed, equal };
 
-std::uint64_t scrambled(std::uint64_t index) {
+std::uint64_t bits_at_index(std::uint64_t index) {
   const std::uint64_t mixed = (index + 1) * 0x9e3779b97f4a7c15U;
   const std::uint64_t again = (mixed ^ mixed >> 31) * 0xbf58476d1ce4e5b9U;
   return again ^ again >> 29;
@@ -20,15 +20,15 @@ std::uint64_t scrambled(std::uint64_t index) {
 
 /// A place in [0, 2^24). Skewed ones have each order of magnitude as often, as under Zipf's law.
 std::uint32_t place_of(std::size_t index, Spread spread) {
-  const std::uint64_t bits = spread == Spread::equal ? scrambled(0) : scrambled(index);
+  const std::uint64_t bits = spread == Spread::equal ? bits_at_index(0) : bits_at_index(index);
   return static_cast<std::uint32_t>(bits >> 40 >> (spread == Spread::skewed ? bits % 16 : 0));
 }
 
 /// Small whole floats of either sign, so that every order of additions gives the same sum.
-Words small_floats(std::size_t size) {
+Words small_whole_floats(std::size_t size) {
   Words words(size);
   for (std::size_t i = 0; i < size; ++i)
-    words[i] = std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<int>(scrambled(size + i) % 7) - 3));
+    words[i] = std::bit_cast<std::uint32_t>(static_cast<float>(static_cast<int>(bits_at_index(size + i) % 7) - 3));
   return words;
 }
 
@@ -54,7 +54,8 @@ std::vector<Timing> beside_peers([[maybe_unused]] const Setting& setting, [[mayb
 std::vector<Timing> time_histogram(Setting setting, Binning binning, std::uint32_t bins, Spread spread,
                                    bool has_weights, int rounds) {
   constexpr std::uint32_t most_for_cub = 65536;  // Each of its groups has a copy of them all.
-  HistogramProblem problem{binning, bins, Words(setting.size), has_weights ? small_floats(setting.size) : Words()};
+  HistogramProblem problem{binning, bins, Words(setting.size),
+                           has_weights ? small_whole_floats(setting.size) : Words()};
   std::vector<int> sums(bins);
   for (std::size_t i = 0; i < setting.size; ++i) {
     const std::uint32_t place = place_of(i, spread);
@@ -84,11 +85,11 @@ std::vector<Timing> time_histogram(Setting setting, Binning binning, std::uint32
 
 /// A run ends after each key with the same chance.
 std::vector<Timing> time_runs(const Setting& setting, std::uint32_t mean, bool reduces, int rounds) {
-  RunsProblem problem{Words(setting.size), reduces ? small_floats(setting.size) : Words()};
+  RunsProblem problem{Words(setting.size), reduces ? small_whole_floats(setting.size) : Words()};
   Words firsts;
   std::vector<float> sums;
   for (std::size_t i = 0; i < setting.size; ++i) {
-    if (i == 0 || (scrambled(i) >> 32) * mean >> 32 == 0) {
+    if (i == 0 || (bits_at_index(i) >> 32) * mean >> 32 == 0) {
       firsts.push_back(static_cast<std::uint32_t>(i));
       if (reduces) sums.push_back(0);
     }
@@ -96,8 +97,8 @@ std::vector<Timing> time_runs(const Setting& setting, std::uint32_t mean, bool r
     if (reduces) sums.back() += std::bit_cast<float>(problem.values[i]);
   }
   const Words expected =
-      joined(firsts, reduces ? reinterpreted<std::uint32_t>(sums.data(), sums.size())
-                             : lengths_between(joined(firsts, {static_cast<std::uint32_t>(setting.size)})));
+      words_then(firsts, reduces ? reinterpreted<std::uint32_t>(sums.data(), sums.size())
+                                 : lengths_between(words_then(firsts, {static_cast<std::uint32_t>(setting.size)})));
 
   const Array keys = to_device(setting.queue, problem.keys);
   const Array values = reduces ? as_floats(setting.queue, problem.values) : Array();
@@ -113,7 +114,7 @@ std::vector<Timing> time_runs(const Setting& setting, std::uint32_t mean, bool r
   };
   const auto result = [&] {
     if (reduces) return download({reduced.keys.resolve(), reduced.values.resolve()});
-    return joined(download({runs.keys.resolve()}), lengths_between(download({runs.groups.starts().resolve()})));
+    return words_then(download({runs.keys.resolve()}), lengths_between(download({runs.groups.starts().resolve()})));
   };
   return beside_peers(setting, problem, std::make_unique<StepTrial>(setting.queue, reset, run, result), expected,
                       rounds);
