@@ -182,6 +182,7 @@ int main(int argc, char** argv) try {
   app.add_option("--only", options.only, "Run the rows whose names contain one of these");
   app.add_option("--json", options.json_path, "Also write the results to this file");
   app.add_option("--svg", options.svg_path, "Draw the main rows into this file")->take_last();
+  app.add_option("--turns", bench::turns_path, "Take turns at timing with other runs that name this file");
   CLI11_PARSE(app, argc, argv);
   if (!bench::run(options)) throw std::runtime_error("a result was wrong");
 } catch (const std::exception& error) {

@@ -1,14 +1,33 @@
 #include "measure.hpp"
 
+#include <sys/file.h>
+
 #include <algorithm>
+#include <cstdio>
 #include <numeric>
+#include <stdexcept>
 
 namespace bench {
+namespace {
+
+using LockedFile = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+/// Null without a `turns_path`. Building kernels is slow, and so comes before.
+LockedFile wait_for_turn(const std::vector<Contender>& contenders) {
+  if (turns_path.empty()) return {nullptr, std::fclose};
+  for (const Contender& contender : contenders) contender.trial->time();
+  LockedFile file(std::fopen(turns_path.c_str(), "ae"), std::fclose);
+  if (!file || flock(fileno(file.get()), LOCK_EX) != 0) throw std::runtime_error("cannot lock " + turns_path);
+  return file;
+}
+
+}  // namespace
 
 std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds) {
   constexpr double patience_ms = 10'000;
   constexpr double turn_ms = 8;
   std::vector<std::vector<double>> samples(contenders.size());
+  LockedFile turn = wait_for_turn(contenders);
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t index = 0; index < contenders.size(); ++index) {
       if (std::reduce(samples[index].begin(), samples[index].end()) > patience_ms) continue;
@@ -19,6 +38,7 @@ std::vector<Timing> measure(const std::vector<Contender>& contenders, const Word
       }
     }
   }
+  turn.reset();
   std::vector<Timing> timings;
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     std::vector<double>& times = samples[index];

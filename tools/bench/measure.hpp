@@ -23,6 +23,9 @@ struct Timing {
   bool is_correct;
 };
 
+/// Processes that name the same file take turns at timing, and meanwhile make their data and check their results.
+inline std::string turns_path;
+
 /// In each round, each contender runs once untimed, which pays for the switch between drivers, then as often as
 /// fits into a few milliseconds: from 3 to 200 times.
 std::vector<Timing> measure(const std::vector<Contender>& contenders, const Words& expected, int rounds);
