@@ -16,7 +16,7 @@ using SegmentedWork = Segmented::Work;
 
 constexpr std::size_t by_power_law = 0;
 
-std::uint32_t scrambled(std::size_t index) {
+std::uint32_t mixed_bits(std::size_t index) {
   const std::uint64_t mixed = index * 0x9e3779b97f4a7c15;
   return static_cast<std::uint32_t>((mixed ^ mixed >> 29) * 0xbf58476d1ce4e5b9 >> 32);
 }
@@ -28,7 +28,7 @@ class SegmentedData {
 
   std::span<const float> on_host() {
     for (values_.reserve(setting_.size); values_.size() < setting_.size;)
-      values_.push_back(static_cast<float>(static_cast<int>(scrambled(values_.size()) % 15) - 7));
+      values_.push_back(static_cast<float>(static_cast<int>(mixed_bits(values_.size()) % 15) - 7));
     return values_;
   }
   const Array& on_device() { return array_ ? array_ : array_ = to_device(setting_.queue, on_host()); }
@@ -132,7 +132,7 @@ std::vector<Timing> measure_segmented(const std::shared_ptr<SegmentedData>& data
     problem.dense = dense;
     problem.columns.resize(x.size());
     for (std::size_t i = 0; i < x.size(); ++i)
-      problem.columns[i] = static_cast<int>(scrambled(~i) * dense.size() >> 32);
+      problem.columns[i] = static_cast<int>(mixed_bits(~i) * dense.size() >> 32);
   }
   Array result;
   const Step ours = [&, call = segmented_call(problem, data->on_device(), has_starts ? 0 : size)] { result = call(); };
