@@ -6,6 +6,9 @@ namespace clsplice::detail {
 
 SegmentMarks::SegmentMarks(ContextState& state, const SegmentMarksSpec& spec)
     : spacing_(spec.spacing),
+      clear_(
+          state,
+          {.arguments = "uchar* joins", .operation = "joins[i] = 0", .devices = spec.devices, .name = "clear_marks"}),
       kernels_(state, {.name = "segment_marks", .arguments = "uchar* joins, long2* spans"}, spec.devices) {
   for (const Target& target : kernels_.targets()) program(target);
 }
@@ -25,7 +28,8 @@ SegmentMarks::Tables SegmentMarks::append(CommandList& commands, const Segments&
                                           const Indices& indices) const {
   Tables tables{commands.scratch(dtype_of<cl_uchar>(), indices.count),
                 commands.scratch(dtype_of<cl_long2>(), ceil_div(indices.count, spacing_))};
-  commands.zero(tables.joins);
+  clear_.append(commands, {},
+                arguments(with_count(tables.joins, indices.limits.empty() ? Array() : indices.limits.front())));
   const auto args = arguments(tables.joins, tables.spans);
   const Binding binding(kernels_, args);
   Division(kernels_.code().name, binding, segments, {}, indices)

@@ -1,8 +1,7 @@
 // Turns segments of any form into the tables of `merge/sort_runs.cl`.
 #pragma once
 
-#include "clsplice/segments.hpp"
-#include "runtime/launch/binding.hpp"
+#include "algorithms/elementwise/elementwise.hpp"
 
 namespace clsplice::detail {
 
@@ -28,6 +27,7 @@ class SegmentMarks {
   const FittedProgram& program(const Target& wanted) const;
 
   std::size_t spacing_;
+  Elementwise clear_;  // Unlike the driver's fill, it stops at a count.
   KernelSet kernels_;
 };
 
