@@ -1,5 +1,5 @@
 // For snippets: how many of a sorted table's `count` elements are less than a key, or not greater. NaNs are last.
-// An integer key keeps its 64 bits, so one beyond a narrow table's range still finds its end.
+// An integer key becomes a long, so one beyond a narrow table's range still finds its end.
 #define CLS_DEFINE_BOUND(name, pointer, key_type, precedes)         \
   CLS_OVERLOAD long name(pointer table, long count, key_type key) { \
     long before = 0;                                                \
@@ -31,3 +31,11 @@ CLS_DEFINE_BOUNDS(float, float)
 #ifdef cl_khr_fp64
 CLS_DEFINE_BOUNDS(double, double)
 #endif
+
+// Clang would pass any other pointer to one of those. It prefers these to that, and a matching one to these.
+#define CLS_REFUSE_BOUNDS_IN(space)                                                                 \
+  __attribute__((overloadable, unavailable)) long cls_lower_bound(space const void*, long, float2); \
+  __attribute__((overloadable, unavailable)) long cls_upper_bound(space const void*, long, float2);
+CLS_REFUSE_BOUNDS_IN(global)
+CLS_REFUSE_BOUNDS_IN(constant)
+CLS_REFUSE_BOUNDS_IN(private)

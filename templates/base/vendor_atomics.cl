@@ -66,3 +66,8 @@ CLS_DEFINE_BY_EXCHANGE(cls_atomic_add, double, ulong, atom_cmpxchg, old + value)
 #endif
 #endif
 #endif
+
+// Clang would pass any other pointer to one of those. It prefers these to that, and a matching one to these.
+__attribute__((overloadable, unavailable)) int cls_atomic_add(volatile global void*, float2);
+__attribute__((overloadable, unavailable)) int cls_atomic_min(volatile global void*, float2);
+__attribute__((overloadable, unavailable)) int cls_atomic_max(volatile global void*, float2);

@@ -40,7 +40,7 @@ struct StretchLayout {
 SpecText RunFinder::text_of(const RunsSpec& spec) {
   SpecText text = select_text(spec, spec.name());
   if (!spec.reduces()) return text;
-  std::string values = "values";
+  std::string values = "clsplice_run_values";  // The snippets see it, so it must hide no name of theirs.
   while (std::ranges::count(spec.extra_args, values, &Parameter::name) != 0) values += '_';
   text.arguments += fmt::format(", const {}* {}", spec.value_dtype.name(), values);
   text.dtype = spec.value_dtype;

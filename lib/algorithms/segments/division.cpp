@@ -1,6 +1,7 @@
 #include "algorithms/segments/division.hpp"
 
 #include "algorithms/segments/lines.hpp"
+#include "algorithms/segments/policy.hpp"
 #include "core/check.hpp"
 #include "primitives/index_type.hpp"
 
@@ -46,7 +47,7 @@ Division::Walk Division::walk(CommandList& commands, const FittedProgram& progra
   const Extent extent = binding_.extent(commands, indices_, {out}, Dispatch::counted);
   const KernelArguments arguments = segment_arguments(commands, segments_, binding_.written({out}));
   const std::size_t tile = program.policy.tile_size();
-  const std::size_t shares = is_serial ? 1 : program.policy.groups(SIZE_MAX / 2, program.target.device);
+  const std::size_t shares = is_serial ? 1 : most_groups(program.policy, program.target);
   if (view.is_uniform()) {
     const std::size_t most_work = std::min(view.capacity * view.size, indices_.count) + view.capacity;
     const bool is_whole = view.size > 0 && view.capacity * view.size <= indices_.count && indices_.limits.empty();

@@ -1,5 +1,7 @@
 #include "algorithms/segments/lines.hpp"
 
+#include "algorithms/segments/policy.hpp"
+
 namespace clsplice::detail {
 namespace {
 
@@ -20,7 +22,7 @@ struct Lines {
 
 Lines with_blocks(const Launcher& launch, Lines lines, std::size_t rows_of_block = least_rows) {
   const Policy& policy = launch.policy();
-  const std::size_t workers = policy.groups_per_unit * launch.device().compute_units * policy.group_size;
+  const std::size_t workers = most_groups(policy, launch.program().target) * policy.group_size;
   lines.blocks =
       std::max<std::size_t>(std::min(workers / lines.bands(policy), lines.length / lines.folds / rows_of_block), 1);
   return lines;

@@ -10,6 +10,12 @@ namespace clsplice::detail {
 
 inline constexpr std::size_t most_slots = std::size_t{1} << 30;
 
+/// How many groups the work is divided for. That decides a float's bits, which under `cpu` do not depend on the cores.
+inline std::size_t most_groups(const Policy& policy, const Target& target) {
+  constexpr std::size_t nominal_cores = 16;
+  return policy.groups_per_unit * (target.strategy == Strategy::cpu ? nominal_cores : target.device.compute_units);
+}
+
 inline constexpr auto walk_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 16, .accumulators = 16}},
     {DeviceClass::nvidia,

@@ -329,9 +329,10 @@ class Surveyor {
 
   void note_enumerators(const Tokens& tokens) {
     bool is_in_enum = false;
-    for (std::size_t at = 1; at < tokens.size(); ++at) {
+    for (std::size_t at = 2; at < tokens.size(); ++at) {
       const Token& before = tokens[at - 1];
-      is_in_enum = before.is("enum") || (is_in_enum && !before.is_any({"}", ";"}));
+      const bool opens = before.is("{") && (tokens[at - 2].is("enum") || (at > 2 && tokens[at - 3].is("enum")));
+      is_in_enum = opens || (is_in_enum && !before.is("}"));
       const bool ends_name = at + 1 < tokens.size() && tokens[at + 1].is_any({"=", ",", "}"});
       if (is_in_enum && before.is_any({"{", ","}) && tokens[at].is_identifier() && ends_name)
         result_.declared_names.insert(tokens[at].text);

@@ -117,6 +117,12 @@ TEST_CASE_TEMPLATE("snippets add, and find extremes, atomically", T, cl_int, cl_
     CHECK_SAME(totals_of({0, NAN, -T{0}, 0, NAN}, NAN), std::vector<T>{5, -T{0}, 0});
 }
 
+TEST_CASE_FIXTURE(DeviceFixture, "a helper takes no pointer to another type") {
+  for (const char* operation : {"cls_atomic_add(narrow, 1)", "narrow[i] = cls_lower_bound(halves, 4, 2.5f)"})
+    CHECK_FAILS(BuildError, "unavailable",
+                ElementwiseKernel(context, {.arguments = "short* narrow, const half* halves", .operation = operation}));
+}
+
 TEST_CASE("only a program that mentions the helpers has them, and their effects are known") {
   const auto code_of = [](const std::string& snippet) {
     return read_on_host({.arguments = "int* x, const int* y, int* z", .snippets = {{"operation", snippet}}});

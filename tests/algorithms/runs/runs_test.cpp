@@ -90,6 +90,12 @@ TEST_CASE_FIXTURE(RunsFixture, "find_runs takes a snippet and a count") {
   CHECK_SAME(groups.starts(), Ints{0, 2, 5, 7});
 }
 
+TEST_CASE_FIXTURE(RunsFixture, "reduce_by_key hides no name of the preamble") {
+  const ReduceByKeyCall call{.preamble = "constant int values[1] = {0};"};
+  CHECK_SAME(reduce_by_key(ints({1, 1, 2, 2}), ints({5, 6, 7, 8}), "a + b + values[0]", "0", call).values,
+             Ints{11, 15});
+}
+
 TEST_CASE_FIXTURE(RunsFixture, "a wrong call for runs is refused with its cause") {
   const Array keys = ints({1, 2, 3});
   CHECK_REFUSED("3 keys and 2 values", reduce_by_key(keys, keys.first(2), "a + b", "0"));

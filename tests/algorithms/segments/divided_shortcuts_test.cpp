@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "algorithms/segments/segments_support.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -79,6 +80,23 @@ TEST_CASE_FIXTURE(SegmentsFixture,
     CHECK_SAME(results[1], cumsum(plain, {.segments = resolved}).value.to_vector<float>());
     CHECK_SAME(results[2], sum(plain, {.segments = rows}).value.to_vector<float>());
   }
+}
+
+TEST_CASE("under cpu, float sums by segments and along an axis do not depend on the number of cores") {
+  if (DeviceFixture().target.strategy != Strategy::cpu) return;
+  const Floats values = random_values(5'000'000, 6, 0.0F, 1.0F);
+  const auto sums_with = [&](cl_uint cores) {
+    const FreshContextFixture fresh;
+    detail::ContextState::of(fresh.context())->devices.front().compute_units = cores;
+    const Array x = to_device(fresh.queue, values);
+    return std::pair(sum(x, {.segments = Segments::uniform(5, 1'000'000)}).value.to_vector<float>(),
+                     sum(x.reshape({50'000, 100}), {.axis = 0}).value.to_vector<float>());
+  };
+  const auto [rows, columns] = sums_with(1);
+  const auto [more_rows, more_columns] = sums_with(7);
+  CHECK_SAME(more_rows, rows);
+  CHECK_SAME(more_columns, columns);
+  CHECK(rows.back() == doctest::Approx(std::accumulate(values.end() - 1'000'000, values.end(), 0.0)));
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "prev_item has the bits of the item before, across shares and blocks") {

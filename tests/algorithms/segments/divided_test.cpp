@@ -201,6 +201,16 @@ TEST_CASE_FIXTURE(SegmentsFixture, "with no segments there is one, and a user's 
                 .operation = "y[i] = j + segment",
                 .preamble = "#define SET(name) constant int name = 5\n#define BOTH SET(segment)\nSET(j); BOTH;"})(y);
   CHECK_SAME(y, Ints{10, 10});
+  for (const char* preamble :
+       {"constant int j __attribute__((aligned(16))) = 7;",
+        "#ifdef WIDE\nint f(long a) {\n#else\nint f(int a) {\n#endif\nreturn a; }\nconstant int j = 7;"}) {
+    ElementwiseKernel(context, {.arguments = "int* y", .operation = "y[i] = j", .preamble = preamble})(y);
+    CHECK_SAME(y, Ints{7, 7});
+  }
+  ElementwiseKernel(context, {.arguments = "int* y",
+                              .operation = "y[i] = f(UP, j)",
+                              .preamble = "enum Mode { UP }; int f(enum Mode m, int j) { return clamp(0, j, 9); }"})(y);
+  CHECK_SAME(y, Ints{0, 1});
 }
 
 TEST_CASE_FIXTURE(SegmentsFixture, "what cannot work by segments is refused") {

@@ -44,8 +44,8 @@ struct SegmentsFixture : ScanFixture {
   detail::Policy policy = walk_policy(target, sizeof(int), sizeof(int));
   cl_long tile = static_cast<cl_long>(policy.tile_size());
   cl_long window = static_cast<cl_long>(policy.window * policy.group_size);
-  cl_long shares = static_cast<cl_long>(policy.groups(SIZE_MAX / 2, target.device));
-  /// More than a tile for each share, and where it is quick, more than a window holds.
+  cl_long shares = static_cast<cl_long>(target.strategy == Strategy::cpu ? 8 : most_groups(policy, target));
+  /// On a GPU more than a tile for each share, and where it is quick, more than a window holds.
   std::size_t length = static_cast<std::size_t>(shares * tile * (tile < 1000 ? 11 : 1) + 2 * tile + 3);
 
   template <class T>
