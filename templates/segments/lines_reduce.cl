@@ -39,5 +39,6 @@ void CLS_NAME(lines)(global cls_value* out, long out_offset, long has_source, gl
       cls_reduce_band(out + out_offset, lines, band, false, source, CLS_ARGS);
     }
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }

@@ -61,5 +61,6 @@ void CLS_NAME(scan_lines)(global const cls_value* totals, long has_source, globa
       cls_scan_band(lines, band, totals, false, source, CLS_ARGS);
     }
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }

@@ -18,6 +18,7 @@ void CLS_NAME(tabulate)(global uchar* table, long form, long wants_starts, globa
       cls_write_number(table, form, segments, segments ? cls_bounds_of(segments - 1, cls_n, CLS_ARGS).end : 0);
     cls_write_number(count, count_form, 0, segments + wants_starts);
   }
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }
 
@@ -46,5 +47,6 @@ void CLS_NAME(clear_gaps)(global uchar* elements, long size, long is_back_to_bac
   }
   cls_clear(elements, 0, covered.begin, size);
   cls_clear(elements, max(covered.begin, covered.end), cls_n, size);
+  CLS_RECONVERGE();
   CLS_LEAVE();
 }

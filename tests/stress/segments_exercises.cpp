@@ -8,11 +8,11 @@ namespace {
 struct SegmentedCase {
   SegmentedCase(const cl::CommandQueue& queue, std::size_t n, unsigned seed)
       : values(random_values(n, seed, -9, 9)), x(to_device(queue, values)), running(n) {
-    Longs drawn = skewed_sizes(n / 16 + 1, seed, static_cast<cl_long>(n / 8));
+    Offsets drawn = skewed_sizes(n / 16 + 1, seed, static_cast<cl_long>(n / 8));
     drawn.insert(drawn.begin() + 1, static_cast<cl_long>(n / 2));
-    const Longs starts = starts_of(drawn, 1);
-    layout = {"", Segments::from_starts(to_device(queue, starts)), Longs(starts.begin(), starts.end() - 1),
-              Longs(starts.begin() + 1, starts.end())};
+    const Offsets starts = starts_of(drawn, 1);
+    layout = {"", Segments::from_starts(to_device(queue, starts)), Offsets(starts.begin(), starts.end() - 1),
+              Offsets(starts.begin() + 1, starts.end())};
     totals.resize(drawn.size());
     layout.for_each_place(
         n, [&](std::size_t segment, std::size_t, std::size_t i) { running[i] = totals[segment] += values[i]; });

@@ -175,8 +175,8 @@ TEST_CASE_FIXTURE(SegmentsFixture, "segments tell their sizes, starts and total"
   CHECK_SAME(rows.sizes(), Ints{4, 4, 4});
   CHECK_SAME(rows.starts({.index_dtype = "uchar"}), std::vector<cl_uchar>{0, 4, 8, 12});
   CHECK_SAME(rows.total(), Ints{12});
-  CHECK_SAME(Segments::uniform(2, 1ULL << 40).starts(), Longs{0, 1LL << 40, 1LL << 41});
-  CHECK_SAME(Segments::from_starts(bounds<cl_long>({2, 5, 4, 1LL << 40})).sizes(), Longs{3, 0, (1LL << 40) - 4});
+  CHECK_SAME(Segments::uniform(2, 1ULL << 40).starts(), Offsets{0, 1LL << 40, 1LL << 41});
+  CHECK_SAME(Segments::from_starts(bounds<cl_long>({2, 5, 4, 1LL << 40})).sizes(), Offsets{3, 0, (1LL << 40) - 4});
   CHECK_SAME(Segments::from_starts(ints({})).total(), Ints{0});
   const Segments some = Segments::from_bounds(ints({7, 0, 3}).first(ints({2})), ints({9, 3, 9}));
   CHECK_SAME(some.sizes(), Ints{2, 3});

@@ -6,13 +6,13 @@
 
 namespace clsplice::test {
 
-using Longs = std::vector<cl_long>;
+using Offsets = std::vector<cl_long>;
 
 /// Segments, with their bounds as the host knows them.
 struct Layout {
   std::string name;
   Segments segments;
-  Longs begins, ends;
+  Offsets begins, ends;
   bool overlaps = false;
 
   /// Calls `visit(segment, j, i)` in order, with the segments cut to `length`.
@@ -26,15 +26,15 @@ struct Layout {
   }
 };
 
-inline Longs starts_of(const Longs& sizes, cl_long first = 0) {
-  Longs starts{first};
+inline Offsets starts_of(const Offsets& sizes, cl_long first = 0) {
+  Offsets starts{first};
   for (const cl_long size : sizes) starts.push_back(starts.back() + size);
   return starts;
 }
 
 /// Mostly short, with some empty and a few long.
-inline Longs skewed_sizes(std::size_t count, unsigned seed, cl_long longest) {
-  Longs sizes;
+inline Offsets skewed_sizes(std::size_t count, unsigned seed, cl_long longest) {
+  Offsets sizes;
   for (const double draw : random_values(count, seed, 0.0, 1.0))
     sizes.push_back(std::min(static_cast<cl_long>(0.7 / (draw * std::sqrt(draw) + 1e-9)), longest));
   return sizes;
@@ -49,14 +49,14 @@ struct SegmentsFixture : ScanFixture {
   std::size_t length = static_cast<std::size_t>(shares * tile * (tile < 1000 ? 11 : 1) + 2 * tile + 3);
 
   template <class T>
-  Array bounds(const Longs& numbers) const {
+  Array bounds(const Offsets& numbers) const {
     return offset_view(std::vector<T>(numbers.begin(), numbers.end()));
   }
 
   template <class T = int>
-  Layout from_starts(const std::string& name, const Longs& starts, bool overlaps = false) const {
-    return {name, Segments::from_starts(bounds<T>(starts)), Longs(starts.begin(), starts.end() - 1),
-            Longs(starts.begin() + 1, starts.end()), overlaps};
+  Layout from_starts(const std::string& name, const Offsets& starts, bool overlaps = false) const {
+    return {name, Segments::from_starts(bounds<T>(starts)), Offsets(starts.begin(), starts.end() - 1),
+            Offsets(starts.begin() + 1, starts.end()), overlaps};
   }
 
   static Layout uniform(cl_long count, cl_long size) {
@@ -71,22 +71,22 @@ struct SegmentsFixture : ScanFixture {
   /// For arrays of `length`.
   std::vector<Layout> layouts() const {
     const auto all = static_cast<cl_long>(length);
-    Longs around;
+    Offsets around;
     for (const cl_long size :
          {cl_long{1}, static_cast<cl_long>(policy.items), window, tile / 2, tile, 2 * tile, 3 * tile})
       around.insert(around.end(), {size - 1, size, size + 1, size});
-    Longs lone(static_cast<std::size_t>(3 * window + 5));
+    Offsets lone(static_cast<std::size_t>(3 * window + 5));
     lone[static_cast<std::size_t>(window)] = all - 7;
-    const Longs skewed = skewed_sizes(length / 40, 1, all / 5);
+    const Offsets skewed = skewed_sizes(length / 40, 1, all / 5);
     std::vector<Layout> made{
         from_starts("no segments", {5}),
         from_starts("one element", {0, 1}),
-        from_starts("all empty", Longs(static_cast<std::size_t>(tile + 2), 9)),
+        from_starts("all empty", Offsets(static_cast<std::size_t>(tile + 2), 9)),
         from_starts("empty at both ends", {0, 0, 0, 4, 9, 9, 9}),
         from_starts("around the boundaries", starts_of(around)),
         from_starts<cl_long>("one huge among empty ones", starts_of(lone, 3)),
         from_starts<cl_uint>("skewed", starts_of(skewed)),
-        from_starts("single elements", starts_of(Longs(static_cast<std::size_t>(3 * tile + 1), 1))),
+        from_starts("single elements", starts_of(Offsets(static_cast<std::size_t>(3 * tile + 1), 1))),
         from_starts<cl_long>("out of range", {-all, -1, 3, all - 2, all + 9, INT64_MAX}),
         from_starts<cl_uchar>("out of order", {100, 200, 0, 50, 40}),
         from_starts("overlapping", {0, all, 5, all / 2, -1, 70}, /*overlaps=*/true),
@@ -98,7 +98,7 @@ struct SegmentsFixture : ScanFixture {
         uniform(4, all / 3)};
 
     Layout gaps{"gaps, backwards", {}, {}, {}};
-    const Longs starts = starts_of(skewed);
+    const Offsets starts = starts_of(skewed);
     for (std::size_t segment = skewed.size(); segment-- > 0;) {
       gaps.begins.push_back(starts[segment] + 1);
       gaps.ends.push_back(starts[segment + 1] - static_cast<cl_long>(segment % 2));
