@@ -120,8 +120,8 @@ TEST_CASE_FIXTURE(CacheFixture, "an entry with lists of types stands for each co
 }
 
 TEST_CASE_FIXTURE(CacheFixture, "a wrong manifest is refused with its file and line") {
-  CHECK_REFUSED("kernels.toml:2: unknown kind 'reduce'; the nearest is 'reduction'",
-                load("[[kernel]]\nkind = 'reduce'"));
+  CHECK_REFUSED("kernels.toml:2: unknown kind 'reductions'; the nearest is 'reduction'",
+                load("[[kernel]]\nkind = 'reductions'"));
   CHECK_REFUSED("kernels.toml:4: unknown field 'nuetral'; the nearest is 'neutral'", load(reduction("\nnuetral = 0")));
   CHECK_REFUSED("unknown field 'map'; the nearest is 'map_expr'", load(reduction("map = 0")));
   CHECK_REFUSED("kernels.toml:1: unknown field 'kernels'; the nearest is 'kernel'", load("[[kernels]]"));
