@@ -35,10 +35,20 @@ CLS_INLINE cls_real cls_distance_from_origin(cls_sample bits, CLS_PARAMS) {
 #endif
 }
 
+// A NaN is above all. Each comparison is one instruction with AVX2, where fmin and fmax take several.
+CLS_INLINE cls_real cls_bound_place(cls_real place, cls_real top) {
+#if CLS_GROUP_SIZE == 1
+  const cls_real capped = place < top ? place : top;
+  return capped > 0 ? capped : 0;
+#else
+  return fmax(fmin(place, top), (cls_real)0);
+#endif
+}
+
 // Bounds the number of edges that the sample has reached, which is its bin plus one.
 CLS_INLINE cls_guess cls_guess_bin(cls_sample sample, CLS_PARAMS) {
   const cls_real place = cls_distance_from_origin(sample, CLS_ARGS) * cls_as_real(cls_scale) + cls_as_real(cls_bias);
-  const cls_real bounded = fmax(fmin(place, cls_as_real(cls_top)), (cls_real)0);  // A NaN is above all.
+  const cls_real bounded = cls_bound_place(place, cls_as_real(cls_top));
   const int least = bounded, most = bounded + cls_as_real(cls_spread);
   return (cls_guess){least - 1, most - least};
 }

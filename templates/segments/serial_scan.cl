@@ -2,10 +2,18 @@
 #include "segments/restart.cl"
 #include "segments/serial.cl"
 
+// Folds four elements apart from the total, so that an addition seldom waits for the one before.
 CLS_INLINE cls_value cls_reduce_tail(cls_part part, CLS_PARAMS) {
   cls_value total = cls_element(part.first, CLS_FIRST_VISIT, CLS_ARGS);
-  for (long k = 1; k < part.size; ++k)
-    total = cls_join(total, cls_element(cls_further(part.first, k), CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
+  for (long k = 1; k < part.size; k += 4) {
+    cls_value strip = cls_element(cls_further(part.first, k), CLS_FIRST_VISIT, CLS_ARGS);
+#pragma unroll
+    for (int ahead = 1; ahead < 4; ++ahead) {
+      if (k + ahead >= part.size) continue;
+      strip = cls_join(strip, cls_element(cls_further(part.first, k + ahead), CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
+    }
+    total = cls_join(total, strip, CLS_ARGS);
+  }
   return total;
 }
 
