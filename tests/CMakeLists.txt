@@ -21,14 +21,18 @@ function(clsplice_set_up_tests target)
 endfunction()
 clsplice_set_up_tests(clsplice-tests)
 
-# clsplice_add_test(NAME COMMAND ... [ENVIRONMENT VARIABLE=VALUE ...])
+# clsplice_add_test(NAME [THOROUGH] COMMAND ... [ENVIRONMENT VARIABLE=VALUE ...])
+# `tools/run test` leaves out those that are thorough, as all under gpu-single-pass are.
 function(clsplice_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 test "THOROUGH" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${test_COMMAND})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "CLSPLICE_CACHE_DIR=off;CLSPLICE_TUNING_DIR=off;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/pocl-cache;${test_ENVIRONMENT}"
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     TIMEOUT 600)
+  if(test_THOROUGH OR test_ENVIRONMENT MATCHES "CLSPLICE_STRATEGY=gpu-single-pass")
+    set_tests_properties(${name} PROPERTIES LABELS thorough)
+  endif()
   # Every device can run gpu-portable, but not the others; and some tests are for PoCL alone.
   if(test_ENVIRONMENT MATCHES "CLSPLICE_DEVICE=Portable")
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "no OpenCL device matches 'Portable Computing'")
@@ -62,7 +66,7 @@ clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_tes
 
 # Other devices, as PoCL can play them.
 set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*,a uniform fill matches*")
-clsplice_add_test(five-cores/cpu COMMAND clsplice-tests ${boundary_cases}
+clsplice_add_test(five-cores/cpu THOROUGH COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
@@ -104,11 +108,8 @@ if(CLSPLICE_BUILD_TOOLS)
   clsplice_add_test(demo COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/demo_test.sh $<TARGET_FILE:clsplice-demo>)
   set(command $<TARGET_FILE:clsplice-cli>)
   clsplice_add_test(command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/command_test.sh ${command} $<TARGET_FILE:example-first_program>)
-  foreach(strategy cpu gpu-portable gpu-single-pass)
-    clsplice_add_test(warm/${strategy} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command} ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
-  endforeach()
-  set_tests_properties(warm/gpu-single-pass PROPERTIES DEPENDS warm/gpu-portable)  # They share most programs.
-  set_tests_properties(warm/cpu warm/gpu-portable warm/gpu-single-pass PROPERTIES LABELS warming)
+  # This takes minutes, so the other strategies are left to `tools/run stress drivers`.
+  clsplice_add_test(warm THOROUGH COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command})
 endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}

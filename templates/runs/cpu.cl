@@ -31,6 +31,19 @@ CLS_INLINE cls_value cls_extend_run(cls_value total, global const cls_value* val
   return total;
 }
 
+// Without AVX-512, a choice between two floats would be a branch; one between vectors is not.
+CLS_INLINE cls_value cls_extend_or_restart(cls_value total, cls_value value, bool restarts, CLS_PARAMS) {
+  if (!cls_rounds || sizeof(cls_value) > sizeof(float4)) return restarts ? value : cls_combine(total, value, CLS_ARGS);
+  union {
+    float4 bits;
+    cls_value value;
+  } extended = {(float4)0}, restarted = {(float4)0};
+  extended.value = cls_combine(total, value, CLS_ARGS);
+  restarted.value = value;
+  extended.bits = select(extended.bits, restarted.bits, (int4)(-(int)restarts));
+  return extended.value;
+}
+
 // Carries the total across the values from `begin` to `end`, and leaves in `ended` the one before each start. With many
 // starts it has no branch to mispredict.
 CLS_INLINE cls_value cls_fold_word(cls_value total, global const cls_value* values, int begin, int end, ulong starts,
@@ -47,7 +60,7 @@ CLS_INLINE cls_value cls_fold_word(cls_value total, global const cls_value* valu
 #pragma unroll 4
   for (int k = begin; k < end; ++k) {
     ended[k] = total;
-    total = starts >> k & 1 ? values[k] : cls_combine(total, values[k], CLS_ARGS);
+    total = cls_extend_or_restart(total, values[k], starts >> k & 1, CLS_ARGS);
   }
   return total;
 }

@@ -24,6 +24,6 @@ foreach(case 1/cpu 2/cpu 3/cpu 4/cpu 1/gpu-portable 3/gpu-portable 1/gpu-single-
   set(earlier mpi/${case})
 endforeach()
 clsplice_add_mpi_test(mpi/once 2 clsplice-mpi-tests --test-suite=mpi-once)
-set_tests_properties(mpi/once PROPERTIES LABELS warming)
+set_tests_properties(mpi/1/gpu-portable mpi/3/gpu-portable mpi/once PROPERTIES LABELS thorough)
 clsplice_add_mpi_test(mpi/devices 3 clsplice-mpi-tests --test-suite=mpi-devices "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
 clsplice_add_mpi_test(example/ranks 3 example-ranks "")

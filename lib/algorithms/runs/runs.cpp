@@ -70,6 +70,7 @@ Recipe RunFinder::make_recipe(const Target& target) const {
     const StretchLayout layout(code());
     if (layout.gap() != 0) recipe.define("CLS_GAP", raw_type(layout.gap()));
     if (layout.tail() != 0) recipe.define("CLS_TAIL", raw_type(layout.tail()));
+    recipe.define("cls_rounds", may_round(code().dtype));
     recipe.define("CLS_VALUES", array_expression(code().parameters.size() - 1));
   }
   if (target.strategy == Strategy::gpu_single_pass) {
