@@ -59,6 +59,7 @@ void CLS_NAME(segments)(global cls_value* out, long out_offset, global cls_value
   if (!cls_is_before(walk.left.from, walk.left.to)) return;
   const int id = get_local_id(0);
   cls_carry carry = {cls_neutral(CLS_ARGS), false};
+  cls_fill_tile(&tile, carry.value);
   bool has_more;
   do {
     const uint empties = cls_open_window(&window, &walk, CLS_ARGS);

@@ -37,6 +37,7 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(segments)(global cls_value* carries, lo
   if (!finds_tails) cls_stage_neutral(CLS_ARGS);
   global cls_value* after = carries + cls_group();
   cls_carry carry = {cls_neutral(CLS_ARGS), !finds_tails && walk.left.from.j > 0};
+  cls_fill_tile(&tile, carry.value);
   if (carry.exists) carry.value = after[-1];
   bool has_more;
   do {

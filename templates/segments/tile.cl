@@ -23,6 +23,11 @@ CLS_INLINE local cls_value* cls_slot_in_row(local cls_tile* tile, int row) {
   return tile->values + row * CLS_SPREAD(CLS_GROUP_SIZE) + CLS_SPREAD(get_local_id(0));
 }
 
+// The slots past a tile's end are copied about, so they must have been set once.
+CLS_INLINE void cls_fill_tile(local cls_tile* tile, cls_value value) {
+  CLS_FOR_ROWS(row) { *cls_slot_in_row(tile, row) = value; }
+}
+
 // The elements of the share's tail get the visit `of_tail`.
 CLS_INLINE cls_value cls_element_in_row(local const cls_window* window, const cls_walk* walk, int row, bool is_flat,
                                         cls_visit of_tail, CLS_PARAMS) {
