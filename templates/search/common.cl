@@ -49,11 +49,13 @@ CLS_INLINE void cls_store_places(global CLS_INDEX* to, long base, const cls_plac
 
 // The places of a tile of sorted needles lie in a *bracket* of the keys. For pairs it has one more key at its start,
 // where those of the first left key begin.
-CLS_INLINE cls_place cls_bracket_begin(cls_place least_place) { return least_place - (CLS_MAKES_PAIRS && least_place > 0); }
+CLS_INLINE cls_place cls_bracket_begin(cls_place least_place) {
+  return least_place - (CLS_MAKES_PAIRS && least_place > 0);
+}
 
 // Stores the results of a search in the bracket that begins at `low`, and leaves the places as it has stored them.
-CLS_INLINE void cls_report(global CLS_INDEX* found, global CLS_INDEX* found_too, long base, cls_place low, cls_place* places,
-                           cls_place* seconds, CLS_PARAMS) {
+CLS_INLINE void cls_report(global CLS_INDEX* found, global CLS_INDEX* found_too, long base, cls_place low,
+                           cls_place* places, cls_place* seconds, CLS_PARAMS) {
   CLS_FOR_NEEDLES(row) {
     places[row] += low;
 #if CLS_MAKES_PAIRS

@@ -7,9 +7,7 @@ CLS_INLINE void CLS_OF(advance)(CLS_OF(keys) keys, cls_place length, const cls_k
   for (; length > 0; length /= 2) {
     const cls_place step = length - length / 2;
     const CLS_OF(keys) probes = keys + (step - 1);
-    CLS_FOR_NEEDLES(row) {
-      places[row] += step * cls_is_before(probes[places[row]], needles[row], is_upper, CLS_ARGS);
-    }
+    CLS_FOR_NEEDLES(row) { places[row] += step * cls_is_before(probes[places[row]], needles[row], is_upper, CLS_ARGS); }
   }
 }
 

@@ -25,7 +25,9 @@ CLS_INLINE local cls_value* cls_slot_in_row(local cls_tile* tile, int row) {
 
 // The slots past a tile's end are copied about, so they must have been set once.
 CLS_INLINE void cls_fill_tile(local cls_tile* tile, cls_value value) {
-  CLS_FOR_ROWS(row) { *cls_slot_in_row(tile, row) = value; }
+  CLS_FOR_ROWS(row) {
+    *cls_slot_in_row(tile, row) = value;
+  }
 }
 
 // The elements of the share's tail get the visit `of_tail`.

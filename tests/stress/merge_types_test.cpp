@@ -35,7 +35,7 @@ TEST_CASE_TEMPLATE("keys of every kind are sorted, merged, searched, intersected
                    cl_long, cl_ulong, float, double, Bytes3Key, Bytes12Key, Bytes2000Key) {
   if (!is_long_run()) return;
   const OrderFixture on;
-  if (alignof(T) < 4 && sizeof(T) == 3 && on.target.device.has(detail::Quirk::miscopies_narrow_structs)) return;
+  if (sizeof(T) == 3 && on.target.device.has(detail::Quirk::miscopies_narrow_structs)) return;
   const Snippet less = std::is_class_v<T> ? "a.bytes[sizeof a - 1] < b.bytes[sizeof b - 1]" : "";
   const std::size_t size =
       std::min<std::size_t>(3 * on.tile_of(detail::merge_sort_table, sizeof(T)) + 5, 20'000'000 / sizeof(T));

@@ -78,8 +78,9 @@ TEST_CASE_FIXTURE(SortTypesFixture, "top_k along an axis serves every k" * docte
   for (const auto& [length, k] : {std::pair(7UL, 3UL), {1000, 9}, {9000, 200}, {9000, 2049}}) {
     const std::vector<float> keys = random_keys<float>(6 * length, 7);
     const Array grid = offset_view(keys).reshape({2, length, 3});
+    const std::string label = "k = " + std::to_string(k);
     CHECK_MESSAGE(has_top_of_lines(top_k(grid, k, {.values = grid, .axis = 1}), keys, lines_along(2, length, 3), k, 3),
-                  k);
+                  label);
   }
 }
 

@@ -29,9 +29,9 @@ ClassedSegments SizeClasses::append(CommandList& commands, const Extent& extent,
   const std::size_t most_groups =
       launch.device().has(Quirk::cuts_long_loops) ? 4096 : 8 * launch.device().compute_units;
   const std::size_t groups = std::clamp<std::size_t>(launch.policy().tiles(view.capacity), 1, most_groups);
-  const ClassedSegments classed{launch.scratch(dtype_of<cl_ulong>(), words),
-                                span_type_.kind() != Kind::none ? launch.scratch(span_type_, 2 * view.capacity)
-                                                                : launch.scratch(dtype_of<cl_uint>(), view.capacity)};
+  ClassedSegments classed{launch.scratch(dtype_of<cl_ulong>(), words),
+                          span_type_.kind() != Kind::none ? launch.scratch(span_type_, 2 * view.capacity)
+                                                          : launch.scratch(dtype_of<cl_uint>(), view.capacity)};
   const Array booked = launch.scratch(dtype_of<cl_uint>(), groups * classes);
   launch("reset", ceil_div(words, launch.policy().group_size), classed.classes, words);
   launch("tally", groups, classed.classes, booked);

@@ -34,7 +34,10 @@ Workload divided_workload(const TuningCase& tried, CallFor call_for, SegmentOf s
       const std::optional<std::size_t> segment = segment_of(i, count);
       if (!segment) continue;
       totals.resize(std::max(totals.size(), (*segment + 1) * size));
-      for (std::size_t byte = 0; byte < size; ++byte) totals[*segment * size + byte] ^= x[i * size + byte];
+      for (std::size_t byte = 0; byte < size; ++byte) {
+        char& total = totals[*segment * size + byte];
+        total = static_cast<char>(total ^ x[i * size + byte]);
+      }
     }
     return Workload::Results{totals};
   };

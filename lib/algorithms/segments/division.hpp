@@ -22,7 +22,7 @@ bool is_divided(const Settings& call) {
 
 /// What a manifest calls a spec of that kind, if it is to serve this call.
 template <class Settings>
-std::string kind_of(std::string kind, const Settings& call) {
+std::string kind_of(const std::string& kind, const Settings& call) {
   return is_divided(call) ? kind + "_by_segments" : kind;
 }
 

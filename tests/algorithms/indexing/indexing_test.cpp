@@ -104,7 +104,7 @@ TEST_CASE_TEMPLATE("snippets add, and find extremes, atomically", T, cl_int, cl_
                                                 cls_atomic_max(totals + 2, x[i]))",
                                               .type_aliases = {{"T", dtype_of<T>()}}});
   const auto totals_of = [&](const std::vector<T>& x, T start) {
-    const Array totals = on.offset_view(std::vector<T>{0, start, start});
+    Array totals = on.offset_view(std::vector<T>{0, start, start});
     const Array tickets = on.ints(Ints(x.size()));
     gather(on.offset_view(x), totals, tickets);
     CHECK_SAME(stably_sorted(tickets.to_vector<int>()), counting(x.size()));

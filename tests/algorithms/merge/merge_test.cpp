@@ -5,9 +5,10 @@ namespace clsplice::test {
 TEST_SUITE_BEGIN("merge");
 
 TEST_CASE_FIXTURE(OrderFixture, "a merge matches the host for any lengths and runs of equal keys") {
-  for (const auto& [a_size, b_size] : length_pairs(tile_of(detail::merge_table, sizeof(int)))) {
+  for (const auto& sizes : length_pairs(tile_of(detail::merge_table, sizeof(int)))) {
+    const auto [a_size, b_size] = sizes;
     for (const int distinct : {3, 1'000'000}) {
-      INFO(a_size, " and ", b_size, " keys of ", distinct);
+      INFO(sizes.first, " and ", sizes.second, " keys of ", distinct);
       const Ints a = sorted_ints(a_size, 1, distinct);
       const Ints b = sorted_ints(b_size, 2, distinct);
       const auto [merged, values, event] = merge(offset_view(a), offset_view(b));
@@ -18,8 +19,9 @@ TEST_CASE_FIXTURE(OrderFixture, "a merge matches the host for any lengths and ru
 }
 
 TEST_CASE_FIXTURE(OrderFixture, "a merge of floats is stable, with equal zeros and NaNs last, and takes values along") {
-  for (const auto& [a_size, b_size] : length_pairs(tile_of(detail::merge_table, sizeof(float), sizeof(int)))) {
-    INFO(a_size, " and ", b_size);
+  for (const auto& sizes : length_pairs(tile_of(detail::merge_table, sizeof(float), sizeof(int)))) {
+    const auto [a_size, b_size] = sizes;
+    INFO(sizes.first, " and ", sizes.second);
     const std::vector<float> a = stably_sorted(odd_floats<float>(a_size, 3));
     const std::vector<float> b = stably_sorted(odd_floats<float>(b_size, 4));
     const Array places = offset_view(counting(a_size + b_size));
@@ -90,9 +92,10 @@ TEST_CASE_FIXTURE(OrderFixture, "searches match the host, for needles in any ord
 
 TEST_CASE_FIXTURE(OrderFixture, "set operations keep the very elements that the standard library's do") {
   const std::size_t tile = tile_of(detail::set_table, sizeof(Tagged));
-  for (const auto& [a_size, b_size] : length_pairs(tile)) {
+  for (const auto& sizes : length_pairs(tile)) {
+    const auto [a_size, b_size] = sizes;
     for (const int distinct : {1, 4, static_cast<int>(tile), static_cast<int>(20 * tile)}) {
-      INFO(a_size, " and ", b_size, " keys of ", distinct);
+      INFO(sizes.first, " and ", sizes.second, " keys of ", distinct);
       const auto a = records_of<Tagged>(sorted_ints(a_size, 14, distinct));
       const auto b = records_of<Tagged>(sorted_ints(b_size, 15, distinct), 1'000'000);
       for (const SetFunction function : set_functions)
@@ -111,9 +114,10 @@ TEST_CASE_FIXTURE(OrderFixture, "set operations keep the very elements that the 
 
 TEST_CASE_FIXTURE(OrderFixture, "a join gives every pair in order, however many keys are equal") {
   const std::size_t tile = detail::search_policy(target, sizeof(int)).tile_size();
-  for (const auto& [a_size, b_size] : concatenated(length_pairs(tile), {{2, 30'000}, {30'000, 20}})) {
+  for (const auto& sizes : concatenated(length_pairs(tile), {{2, 30'000}, {30'000, 20}})) {
+    const auto [a_size, b_size] = sizes;
     for (const int distinct : {1, 4, static_cast<int>(tile), static_cast<int>(20 * tile)}) {
-      INFO(a_size, " and ", b_size, " keys of ", distinct);
+      INFO(sizes.first, " and ", sizes.second, " keys of ", distinct);
       if (a_size * b_size > 1'000'000UL * static_cast<std::size_t>(distinct)) continue;
       const Ints a = sorted_ints(a_size, 20, distinct);
       const Ints b = sorted_ints(b_size, 21, distinct);
@@ -163,8 +167,9 @@ TEST_CASE_FIXTURE(OrderFixture, "calls on sorted arrays follow their counts from
     results = {merge(a, b).merged, set_symmetric_difference(a, b).kept(),
                lower_bound(a, b, {.needles_sorted = true}).indices, lower_bound(b, a).indices};
   });
-  for (const auto& [a_size, b_size] : concatenated(length_pairs(tile), {{12 * tile + 9, 9 * tile}, {0, 0}})) {
-    INFO(a_size, " and ", b_size);
+  for (const auto& sizes : concatenated(length_pairs(tile), {{12 * tile + 9, 9 * tile}, {0, 0}})) {
+    const auto [a_size, b_size] = sizes;
+    INFO(sizes.first, " and ", sizes.second);
     a.count().assign(Ints{static_cast<int>(a_size)});
     b.count().assign(std::vector{static_cast<cl_long>(b_size)});
     graph();

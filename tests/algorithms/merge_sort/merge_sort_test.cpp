@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(IndexSortFixture, "a merge sort by segments sorts each apart, 
   }
   for (const unsigned count : {0U, 2U, 9U, 500U}) {
     CAPTURE(count);
-    const Ints bounds = stably_sorted(random_values(2 * count, count, -9, size + 9));
+    const Ints bounds = stably_sorted(random_values(2UL * count, count, -9, size + 9));
     Ints begins{9};
     Ints ends{3};
     for (std::size_t k = count; k-- > 0;) {

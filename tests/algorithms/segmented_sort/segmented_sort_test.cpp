@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(SegmentedSortFixture, "any mix of sizes is sorted stably, and 
   for (const std::vector<std::size_t>& sizes : size_mixes()) {
     CAPTURE(sizes.size());
     const Ints starts = starts_of_sizes(sizes, 7);
-    const auto n = static_cast<std::size_t>(starts.back() + 4);
+    const auto n = static_cast<std::size_t>(starts.back()) + 4;
     const Segments segments = Segments::from_starts(offset_view(starts));
     descending = !descending;
     check_sorts(random_keys<int>(n, 2), segments, lines_from(starts, n), descending);
@@ -173,7 +173,8 @@ TEST_CASE_FIXTURE(SegmentedSortFixture, "a captured sort by segments follows its
   });
   const int most = static_cast<int>(keys.size());
   for (const auto& [length, used] : {std::pair(most, 5), {most - 70, 5}, {most, 3}, {30, 4}, {0, 5}, {most, 0}}) {
-    CAPTURE(length);
+    const std::string label = std::to_string(length);
+    CAPTURE(label);
     Ints bounds{used, 20, most - 60, most - 9, most};
     starts.assign(bounds);
     count.assign(Ints{length});

@@ -69,7 +69,8 @@ TEST_CASE_FIXTURE(SegmentsFixture,
   const int all = static_cast<int>(length);
   for (const auto& [size, edge_count] :
        {std::pair{all + 1, all}, {all / 3, all / 50}, {0, 9}, {all, 1}, {5, 0}, {-1, -1}, {all, 2}}) {
-    CAPTURE(size);
+    const std::string label = std::to_string(size);
+    CAPTURE(label);
     elements.assign(Ints{size});
     edges.assign(Ints{edge_count});
     graph();

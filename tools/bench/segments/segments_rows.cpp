@@ -81,7 +81,11 @@ class LimitTrial : public Trial {
 
   double time() override {
     return milliseconds_of([&] {
-      scans_ ? cumsum(padded_, {.out = out_}).value : sum(padded_, {.out = out_}).value;
+      if (scans_) {
+        cumsum(padded_, {.out = out_});
+      } else {
+        sum(padded_, {.out = out_});
+      }
       out_.queue().finish();
     });
   }

@@ -14,7 +14,7 @@ template <class Item>
 std::unique_ptr<Trial> trial_with_items(const SegmentedKeys& data) {
   constexpr bool has_index = sizeof(Item) > sizeof(std::uint32_t);
   const auto items = std::make_shared<std::vector<Item>>(data.keys.size());
-  const auto fair_share = std::ssize(data.keys) / (4 * tbb::this_task_arena::max_concurrency());
+  const auto fair_share = std::ssize(data.keys) / (4L * tbb::this_task_arena::max_concurrency());
   const auto sort_segment = [&data, items, fair_share](std::size_t segment) {
     const auto begin = static_cast<std::size_t>(data.starts[segment]);
     const std::span own(items->data() + begin, items->data() + data.starts[segment + 1]);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The ways to get the library that the tests leave out, since each is slow or changes the system: FetchContent with a
 # shared library, that library installed, and the .deb of the build in $1.
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 # shellcheck source=tests/programs/checks.sh
 source "$root/tests/programs/checks.sh"
 build=$(realpath "$1")
