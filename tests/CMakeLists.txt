@@ -62,6 +62,8 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
   endforeach()
 endforeach()
 
+set_tests_properties(tuning counted/gpu-portable random/gpu-portable top-k/gpu-portable PROPERTIES LABELS thorough)
+
 clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_test.sh)
 
 # Other devices, as PoCL can play them.
