@@ -35,6 +35,7 @@ void CLS_NAME(anywhere)(global CLS_INDEX* restrict found, global const cls_key* 
   const long key_count = cls_key_count(CLS_ARGS), size = key_count >> CLS_STEPS * top;
   const int depth = 63 - clz(clamp(min(size + 1, end - begin), 1L, (long)CLS_SAMPLES)), leaves = 1 << depth;
   const long spacing = (size >> depth) + 1;
+  CLS_LOOP_HINT(vectorize(disable))  // PoCL 3.1 would restart `node` in the remainder.
   for (int node = 1 + get_local_id(0); node < leaves; node += CLS_GROUP_SIZE) {
     const int row = 31 - clz(node), rank = (2 * (node - (1 << row)) + 1) << (depth - 1 - row);
     samples[node] = sampled[min(rank * spacing, size) - 1];

@@ -59,6 +59,15 @@ TEST_CASE_FIXTURE(OrderFixture, "a merge of keys out of order loses none") {
   CHECK_SAME(merge(ints({1, 3}), ints({2})).merged, Ints{1, 2, 3});
 }
 
+TEST_CASE_FIXTURE(OrderFixture, "narrow keys are found with a tree of samples of every depth") {
+  for (std::size_t size = 3; size < 8192; size += size + 1) {
+    CAPTURE(size);
+    const std::vector<cl_short> keys = stably_sorted(random_values<cl_short>(size, 1, -30'000, 30'000));
+    const std::vector<cl_short> needles = random_values<cl_short>(40'000, 2, -30'000, 30'000);
+    CHECK_SAME(lower_bound(offset_view(keys), offset_view(needles)).indices, bounds_on_host(keys, needles, false));
+  }
+}
+
 TEST_CASE_FIXTURE(OrderFixture, "searches match the host, for needles in any order and sorted ones") {
   const detail::Policy policy = detail::search_policy(target, sizeof(int));
   const std::size_t many = (target.device.compute_units + 3) * policy.tile_size() + 1;
