@@ -66,6 +66,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {llvmpipe, cuts_long_loops, "llvmpipe ends a work-item's loops after 65535 turns in all"},
     {llvmpipe, loses_values_after_loops, "llvmpipe 22 loses what a loop has loaded, if a neighbour goes on looping"},
     {llvmpipe, miscopies_narrow_structs, "llvmpipe 22 copies a struct wrongly unless it is aligned to 4 bytes"},
+    {llvmpipe, miscompiles_narrow_members, "llvmpipe 22 may miscompile a scan of structs with members under 4 bytes"},
 
     {oclgrind, starts_work_unflushed, "Oclgrind works within a flush or a wait, so one behind an unset event hangs"},
     {oclgrind, works_only_when_awaited, "Oclgrind has no threads of its own, so polling a command never ends"},

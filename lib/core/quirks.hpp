@@ -30,6 +30,7 @@ enum class Quirk {
   cuts_long_loops,
   loses_values_after_loops,
   miscopies_narrow_structs,
+  miscompiles_narrow_members,
   needs_all_binaries_built,
   has_dear_events,
   fails_for_good,

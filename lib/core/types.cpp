@@ -152,6 +152,11 @@ bool may_round(const DType& dtype) {
          std::ranges::any_of(dtype.members(), may_round, &StructMember::dtype);
 }
 
+bool has_narrow_part(const DType& dtype) {
+  if (dtype.members().empty()) return lane_size(dtype) < sizeof(cl_uint);
+  return std::ranges::any_of(dtype.members(), has_narrow_part, &StructMember::dtype);
+}
+
 void require_small(std::string_view who, std::string_view what, std::size_t bytes, std::size_t limit) {
   if (bytes > limit) refuse("{}: {} may have at most {} bytes, and these are too large: {}", who, what, limit, bytes);
 }

@@ -75,6 +75,9 @@ bool holds_floats_of(const DType& dtype, std::size_t bytes);
 /// Whether the type may hold floats of any size.
 bool may_round(const DType& dtype);
 
+/// Whether the type, one of its lanes or one of its members has fewer than 4 bytes.
+bool has_narrow_part(const DType& dtype);
+
 /// For what a kernel holds copies of. `what` is in the plural: "a scan's values".
 /// @throws ArgumentError that names the limit.
 void require_small(std::string_view who, std::string_view what, std::size_t bytes, std::size_t limit);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "codegen/prelude.hpp"
+#include "core/check.hpp"
+#include "core/device_facts.hpp"
+#include "core/types.hpp"
 #include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
@@ -11,6 +14,14 @@ inline void define_operator(Recipe& recipe, const DType& dtype, bool is_segmente
   recipe.define("cls_rounds", may_round(dtype));
   recipe.define("cls_is_segmented", is_segmented);
   recipe.define("cls_flag", word_type(dtype.alignment()));
+}
+
+/// For values that a group scans. If `is_paired`, each goes in a struct with a flag or a count.
+/// @throws ArgumentError if the device could get that wrong.
+inline void require_scannable(const DeviceFacts& device, const DType& dtype, bool is_paired) {
+  constexpr Quirk quirk = Quirk::miscompiles_narrow_members;
+  if (device.has(quirk) && (is_paired || !dtype.members().empty()) && has_narrow_part(dtype))
+    refuse("values of type {} cannot be combined this way on {}: {}", dtype.name(), device.name, reason_for(quirk));
 }
 
 /// For a program that takes `Launcher::tile_states`. It comes after the recipe's policy.

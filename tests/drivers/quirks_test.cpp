@@ -1,26 +1,15 @@
 // What some real driver gets wrong. Every driver must give the right result, or an error that names the cause.
 #include <thread>
 
-#include "support.hpp"
+#include "drivers/quirks_support.hpp"
 
 namespace clsplice::test {
 namespace {
-
-using detail::Quirk;
 
 struct Rgb {
   cl_uchar red, green, blue;
 };
 CLSPLICE_STRUCT(Rgb, red, green, blue);
-
-struct QuirksFixture : DeviceFixture {
-  /// VectorLoads `check`, which a driver with the quirk must end with an error that gives the table's reason.
-  template <class Check>
-  void check_unless(Quirk quirk, Check check) const {
-    if (!target.device.has(quirk)) return check();
-    CHECK_FAILS(Error, detail::reason_for(quirk), check());
-  }
-};
 
 }  // namespace
 
@@ -76,7 +65,7 @@ TEST_CASE_FIXTURE(QuirksFixture, "structs that are aligned to one byte are copie
     sort(ints(falling), {.idx = payload});
     CHECK_SAME(payload, reversed);
   });
-  check_unless(Quirk::miscopies_narrow_structs, [&] {
+  check_unless(Quirk::miscompiles_narrow_members, [&] {
     const Array bytes = to_device(queue, std::vector<cl_uchar>(6, 1));
     GenericScanKernel(context, {.arguments = "uchar* x",
                                 .dtype = "uchar",

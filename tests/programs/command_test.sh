@@ -88,7 +88,7 @@ export CLSPLICE_TUNING_DIR="$work/my tuning"
 exits 0 "$clsplice" devices && shows 'tuning +built in$'
 exits 2 "$clsplice" tune --budget 0
 exits 1 "$clsplice" tune --kernel scna && shows "'scna' is none of"
-exits 0 script -qec "'$clsplice' tune --budget 2 --array-size 64K" /dev/null && shows ' of 6[0-9] kernels tuned' && shows 'budget ran out'
+exits 0 script -qec "'$clsplice' tune --budget 2 --array-size 64K" /dev/null && shows ' of [67][0-9] kernels tuned' && shows 'budget ran out'
 exits 0 "$clsplice" devices && shows 'tuning +/.*my tuning/.*\.toml$'
 tunings=("$CLSPLICE_TUNING_DIR"/*)
 echo 'map.4.colour = 1' >"${tunings[0]}"

@@ -64,6 +64,7 @@ Recipe RunFinder::make_recipe(const Target& target) const {
 
   recipe.define("CLS_REDUCES", reduces());
   if (reduces()) {
+    require_scannable(target.device, code().dtype, /*is_paired=*/true);
     recipe.hooks.push_back(expression_hook("cls_neutral", {}, code().snippet("neutral")));
     recipe.hooks.push_back(
         expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code().snippet("reduce_expr")));

@@ -87,8 +87,7 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispat
                   .length_name = "N",
                   .arrays_are_disjoint = variant == Variant::direct_disjoint};
     recipe.set_policy(target, scan_policy(target, dtype, snippets_.is_segmented));
-    if (snippets_.is_segmented)
-      require_copyable(target.device, "a segmented scan of so narrow a type", 2 * dtype.size(), dtype.alignment());
+    require_scannable(target.device, dtype, snippets_.is_segmented);
     define_operator(recipe, dtype, snippets_.is_segmented);
     recipe.define("CLS_STAGED", is_staged(variant));
     recipe.define("CLS_LAST_ITEM", needs_last_item(variant));

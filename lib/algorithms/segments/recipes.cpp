@@ -2,7 +2,7 @@
 #include "algorithms/segments/division.hpp"
 #include "algorithms/segments/policy.hpp"
 #include "core/types.hpp"
-#include "primitives/raw_type.hpp"
+#include "primitives/blocks.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -12,6 +12,7 @@ bool prepare_divided(Recipe& recipe, const Target& target, const DividedKernels&
   const std::size_t held_size = kernels.dtype != nullptr ? kernels.dtype->size() : 0;
   recipe.runs_if_empty = true;
   if (kernels.dtype != nullptr) {
+    require_scannable(target.device, *kernels.dtype, kernels.way == Way::walk);
     recipe.define("cls_rounds", may_round(*kernels.dtype));
     recipe.define("cls_flag", word_type(std::max(kernels.dtype->alignment(), sizeof(cl_uint))));
   }

@@ -1,6 +1,7 @@
 // PoCL 3.1 can restart a narrowed counter in the remainder of a vectorised loop. That takes narrow elements, a snippet
 // that casts its index, and a length that leaves such a remainder.
 #include "algorithms/segments/segments_support.hpp"
+#include "drivers/quirks_support.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -10,7 +11,7 @@ using Bytes = std::vector<cl_uchar>;
 constexpr const char* bytes_in_and_out = "const uchar* x, uchar* y";
 constexpr const char* mixed = "x[i] ^ (uchar)i";
 
-struct NarrowedFixture : DeviceFixture {
+struct NarrowedFixture : QuirksFixture {
   static constexpr std::size_t rows = 3;
 
   /// Runs `check` on grids of several widths, with what `mixed` gives for them.
@@ -60,7 +61,9 @@ TEST_CASE_FIXTURE(NarrowedFixture, "a reduction may narrow its index") {
     CHECK_SAME(total(x).value, all);
     CHECK_SAME(total({.range = Range{std::ssize(values) - 1, -1, -1}}, x).value, all);
     const Bytes across = running_sums(values, 1, width);
-    CHECK_SAME(total({.axis = 1}, x).value, Bytes{across[width - 1], across[2 * width - 1], across.back()});
+    check_unless(Quirk::miscompiles_narrow_members, [&] {
+      CHECK_SAME(total({.axis = 1}, x).value, Bytes{across[width - 1], across[2 * width - 1], across.back()});
+    });
     const Bytes down = running_sums(values, width, values.size());
     CHECK_SAME(total({.axis = 0}, x).value, Bytes(down.end() - static_cast<std::ptrdiff_t>(width), down.end()));
   });
@@ -76,8 +79,10 @@ TEST_CASE_FIXTURE(NarrowedFixture, "a scan may narrow its index") {
   for_each_grid([&](std::size_t width, const Array& x, const Array& y, const Bytes& values) {
     scan(x, y);
     CHECK_SAME(y, running_sums(values, 1, values.size()));
-    scan({.axis = 1}, x, y);
-    CHECK_SAME(y, running_sums(values, 1, width));
+    check_unless(Quirk::miscompiles_narrow_members, [&] {
+      scan({.axis = 1}, x, y);
+      CHECK_SAME(y, running_sums(values, 1, width));
+    });
     scan({.axis = 0}, x, y);
     CHECK_SAME(y, running_sums(values, width, values.size()));
   });
