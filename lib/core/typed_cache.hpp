@@ -14,27 +14,38 @@ class TypedCache {
   /// Beyond that many, it forgets the one that has gone unused for longest.
   static constexpr std::size_t capacity = 128;
 
-  /// `make` returns a `shared_ptr`, and runs outside the lock.
+  /// `make` returns a `shared_ptr`, and runs outside the lock. Threads that make one at once all get the first.
   template <class Value, class Key, class Make>
   std::shared_ptr<const Value> get(const Key& key, Make make) {
-    using Entry = std::pair<Key, std::shared_ptr<const Value>>;
-    std::list<std::any> dropped;  // Outlives the lock.
+    std::list<std::any> dropped;  // These two outlive the lock.
+    std::shared_ptr<const Value> made;
     std::unique_lock lock(mutex_);
-    for (auto at = entries_.begin(); at != entries_.end(); ++at) {
-      const Entry* entry = std::any_cast<Entry>(&*at);
-      if (entry == nullptr || entry->first != key) continue;
-      entries_.splice(entries_.begin(), entries_, at);
-      return entry->second;
-    }
+    if (auto known = find<Value>(key)) return known;
     lock.unlock();
-    std::shared_ptr<const Value> made = make();
+    made = make();
     lock.lock();
-    entries_.emplace_front(Entry(key, made));
+    if (auto known = find<Value>(key)) return known;
+    entries_.emplace_front(Entry<Value, Key>(key, made));
     if (entries_.size() > capacity) dropped.splice(dropped.end(), entries_, std::prev(entries_.end()));
     return made;
   }
 
  private:
+  template <class Value, class Key>
+  using Entry = std::pair<Key, std::shared_ptr<const Value>>;
+
+  /// Under the lock. Counts as a use.
+  template <class Value, class Key>
+  std::shared_ptr<const Value> find(const Key& key) {
+    for (auto at = entries_.begin(); at != entries_.end(); ++at) {
+      const auto* entry = std::any_cast<Entry<Value, Key>>(&*at);
+      if (entry == nullptr || entry->first != key) continue;
+      entries_.splice(entries_.begin(), entries_, at);
+      return entry->second;
+    }
+    return nullptr;
+  }
+
   std::mutex mutex_;
   std::list<std::any> entries_;  // The latest used first.
 };

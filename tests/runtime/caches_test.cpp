@@ -55,6 +55,17 @@ TEST_CASE("the cache tells apart keys and values of different types") {
   CHECK(*cache.get<int>(1, make(13)) == 10);
 }
 
+TEST_CASE("two callers that miss the cache at once get the same object") {
+  detail::TypedCache cache;
+  std::shared_ptr<const int> faster;
+  const auto slower = cache.get<int>(1, [&] {
+    faster = cache.get<int>(1, [] { return std::make_shared<int>(10); });
+    return std::make_shared<int>(11);
+  });
+  CHECK(slower == faster);
+  CHECK(*cache.get<int>(1, [] { return std::make_shared<int>(12); }) == 10);
+}
+
 TEST_CASE_FIXTURE(CachesFixture, "spare programs are bounded, and neither held ones nor failures count") {
   int builds = 0;
   bool fails = false;
