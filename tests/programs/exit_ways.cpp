@@ -90,6 +90,9 @@ void call_in_destructor() {
 
 void exit_in_child() {
   fill_survivor();
+  // That driver's own exit waits for the work in flight, which no thread of the child will do.
+  const cl::Platform platform(device_of(default_queue()).getInfo<CL_DEVICE_PLATFORM>());
+  if (platform.getInfo<CL_PLATFORM_NAME>() == "Intel(R) OpenCL") default_queue().finish();
   const pid_t child = fork();
   if (child == 0) std::exit(own_status);
   int status = 0;
