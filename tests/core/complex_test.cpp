@@ -32,6 +32,13 @@ auto power_of(Base base, Exponent exponent) {
   using Result = decltype(std::pow(base, exponent));
   if (base == Base() && exponent == Exponent()) return Result(1);
   if (std::is_same_v<Result, std::complex<long double>>) return std::pow(Result(base), Result(exponent));
+  // The mixed overloads would hand std::polar a size that is NaN, which it need not take.
+  const bool is_positive = std::imag(base) == 0 && std::real(base) > 0;
+  if constexpr (std::is_floating_point_v<Exponent>) {
+    if (!is_positive && std::isnan(exponent * std::log(base).real())) return Result(NAN, NAN);
+  } else if constexpr (std::is_floating_point_v<Base>) {
+    if (is_positive && std::isnan(std::pow(base, exponent.real()))) return Result(NAN, NAN);
+  }
   return std::pow(base, exponent);
 }
 

@@ -97,7 +97,9 @@ TEST_CASE_FIXTURE(HistogramFixture, "a kernel sums vectors of wide integers over
     for (std::size_t i = 0; i < many; ++i) {
       const auto bin = static_cast<std::size_t>(ids[i]);
       if (bin >= bins || bin == 1) continue;
-      expected[bin].s[0] += big * ids[i];
+      // The largest totals wrap around.
+      expected[bin].s[0] =
+          static_cast<cl_long>(static_cast<cl_ulong>(expected[bin].s[0]) + static_cast<cl_ulong>(big * ids[i]));
       expected[bin].s[1] -= static_cast<cl_long>(i);
     }
     const Array x = offset_view(ids);
