@@ -19,6 +19,9 @@ struct ScanLaunches {
   bool needs_last_item;
   std::size_t tiles_ahead;
 
+  /// Scratch memory for a partial for each tile.
+  Array room_for_totals() const;
+
   /// A whole scan.
   void find_items() const;
 

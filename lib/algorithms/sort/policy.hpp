@@ -34,6 +34,8 @@ inline constexpr PolicyTable sort_table{"sort", 1, 8, sort_rows};
 inline constexpr PolicyTable sort_pairs_table{"sort_pairs", 1, 16, sort_pairs_rows};
 inline constexpr PolicyTable sort_few_table{"sort_few", 4, 8, sort_few_rows};
 
+constexpr std::size_t bins_of(const Policy& policy) { return std::size_t{1} << policy.digit_bits; }
+
 /// Whether a GPU's radix pass keeps payloads of this size out of local memory.
 constexpr bool is_gathered(std::size_t payload_size) { return payload_size > sizeof(cl_ulong); }
 

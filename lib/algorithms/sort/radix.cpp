@@ -1,33 +1,12 @@
 #include "algorithms/sort/radix.hpp"
 
 #include "algorithms/sort/policy.hpp"
+#include "algorithms/sort/radix_cpu.hpp"
 #include "core/check.hpp"
 #include "primitives/blocks.hpp"
 
 namespace clsplice::detail {
 namespace {
-
-constexpr std::size_t keys_in_cell = 128;
-
-std::size_t bins_of(const Policy& policy) { return std::size_t{1} << policy.digit_bits; }
-std::size_t most_in_one_bucket(const Policy& policy) { return 4 * policy.items; }
-
-void launch_buckets(const Launcher& launch, std::size_t passes, const RadixForm& form) {
-  if (launch.size() <= most_in_one_bucket(launch.policy()))
-    return launch("buckets", 1, Array(), Array(), /*has_plan=*/false);
-  const std::size_t workers = launch.policy().groups(launch.size() / 2, launch.device());
-  const std::size_t cells = std::min<std::size_t>(std::bit_floor(launch.size() / keys_in_cell), 16384);
-  // The sizes of cls_plan and cls_tally.
-  const Array plan = launch.scratch(dtype_of<cl_uchar>(), 24 + cells * sizeof(cl_ushort));
-  const Array tallies =
-      launch.scratch(dtype_of<cl_uchar>(), workers * (8 + bins_of(launch.policy()) * form.count_type.size()));
-  launch("plan", 1, plan, cells, workers);
-  for (std::size_t pass = 0; pass < passes; ++pass) {
-    launch("count", workers, plan, tallies, pass);
-    launch("move", workers, plan, tallies, pass);
-  }
-  launch("buckets", workers, plan, tallies, /*has_plan=*/true);
-}
 
 void launch_by_shares(const Launcher& launch, std::size_t passes, const RadixForm& form) {
   const std::size_t shares = launch.groups();
@@ -145,9 +124,7 @@ Radix::Radix(ContextState& state, const std::string& name, const std::vector<cl:
     if (form_.sequential) {
       recipe.add_kernels("sort/sequential.cl", {"sequential"}, Policy());
     } else if (target.strategy == Strategy::cpu) {
-      recipe.define("CLS_MOST_IN_ONE_BUCKET", most_in_one_bucket(recipe.policy));
-      recipe.define("CLS_KEYS_IN_CELL", keys_in_cell);
-      recipe.add_kernels("sort/cpu.cl", {"plan", "count", "move", "buckets"});
+      add_bucket_kernels(recipe);
     } else {
       add_gpu_kernels(recipe, target, form_);
     }
