@@ -3,6 +3,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "primitives/look_back.hpp"
+
 namespace clsplice::detail {
 
 std::vector<std::size_t> knob::doubling(std::size_t first, std::size_t last) {
@@ -25,8 +27,10 @@ Knob knob::groups_per_unit(std::vector<std::size_t> values) {
   return {"groups_per_unit", &Policy::groups_per_unit, std::move(values)};
 }
 Knob knob::window(std::vector<std::size_t> values) { return {"window", &Policy::window, std::move(values)}; }
-Knob knob::prefetch() {
-  return {"prefetch_per_unit", &Policy::prefetch_per_unit, {0, 4096, 12288, 24576, 49152, 98304}};
+Knobs knob::with_look_back(Knobs knobs, const Target& target, Knob watched) {
+  const Knob prefetch{"prefetch_per_unit", &Policy::prefetch_per_unit, {0, 4096, 12288, 24576, 49152, 98304}};
+  if (looks_back(target, /*may_read_twice=*/true)) knobs.insert(knobs.end(), {std::move(watched), prefetch});
+  return knobs;
 }
 Knob knob::cpu_groups() { return groups_per_unit(doubling(1, 64)); }
 Knobs knob::cpu_tiles() { return {items(doubling(2048, 131072)), cpu_groups()}; }

@@ -22,7 +22,8 @@ Knob group_size(std::vector<std::size_t> values = doubling(32, 1024));
 Knob items(std::vector<std::size_t> values = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32});
 Knob groups_per_unit(std::vector<std::size_t> values = {1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128});
 Knob window(std::vector<std::size_t> values = {16, 32, 48, 64, 96, 128, 256});
-Knob prefetch();
+/// Adds the window and the prefetch, if the target has look-back.
+Knobs with_look_back(Knobs knobs, const Target& target, Knob watched = window());
 Knob cpu_groups();
 /// That, and the size of a CPU's tile.
 Knobs cpu_tiles();

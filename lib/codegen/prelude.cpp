@@ -230,8 +230,10 @@ void Recipe::set_policy(const Target& target, const Policy& chosen) {
   policy = chosen;
   define("CLS_GROUP_SIZE", policy.group_size);
   define("CLS_ITEMS", policy.items);
-  define("CLS_PTX", target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx) &&
-                        policy.group_size >= warp_size);
+  const bool has_ptx = target.strategy == Strategy::gpu_single_pass && target.device.has(Quirk::takes_ptx);
+  define("CLS_PTX", has_ptx && policy.group_size >= warp_size);
+  if (!has_ptx && target.sub_group_size != 0 && policy.group_size % target.sub_group_size == 0)
+    sub_group_size = target.sub_group_size;
 }
 
 void Recipe::add_kernels(std::string_view path, std::initializer_list<const char*> names, std::optional<Policy> own) {

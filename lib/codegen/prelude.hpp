@@ -72,6 +72,7 @@ struct Recipe {
   bool runs_if_empty = false;
   Dispatch dispatch = Dispatch::plain;
   Policy policy{};
+  std::size_t sub_group_size = 0;  ///< That its kernels rely on, if any.
 
   /// Gives the templates CLS_GROUP_SIZE and CLS_ITEMS, and CLS_PTX if they may use that.
   void set_policy(const Target& target, const Policy& chosen);

@@ -1,5 +1,6 @@
 #include "codegen/templates.hpp"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -38,6 +39,11 @@ std::vector<Passage> splice_templates(std::span<const std::string_view> paths) {
   TemplateSplicer splicer;
   for (const std::string_view path : paths) splicer.add(path, "");
   return std::move(splicer.passages);
+}
+
+bool includes_template(std::span<const std::string_view> paths, std::string_view path) {
+  return std::ranges::any_of(splice_templates(paths),
+                             [&](const Passage& passage) { return passage.origin->name == path; });
 }
 
 }  // namespace clsplice::detail

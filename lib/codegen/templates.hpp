@@ -16,4 +16,7 @@ std::string_view template_text(std::string_view path);
 /// only once, or if it is a generic block, once for each CLS_PREFIX.
 std::vector<Passage> splice_templates(std::span<const std::string_view> paths);
 
+/// Whether `path` is among them, or among what they include.
+bool includes_template(std::span<const std::string_view> paths, std::string_view path);
+
 }  // namespace clsplice::detail

@@ -66,6 +66,7 @@ DeviceFacts query_facts(cl_device_id device) {
       .name = name,
       .driver = fmt::format("{}; {}; {}; {};{}", text(CL_DEVICE_VENDOR), text(CL_DRIVER_VERSION),
                             text(CL_DEVICE_VERSION), of_platform(CL_PLATFORM_VERSION), extensions),
+      .vendor = Vendor{device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID)},
       .is_cpu = (wide(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
       .quirks = quirks_of({of_platform(CL_PLATFORM_NAME), name, extensions}),
       .has_double = has("cl_khr_fp64"),
@@ -82,6 +83,7 @@ DeviceFacts query_facts(cl_device_id device) {
   constexpr cl_device_info compute_capability_major_nv = 0x4000;
   if (has("cl_nv_device_attribute_query"))
     facts.nvidia_generation = device_info<cl_uint>(device, compute_capability_major_nv);
+  facts.sub_groups = query_sub_groups(device, extensions);
   if (!facts.has(Quirk::takes_huge_grids)) facts.max_grid = UINT32_MAX;
   if (!facts.has(Quirk::understates_argument_limits)) {
     facts.max_parameter_bytes = device_info<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE);

@@ -10,13 +10,19 @@
 
 #include "clsplice/device.hpp"
 #include "core/quirks.hpp"
+#include "core/stalls.hpp"
+#include "core/sub_groups.hpp"
 
 namespace clsplice::detail {
+
+/// By PCI's numbers, which OpenCL uses. There are others.
+enum class Vendor : cl_uint { amd = 0x1002, intel = 0x8086 };
 
 struct DeviceFacts {
   cl_device_id id = nullptr;
   std::string name{};
   std::string driver{};  ///< All that tells this device's compiler from another.
+  Vendor vendor{};       ///< Of the hardware, whoever made the driver.
   bool is_cpu = false;
   Quirks quirks{};
   bool has_double = false;
@@ -24,6 +30,7 @@ struct DeviceFacts {
   bool has_long_atomics = false;
   bool has_exact_division = false;  ///< Of floats, and their roots, if a build asks for it.
   cl_uint nvidia_generation = 0;    ///< The major compute capability.
+  SubGroups sub_groups{};
   std::size_t compute_units = 1;
   std::size_t max_group_size = 1;
   std::size_t local_memory = 0;
@@ -50,6 +57,8 @@ struct Target {
   Strategy strategy = Strategy::cpu;
   std::shared_ptr<const Tuning> tuning{};  ///< Null for the built-in table alone.
   Dispatch dispatch = Dispatch::plain;
+  std::size_t sub_group_size = 0;  ///< That the kernels are to have; 0 for no use of OpenCL's sub-group functions.
+  Stalls stalls{};
 };
 
 DeviceFacts query_facts(cl_device_id device);

@@ -33,6 +33,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {nvidia, takes_ptx, "NVIDIA has no sub-group functions, but takes inline PTX; its policies are tuned for that"},
     {nvidia, keeps_groups_running, "on NVIDIA a group that has started goes on, so a later one may wait for it"},
     {nvidia, starts_groups_in_order, "NVIDIA starts a grid's groups by their numbers, which CUB's scan relies on too"},
+    {nvidia, has_atomic_volatiles, "PTX documents a volatile load or store of a word as a relaxed atomic one"},
     {nvidia, takes_huge_grids, "NVIDIA counts a grid in groups; ROCm, for one, refuses 2^32 work-items"},
     {nvidia, starts_work_unflushed, "NVIDIA starts a command when it is enqueued, so a flush only costs time"},
     {nvidia, understates_group_limits, "NVIDIA fits a kernel's registers to its group, and reports 256 whatever fits"},

@@ -13,6 +13,7 @@ enum class Quirk {
   takes_ptx,
   keeps_groups_running,
   starts_groups_in_order,
+  has_atomic_volatiles,
   takes_huge_grids,
   starts_work_unflushed,
   understates_group_limits,

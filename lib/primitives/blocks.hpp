@@ -25,10 +25,7 @@ inline void require_scannable(const DeviceFacts& device, const DType& dtype, boo
 }
 
 /// For a program that takes `Launcher::tile_states`. It comes after the recipe's policy.
-inline void add_tile_states(Recipe& recipe) {
-  recipe.define("CLS_WINDOW", std::min(recipe.policy.window, recipe.policy.group_size));
-  recipe.add_kernels("primitives/clear.cl", {"reset"});
-}
+inline void add_tile_states(Recipe& recipe) { recipe.add_kernels("primitives/clear.cl", {"reset"}); }
 
 inline void define_digits(Recipe& recipe) {
   recipe.define("CLS_DIGIT_BITS", recipe.policy.digit_bits);

@@ -11,14 +11,31 @@ DeviceClass class_of(const Target& target) {
   if (target.strategy == Strategy::cpu) return DeviceClass::cpu;
   if (target.device.has(Quirk::cuts_long_loops)) return DeviceClass::short_loops;
   if (target.device.is_cpu) return DeviceClass::gpu_on_cpu;
-  return target.device.has(Quirk::takes_ptx) ? DeviceClass::nvidia : DeviceClass::other_gpu;
+  if (target.device.has(Quirk::takes_ptx))
+    return target.strategy == Strategy::gpu_portable ? DeviceClass::nvidia_portable : DeviceClass::nvidia;
+  if (target.device.vendor == Vendor::amd) return DeviceClass::amd;
+  return target.device.vendor == Vendor::intel ? DeviceClass::intel_gpu : DeviceClass::other_gpu;
+}
+
+/// The class whose rows these devices take.
+DeviceClass class_in(std::span<const PolicyRow> rows, DeviceClass devices) {
+  if (std::ranges::count(rows, devices, &PolicyRow::devices) != 0) return devices;
+  if (devices == DeviceClass::nvidia_portable) return DeviceClass::nvidia;
+  return devices == DeviceClass::amd || devices == DeviceClass::intel_gpu ? DeviceClass::other_gpu : devices;
 }
 
 }  // namespace
 
 PolicyRow PolicyTable::row(const Target& target, std::size_t element_size) const {
   const std::size_t size = std::clamp(std::bit_ceil(element_size), least_size, most_size);
-  PolicyRow found{class_of(target), size, {}};
+  PolicyRow found{class_in(rows, class_of(target)), size, {}};
+  if (const std::string lab = environment(("LAB_" + std::string(name)).c_str()); !lab.empty()) {
+    Policy& q = found.policy;
+    std::sscanf(lab.c_str(), "%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu", &q.group_size, &q.items,
+                &q.groups_per_unit, &q.window, &q.prefetch_per_unit, &q.digit_bits, &q.accumulators, &q.batch, &q.steps,
+                &q.unroll, &q.capacity, &q.longest);
+    return found;
+  }  // LAB
   if (target.tuning && target.tuning->policies.contains({name, size}))
     return {found.devices, size, target.tuning->policies.at({name, size})};
   for (const PolicyRow& row : rows) {

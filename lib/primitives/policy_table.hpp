@@ -10,10 +10,13 @@ namespace clsplice::detail {
 
 enum class DeviceClass {
   cpu,
-  nvidia,       ///< Swept on an H100 and an H200.
-  other_gpu,    ///< Not measured: tiles that leave room for two groups in 32 KiB of local memory.
-  gpu_on_cpu,   ///< Only for tests. Small tiles compile quickly, and short inputs cross many of them.
-  short_loops,  ///< For a driver that cuts long loops short: so many groups that no kernel nears its limit.
+  nvidia,           ///< Swept on an H100 and an H200.
+  nvidia_portable,  ///< Its rows for gpu-portable, where they differ.
+  amd,              ///< Not measured: tiles that leave room for three groups in 64 KiB of local memory.
+  intel_gpu,        ///< Not measured: tiles whose items fit the 64 registers that a work-item has in a sub-group of 16.
+  other_gpu,        ///< Not measured: tiles that leave room for two groups in 32 KiB of local memory.
+  gpu_on_cpu,       ///< Only for tests. Small tiles compile quickly, and short inputs cross many of them.
+  short_loops,      ///< For a driver that cuts long loops short: so many groups that no kernel nears its limit.
 };
 
 struct PolicyRow {
@@ -26,7 +29,8 @@ struct PolicyTable {
   std::string_view name;  ///< In tuning files.
   /// Each power of two between these may have a row. An element takes that of the next such size, or of the last.
   std::size_t least_size, most_size;
-  /// The row for the size nearest to four bytes stands in for those that are missing.
+  /// The row for the size nearest to four bytes stands in for those that are missing. Devices with no rows at all take
+  /// those of a wider class.
   std::span<const PolicyRow> rows;
 
   /// The tuning's if it has one. A blank one if the devices have no such kernel.

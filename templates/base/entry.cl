@@ -54,6 +54,25 @@ CLS_INLINE size_t cls_local_id(void) {
 #define CLS_TILE_FUNCTION CLS_INLINE
 #endif
 
+// The host sets CLS_SUB_GROUP_SIZE where the device has sub-groups, and checks that the built kernels have that size.
+// But a compiler may keep their functions from this version of the language.
+#if CLS_SUB_GROUP_SIZE && (defined(cl_khr_subgroups) || defined(cl_intel_subgroups) || defined(__opencl_c_subgroups))
+#define CLS_DEVICE_SUB_GROUP CLS_SUB_GROUP_SIZE
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+// OpenCL does not say which work-items make up a sub-group, so they are numbered by it.
+#define get_local_id(dimension) ((size_t)(get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id()))
+#else
+#define CLS_DEVICE_SUB_GROUP 0
+#endif
+
+#if CLS_SUB_GROUP_SIZE && defined(cl_intel_required_subgroup_size)
+#undef CLS_KERNEL
+#define CLS_KERNEL(group_size) \
+  __kernel __attribute__((reqd_work_group_size(group_size, 1, 1), intel_reqd_sub_group_size(CLS_SUB_GROUP_SIZE)))
+#endif
+
 #if CLS_SPLITS_GRIDS
 // A grid that is too large for the driver comes in pieces. Each has its first work-item as its offset, and the number
 // of all groups as that of a second dimension. A whole grid has neither.

@@ -1,16 +1,35 @@
-// Memory between groups, for NVIDIA and as a portable twin. CLS_PTX picks.
+// Memory between groups, for NVIDIA and as portable twins.
 //
 // cls_peek, cls_post: read and write a word that other groups use at the same time. They order nothing else.
 // cls_count_in_order: adds one to a counter, and returns what it held. What those who came before had done is then
-// visible.
+// visible. Only for gpu-single-pass.
 // cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
-#if CLS_PTX
-CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
-CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
-CLS_INLINE ulong cls_peek(volatile global ulong* word) { return *word; }
-CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { *word = value; }
+#if CLS_VOLATILE_IS_ATOMIC
+#define CLS_DEFINE_PEEK_AND_POST(bits, type, prefix)                           \
+  CLS_INLINE type cls_peek##bits(volatile global type* word) { return *word; } \
+  CLS_INLINE void cls_post##bits(volatile global type* word, type value) { *word = value; }
+#else  // OpenCL 1.2 has no atomic load or store.
+#define CLS_DEFINE_PEEK_AND_POST(bits, type, prefix)                                           \
+  CLS_INLINE type cls_peek##bits(volatile global type* word) { return prefix##_add(word, 0); } \
+  CLS_INLINE void cls_post##bits(volatile global type* word, type value) { prefix##_xchg(word, value); }
+#endif
 
+#if !CLS_VOLATILE_IS_ATOMIC && (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device))
+CLS_INLINE uint cls_peek32(volatile global uint* word) {
+  return atomic_load_explicit((volatile global atomic_uint*)word, memory_order_relaxed, memory_scope_device);
+}
+CLS_INLINE void cls_post32(volatile global uint* word, uint value) {
+  atomic_store_explicit((volatile global atomic_uint*)word, value, memory_order_relaxed, memory_scope_device);
+}
+#else
+CLS_DEFINE_PEEK_AND_POST(32, uint, atomic)
+#endif
+#ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
+CLS_DEFINE_PEEK_AND_POST(, ulong, atom)
+#endif
+
+#if CLS_PTX
 CLS_INLINE uint cls_count_in_order(volatile global uint* counter) {
   uint before;
 #if CLS_NVIDIA_GENERATION >= 7
@@ -24,13 +43,6 @@ CLS_INLINE uint cls_count_in_order(volatile global uint* counter) {
 CLS_INLINE void cls_prefetch(global const char* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 #else
-CLS_INLINE uint cls_peek32(volatile global uint* word) { return atomic_add(word, 0); }
-CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg(word, value); }
-#ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
-CLS_INLINE ulong cls_peek(volatile global ulong* word) { return atom_add(word, 0); }
-CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
-#endif
-
 CLS_INLINE uint cls_count_in_order(volatile global uint* counter) { return atomic_inc(counter); }
 
 CLS_INLINE void cls_prefetch(global const char* address) { prefetch(address, 1); }

@@ -10,21 +10,17 @@ CLS_INLINE void CLS_OF(post_state)(cls_tile_states states, long index, uint stat
   for (int k = 0; k < count; ++k) cls_post(states.words + 1 + index * count + k, label | state.words[k]);
 }
 
-// Returns the status.
-CLS_INLINE uint CLS_OF(await_state)(cls_tile_states states, long index, CLS_OF(value)* value) {
+// Returns the status, or 0 if there is no whole value yet.
+CLS_INLINE uint CLS_OF(peek_state)(cls_tile_states states, long index, CLS_OF(value)* value) {
   CLS_OF(words) state;
   const int count = sizeof state.words / 4;
-  uint in_all, in_any;
-  do {
-    in_all = ~0u;
-    in_any = 0;
-    for (int k = 0; k < count; ++k) {
-      const ulong word = cls_peek(states.words + 1 + index * count + k);
-      state.words[k] = (uint)word;
-      in_all &= word >> 32;
-      in_any |= word >> 32;
-    }
-  } while (in_all / CLS_STATUSES != states.epoch || in_all != in_any);
+  uint in_all = ~0u, in_any = 0;
+  for (int k = 0; k < count; ++k) {
+    const ulong word = cls_peek(states.words + 1 + index * count + k);
+    state.words[k] = (uint)word;
+    in_all &= word >> 32;
+    in_any |= word >> 32;
+  }
   *value = state.value;
-  return in_all % CLS_STATUSES;
+  return in_all / CLS_STATUSES == states.epoch && in_all == in_any ? in_all % CLS_STATUSES : 0;
 }

@@ -21,6 +21,33 @@ CLS_INLINE int cls_first_place(void) {
   return id / CLS_SUB_GROUP * CLS_SUB_GROUP * CLS_ITEMS + id % CLS_SUB_GROUP;
 }
 
+// Adds one to the sub-group's counter of `digit`, as if its members took turns, and returns what that held before.
+#if CLS_HAS_BALLOTS
+CLS_INLINE uint cls_count_in_sub_group(local uint* counters, uint digit) {
+  cls_members peers = (cls_members)-1;  // The members with this digit. On NVIDIA this is faster than match.any.
+#pragma unroll
+  for (int bit = 0; bit < CLS_DIGIT_BITS; ++bit) peers &= cls_alike(digit & 1u << bit);
+  const uint before = counters[digit];
+  const cls_members lower = peers & (((cls_members)1 << get_local_id(0) % CLS_SUB_GROUP) - 1);
+  cls_sync_sub_group();
+  if (lower == 0) counters[digit] = before + popcount(peers);
+  cls_sync_sub_group();
+  return before + popcount(lower);
+}
+#else
+// The members with this digit sign in above the count, and are counted as they sign out. Additions commute, so the next
+// call's need not wait for those.
+CLS_INLINE uint cls_count_in_sub_group(local uint* counters, uint digit) {
+  const uint signature = 0x10000u << get_local_id(0) % CLS_SUB_GROUP;
+  atomic_add(counters + digit, signature);
+  cls_sync_sub_group();
+  const uint counter = counters[digit];
+  cls_sync_sub_group();
+  atomic_add(counters + digit, 1 - signature);
+  return (counter & 0xffff) + popcount(counter & (signature - 0x10000u));
+}
+#endif
+
 // `marks` are this work-item's digits. Puts above each its rank among the sub-group's equal digits, and returns the
 // number of keys in this work-item's bin.
 CLS_INLINE uint cls_count_digits(local cls_digit_counters counters, uint* marks) {
@@ -31,7 +58,7 @@ CLS_INLINE uint cls_count_digits(local cls_digit_counters counters, uint* marks)
     if (CLS_BINS >= CLS_SUB_GROUP || id % CLS_SUB_GROUP < CLS_BINS) own[bin + id % CLS_SUB_GROUP] = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  CLS_FOR_ROWS(row) marks[row] += cls_count_in_sub_group(own, marks[row], CLS_DIGIT_BITS) * CLS_BINS;
+  CLS_FOR_ROWS(row) marks[row] += cls_count_in_sub_group(own, marks[row]) * CLS_BINS;
   barrier(CLK_LOCAL_MEM_FENCE);
   uint count = 0;
   if (cls_owns_bin()) {

@@ -24,16 +24,20 @@ void CLS_NAME(tiles)(global const long* restrict cuts, global ulong* words, long
   do {
     tile = cls_count_take_tile(&window, states, tiles);
     const bool is_leader = get_local_id(0) == 0, has_successor = tile + 1 < tiles;
-    const cls_runs part = cls_part_of_tile(cuts, tile, CLS_ARGS);
     if (tiles_ahead > 0 && tile + tiles_ahead < tiles)
       cls_prefetch_part(cls_part_of_tile(cuts, tile + tiles_ahead, CLS_ARGS));
-    const int kept = cls_sift_tile(&sieve, part, CLS_ARGS);
-    if (is_leader && has_successor) cls_count_post_state(states, tile, CLS_TOTAL, kept);
+    long reading = tile;
+    int kept, nearest;
+    do {
+      kept = cls_sift_tile(&sieve, cls_part_of_tile(cuts, reading, CLS_ARGS), CLS_ARGS);
+      const cls_count_partial total = {kept};
+      if (is_leader && has_successor) cls_count_post_total(states, tile, reading, total);
+      nearest = cls_count_find_last_item(&window, states, tile, reading, is_leader, total, 0, CLS_ARGS);
+    } while (cls_count_must_read(&window, tile, &reading));
 
-    const int nearest = cls_count_find_last_item(&window, states, tile, 0);
     if (is_leader) {
       before = cls_count_item_before(&window, nearest, CLS_ARGS);
-      if (has_successor) cls_count_post_state(states, tile, CLS_LAST, before + kept);
+      if (has_successor) cls_count_post_last_item(states, tile, before + kept);
       if (!has_successor) *cls_out_count = cls_fitting(0, before + kept, CLS_ARGS);
     }
     barrier(CLK_LOCAL_MEM_FENCE);

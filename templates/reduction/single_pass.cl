@@ -32,7 +32,7 @@ void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words
   } else {
     for (int share = get_local_id(0); share < shares; share += CLS_GROUP_SIZE) {
       cls_value partial;
-      cls_await_state(states, share, &partial);
+      while (!cls_peek_state(states, share, &partial)) continue;
       total = cls_accumulate(share >= CLS_GROUP_SIZE, total, partial, CLS_ARGS);
     }
   }

@@ -30,18 +30,25 @@ CLS_INLINE void cls_runs_by_look_back(local cls_run_storage* tile, local cls_run
                                       local cls_window_summary* summary, cls_tile_states states, long index,
                                       CLS_PARAMS) {
   const long base = index * CLS_TILE;
-  const bool posts = get_local_id(0) == 0 && base + CLS_TILE <= cls_n;
-  if (get_local_id(0) == 0) *summary = (cls_window_summary){0, CLS_WINDOW};
+  const bool is_leader = get_local_id(0) == 0, posts = is_leader && base + CLS_TILE <= cls_n;
+  if (is_leader) *summary = (cls_window_summary){0, CLS_WINDOW};
   cls_element keys[CLS_ITEMS];
-  cls_read_values(tile, base, CLS_ARGS);
-  const uint rows = cls_read_keys(keys, base, true, CLS_ARGS);
-  const cls_run_value before = cls_scan_runs(tile, rows, CLS_ARGS),
-                      own = posts ? cls_tile_runs(tile, CLS_ARGS) : before;
-  if (posts) cls_run_post_state(states, index, CLS_TOTAL, own);
+  cls_run_value before;
+  cls_run_partial own;
+  uint rows, nearest;
+  long reading = index;
+  do {
+    cls_read_values(tile, reading * CLS_TILE, CLS_ARGS);
+    rows = cls_read_keys(keys, reading * CLS_TILE, true, CLS_ARGS);
+    before = cls_scan_runs(tile, rows, CLS_ARGS);
+    own.value = is_leader ? cls_tile_runs(tile, CLS_ARGS) : before;
+    if (posts) cls_run_post_total(states, index, reading, own);
+    nearest =
+        cls_run_find_last_item(window, states, index, reading, is_leader, own, cls_run_neutral(CLS_ARGS), CLS_ARGS);
+  } while (cls_run_must_read(window, index, &reading));
 
-  const uint nearest = cls_run_find_last_item(window, states, index, cls_run_neutral(CLS_ARGS));
   const cls_run_value carry = cls_carry_from(window, summary, nearest, CLS_ARGS);
-  if (posts) cls_run_post_state(states, index, CLS_LAST, cls_run_combine(carry, own, false, CLS_ARGS));
+  if (posts) cls_run_post_last_item(states, index, cls_run_combine(carry, own.value, false, CLS_ARGS));
   cls_write_runs(tile, keys, rows, base, carry, before, CLS_ARGS);
 }
 

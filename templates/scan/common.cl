@@ -43,7 +43,7 @@ CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
   const cls_value value = cls_input(i, &starts_segment, CLS_ARGS);
 #if CLS_STAGED
   if (visit == CLS_FIRST_VISIT) cls_staged[i] = value;
-  if (cls_is_segmented) cls_staged_starts[i] = starts_segment;
+  if (visit == CLS_FIRST_VISIT && cls_is_segmented) cls_staged_starts[i] = starts_segment;
 #endif
   return cls_make_partial(value, starts_segment);
 }
@@ -56,6 +56,7 @@ CLS_INLINE void cls_emit(long i, cls_value item, cls_value previous, bool starts
 #endif
 #if CLS_STAGED
   cls_staged[i] = item;
+  if (cls_is_segmented) cls_staged_starts[i] = starts_segment;
 #else
   cls_output(i, item, starts_segment ? cls_neutral(CLS_ARGS) : previous, last, CLS_ARGS);
 #endif

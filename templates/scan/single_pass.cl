@@ -9,20 +9,22 @@ CLS_INLINE void cls_scan_by_look_back(local cls_scan_storage* tile, local cls_wi
                                       local cls_carries* carries, cls_tile_states states, long index, CLS_PARAMS) {
   const long base = index * CLS_TILE;
   const bool is_leader = get_local_id(0) == CLS_GROUP_SIZE - 1, has_successor = base + CLS_TILE < cls_n;
-  cls_load_tile(tile, base, CLS_ONLY_VISIT, CLS_ARGS);
-  const cls_partial total = cls_scan_tile(tile, CLS_ARGS);
-  if (is_leader && has_successor) {
-    cls_post_state(states, index, CLS_TOTAL | (cls_has_start(total) ? CLS_HAS_START : 0), total.value);
-  }
+  long reading = index;
+  int nearest;
+  do {
+    cls_load_tile(tile, reading * CLS_TILE, CLS_ONLY_VISIT, CLS_ARGS);
+    const cls_partial total = cls_scan_tile(tile, CLS_ARGS);
+    if (is_leader && has_successor) cls_post_total(states, index, reading, total);
+    nearest = cls_find_last_item(window, states, index, reading, is_leader, total, cls_initial(CLS_ARGS), CLS_ARGS);
+  } while (cls_must_read(window, index, &reading));
 
-  const int nearest = cls_find_last_item(window, states, index, cls_initial(CLS_ARGS));
   if (is_leader) {
     // The window may reach back to the neutral before tile 0. That tile's total is then its last item.
     const bool skips_neutral = !cls_must_combine(cls_is_preceded(0, CLS_ARGS)) && index > 0 && nearest == index;
     const cls_value before = cls_item_before(window, skips_neutral ? nearest - 1 : nearest, CLS_ARGS);
     const cls_value after =
         cls_extend_if(cls_is_preceded(index, CLS_ARGS), before, cls_up_to(tile, cls_filled(base, cls_n) - 1), CLS_ARGS);
-    if (has_successor) cls_post_state(states, index, CLS_LAST, after);
+    if (has_successor) cls_post_last_item(states, index, after);
     *carries = (cls_carries){before, after, after};
   }
   barrier(CLK_LOCAL_MEM_FENCE);

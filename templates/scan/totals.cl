@@ -18,6 +18,19 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(totals)(global cls_partial* totals, CLS
   CLS_LEAVE();
 }
 
+#if CLS_CHAINS_TOTALS
+// As cls_scan_tile, but from left to right and on from `carry`: the grouping of look-back, and so its bits.
+CLS_INLINE void cls_chain_tile(local cls_scan_storage* tile, int filled, bool is_preceded, cls_value carry,
+                               CLS_PARAMS) {
+  if (get_local_id(0) != 0) return;
+  carry = cls_extend_if(is_preceded, carry, cls_make_partial(tile->values[0], cls_starts_from(tile, 0) & 1), CLS_ARGS);
+  tile->values[0] = carry;
+#pragma unroll 8
+  for (int slot = 1; slot < filled; ++slot)
+    tile->values[slot] = carry = cls_combine(carry, tile->values[slot], cls_starts_from(tile, slot) & 1, CLS_ARGS);
+}
+#endif
+
 // One group turns each tile's total into its last item.
 CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
   local cls_scan_storage tile;
@@ -35,12 +48,19 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(spine)(global cls_partial* totals, CLS_
       cls_place(&tile, row, slot < filled ? totals[base + slot] : cls_empty(CLS_ARGS), &starts);
     }
     cls_finish_placing(&tile, starts);
+#if CLS_CHAINS_TOTALS
+    cls_chain_tile(&tile, filled, base > 0, carry.value, CLS_ARGS);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int slot = id; slot < filled; slot += CLS_GROUP_SIZE) totals[base + slot].value = tile.values[slot];
+    carry.value = tile.values[filled - 1];
+#else
     cls_scan_tile(&tile, CLS_ARGS);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int slot = id; slot < filled; slot += CLS_GROUP_SIZE) {
       totals[base + slot] = cls_join_if(base > 0, carry, cls_up_to(&tile, slot), CLS_ARGS);
     }
     carry = cls_join_if(base > 0, carry, cls_up_to(&tile, filled - 1), CLS_ARGS);
+#endif
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   CLS_LEAVE();

@@ -9,15 +9,20 @@ CLS_INLINE void cls_select_by_look_back(local cls_select_storage* tile, local cl
                                         local cls_count* before, cls_tile_states states, long index, CLS_PARAMS) {
   const long base = index * CLS_TILE;
   const bool is_leader = get_local_id(0) == 0, has_successor = base + CLS_TILE < cls_n;
-  cls_element elements[CLS_ITEMS];
-  const uint kept = cls_count_flags(&tile->ranks, cls_read_rows(elements, base, true, CLS_ARGS), CLS_ARGS);
-  if (is_leader && has_successor) cls_count_post_state(states, index, CLS_TOTAL, kept);
-  cls_pack_tile(tile, elements, kept);
+  long reading = index;
+  uint kept, nearest;
+  do {
+    cls_element elements[CLS_ITEMS];
+    kept = cls_count_flags(&tile->ranks, cls_read_rows(elements, reading * CLS_TILE, true, CLS_ARGS), CLS_ARGS);
+    const cls_count_partial total = {kept};
+    if (is_leader && has_successor) cls_count_post_total(states, index, reading, total);
+    cls_pack_tile(tile, elements, kept);
+    nearest = cls_count_find_last_item(window, states, index, reading, is_leader, total, 0, CLS_ARGS);
+  } while (cls_count_must_read(window, index, &reading));
 
-  const int nearest = cls_count_find_last_item(window, states, index, 0);
   if (is_leader) {
     *before = cls_count_item_before(window, nearest, CLS_ARGS);
-    if (has_successor) cls_count_post_state(states, index, CLS_LAST, *before + kept);
+    if (has_successor) cls_count_post_last_item(states, index, *before + kept);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   cls_write_tile(tile, base, *before, kept, CLS_ARGS);

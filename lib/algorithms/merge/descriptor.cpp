@@ -134,8 +134,7 @@ Policy fitted_merge(const Target& target, const DType& dtype) {
 Knobs set_knobs(const Target& target) {
   Knobs knobs = merging_knobs(target);
   if (target.strategy == Strategy::gpu_portable) knobs.push_back(knob::groups_per_unit());
-  if (target.strategy == Strategy::gpu_single_pass) knobs.insert(knobs.end(), {knob::window(), knob::prefetch()});
-  return knobs;
+  return knob::with_look_back(std::move(knobs), target);
 }
 
 Knobs search_knobs(const Target& target) {

@@ -45,7 +45,8 @@ OrderedKernels::OrderedKernels(ContextState& state, const OrderedSpec& spec)
     : work_(spec.work),
       kernels_(state, ordered_text(spec), spec.devices),
       comparator_(code(), spec.dtype),
-      accesses_(accesses_by(effects_of(code(), spec.less_expr, {"a", "b"}))) {}
+      effects_(effects_of(code(), spec.less_expr, {"a", "b"})),
+      accesses_(accesses_by(effects_)) {}
 
 Binding OrderedKernels::bind(CommandList& commands, const Array& a, const Array& b,
                              std::span<const Argument> extras) const {

@@ -61,6 +61,7 @@ class OrderedKernels {
   OrderedWork work_;
   KernelSet kernels_;
   Comparator comparator_;
+  Effects effects_;  // Of the comparison.
 
  private:
   std::vector<Access> accesses_;

@@ -74,8 +74,7 @@ Recipe RunFinder::make_recipe(const Target& target) const {
     recipe.define("cls_rounds", may_round(code().dtype));
     recipe.define("CLS_VALUES", array_expression(code().parameters.size() - 1));
   }
-  if (target.strategy == Strategy::gpu_single_pass) {
-    add_tile_states(recipe);
+  if (sieve_.looks_back(target)) {
     recipe.add_kernels("runs/single_pass.cl", {"tiles"});
   } else if (target.strategy == Strategy::gpu_portable) {
     recipe.add_kernels("runs/two_pass.cl", {"test", "move"});
@@ -105,7 +104,7 @@ void RunFinder::launch_kernels(const Launcher& launch, const Binding& binding) c
   const std::size_t slots = launch.size() + 1;  // The last ends the last run.
   const std::size_t tiles = policy.tiles(slots);
   const std::size_t state_words = StretchLayout(code()).words();
-  if (strategy == Strategy::gpu_single_pass) {
+  if (sieve_.looks_back(launch.program().target)) {
     return launch("tiles", launch.groups_for(tiles), launch.tile_states(tiles == 1 ? 1 : tiles * state_words, word),
                   sieve_.streams().tiles_ahead(launch, binding));
   }

@@ -24,9 +24,7 @@ SpecKind array_scan_kind(std::string_view name, ScanSpec (*translate)(const Arra
 
 Knobs scan_knobs(const Target& target) {
   if (target.strategy == Strategy::cpu) return knob::cpu_tiles();
-  Knobs knobs{knob::group_size(), knob::items(knob::every_other(1, 63))};
-  if (target.strategy == Strategy::gpu_single_pass) knobs.insert(knobs.end(), {knob::window(), knob::prefetch()});
-  return knobs;
+  return knob::with_look_back({knob::group_size(), knob::items(knob::every_other(1, 63))}, target);
 }
 
 /// A segment starts where two neighbours in `y` end in the same 7 bits, which takes the loads that equal keys would.

@@ -2,7 +2,7 @@
 
 #include "algorithms/scan/policy.hpp"
 #include "algorithms/scan/shares.hpp"
-#include "primitives/blocks.hpp"
+#include "primitives/look_back.hpp"
 
 namespace clsplice::detail {
 
@@ -11,7 +11,9 @@ std::string_view to_string(ScanMethod method) {
   return names.at(static_cast<std::size_t>(method));
 }
 
-void add_scan_kernels(Recipe& recipe, ScanMethod method, bool is_part) {
+void add_scan_kernels(Recipe& recipe, const Target& target, ScanMethod method, bool is_part) {
+  // Another call of the same scan may look back there, and floats must get the same bits either way.
+  recipe.define("CLS_CHAINS_TOTALS", falls_back(target) && !is_part ? "cls_rounds" : "0");
   if (method == ScanMethod::sequential) {
     recipe.add_kernels("scan/sequential.cl", {"sequential"}, Policy());
     if (is_part) recipe.add_kernels("scan/sequential.cl", {"totals"}, Policy());
@@ -20,7 +22,7 @@ void add_scan_kernels(Recipe& recipe, ScanMethod method, bool is_part) {
   } else if (method == ScanMethod::tile_totals) {
     recipe.add_kernels("scan/three_pass.cl", {"totals", "spine", "tiles"});
   } else {
-    add_tile_states(recipe);
+    add_look_back(recipe, target);
     recipe.add_kernels("scan/single_pass.cl", {"tiles"});
     if (is_part) recipe.add_kernels("scan/totals.cl", {"totals", "spine"});
   }

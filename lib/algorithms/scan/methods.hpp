@@ -9,7 +9,7 @@ enum class ScanMethod { sequential, shares, tile_totals, look_back };
 
 std::string_view to_string(ScanMethod method);
 
-void add_scan_kernels(Recipe& recipe, ScanMethod method, bool is_part);
+void add_scan_kernels(Recipe& recipe, const Target& target, ScanMethod method, bool is_part);
 
 struct ScanLaunches {
   Launcher launch;

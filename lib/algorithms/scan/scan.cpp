@@ -6,8 +6,8 @@
 #include "algorithms/scan/policy.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
-#include "primitives/blocks.hpp"
 #include "primitives/index_type.hpp"
+#include "primitives/look_back.hpp"
 #include "primitives/map.hpp"
 
 namespace clsplice::detail {
@@ -62,6 +62,7 @@ void Scan::build_other_variants() const {
   if (!standing_hazard_.empty() || !may_overlap()) return;
   for (const Target& target : kernels_.targets()) {
     program(target, Variant::direct);
+    if (falls_back(target)) program(target, Variant::direct_in_place);
     program(target, Variant::staged);
   }
 }
@@ -71,13 +72,36 @@ Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;
 }
 
+Scan::Variant Scan::direct_variant(const Target& target, const Binding& binding) const {
+  if (binding.arrays_are_disjoint() || !falls_back(target)) return direct_variant(binding.arrays_are_disjoint());
+  for (std::size_t read = 0; read < code().parameters.size(); ++read) {
+    for (std::size_t written = 0; written < code().parameters.size(); ++written) {
+      if (would_overwrite(read, written) && binding.array(read)->overlaps(*binding.array(written)))
+        return Variant::direct_in_place;
+    }
+  }
+  return Variant::direct;
+}
+
+bool Scan::would_overwrite(std::size_t read, std::size_t written) const {
+  return snippets_.reading.arrays[read].is_used && snippets_.output.arrays[written].may_write;
+}
+
+bool Scan::may_read_twice(Variant variant) const {
+  if (is_part(variant) || variant == Variant::direct_in_place || !are_repeatable(snippets_.reading)) return false;
+  for (std::size_t index = 0; index < code().parameters.size() && !is_staged(variant); ++index) {
+    if (would_overwrite(index, index)) return false;
+  }
+  return true;
+}
+
 bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant < Variant::staged; }
 
 ScanMethod Scan::method(const Target& target, Variant variant) const {
   if (mode_ == Mode::sequential) return ScanMethod::sequential;
   if (target.strategy == Strategy::cpu) return ScanMethod::shares;
-  return target.strategy == Strategy::gpu_single_pass && !needs_last_item(variant) ? ScanMethod::look_back
-                                                                                   : ScanMethod::tile_totals;
+  return looks_back(target, may_read_twice(variant)) && !needs_last_item(variant) ? ScanMethod::look_back
+                                                                                  : ScanMethod::tile_totals;
 }
 
 const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispatch dispatch) const {
@@ -96,7 +120,7 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispat
     recipe.define("CLS_FETCH_BEFORE(type, at)",
                   is_part(variant) ? "*(global const type*)(cls_halo + at)" : "CLS_ZERO(type)");
     streams_.add_to(recipe);
-    add_scan_kernels(recipe, method(target, variant), is_part(variant));
+    add_scan_kernels(recipe, target, method(target, variant), is_part(variant));
     if (ends_with_map(variant)) add_map(recipe, target, map_policy(target));
     if (is_staged(variant))
       recipe.parameters = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
@@ -146,12 +170,12 @@ void Scan::append(CommandList& commands, const ScanCall& call, std::span<const A
   if (is_divided(call)) return append_divided(commands, call, binding);
   const Indices indices = checked_indices(binding, call);
   const std::size_t size = indices.count;
-  kernels_.target_for(*commands.queue());
+  const Target& target = kernels_.target_for(*commands.queue());
   binding.declare_arrays(commands);
   if (size == 0) return;
 
   const std::string hazard = hazard_of(binding);
-  const Variant variant = hazard.empty() ? direct_variant(binding.arrays_are_disjoint()) : Variant::staged;
+  const Variant variant = hazard.empty() ? direct_variant(target, binding) : Variant::staged;
   KernelArguments staged;
   if (variant == Variant::staged) {
     staged = {buffer_argument(commands.scratch(code().dtype, size + 1)),

@@ -38,6 +38,7 @@ class Scan {
   enum class Variant {
     direct,           ///< Output statements run as the items become known.
     direct_disjoint,  ///< The same with `restrict`, which pays only if the output statement loads.
+    direct_in_place,  ///< The first again, for a call whose outputs replace its inputs, where that rules out look-back.
     staged,           ///< All items go to scratch memory, and a map then runs the output statements.
     direct_part,      ///< These two go on from the totals of earlier parts.
     staged_part,
@@ -47,6 +48,11 @@ class Scan {
   static bool is_part(Variant variant) { return variant >= Variant::direct_part; }
 
   Variant direct_variant(bool arrays_are_disjoint) const;
+  Variant direct_variant(const Target& target, const Binding& binding) const;
+  /// Whether an output statement may write what another snippet reads, if these two parameters are one array.
+  bool would_overwrite(std::size_t read, std::size_t written) const;
+  /// Whether a second group may read a tile while the first is at work on it.
+  bool may_read_twice(Variant variant) const;
   bool needs_last_item(Variant variant) const;
   ScanMethod method(const Target& target, Variant variant) const;
   const FittedProgram& program(const Target& wanted, Variant variant, Dispatch dispatch = Dispatch::plain) const;

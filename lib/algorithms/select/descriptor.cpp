@@ -38,8 +38,9 @@ Workload select_workload(const TuningCase& tried) {
 Knobs select_knobs(const Target& target) {
   if (target.strategy == Strategy::cpu) return {knob::cpu_groups()};
   const Knob rows = knob::items({1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 28, 32});
-  if (target.strategy == Strategy::gpu_portable) return {knob::group_size(), rows, knob::groups_per_unit()};
-  return {knob::group_size(), rows, knob::window(), knob::prefetch()};
+  Knobs knobs{knob::group_size(), rows};
+  if (target.strategy == Strategy::gpu_portable) knobs.push_back(knob::groups_per_unit());
+  return knob::with_look_back(std::move(knobs), target);
 }
 
 Descriptor describe_select() {

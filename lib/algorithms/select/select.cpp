@@ -1,7 +1,6 @@
 #include "algorithms/select/select.hpp"
 
 #include "algorithms/select/policy.hpp"
-#include "primitives/blocks.hpp"
 #include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
@@ -16,8 +15,7 @@ Recipe Selector::make_recipe(const Target& target) const {
   recipe.parameters.push_back({"global cls_element*", "cls_rejected"});
   recipe.parameters.push_back({"global " + index_type_of(code()).name() + '*', "cls_out_count"});
   recipe.define("CLS_PARTITION", selection_ == Selection::partition);
-  if (target.strategy == Strategy::gpu_single_pass) {
-    add_tile_states(recipe);
+  if (sieve_.looks_back(target)) {
     recipe.add_kernels("select/single_pass.cl", {"tiles"});
   } else if (target.strategy == Strategy::gpu_portable) {
     recipe.add_kernels("select/two_pass.cl", {"test", "move"});
@@ -30,7 +28,7 @@ Recipe Selector::make_recipe(const Target& target) const {
 void Selector::launch_kernels(const Launcher& launch, const Binding& binding) const {
   const DType& count_type = count_type_of(code());
   const Strategy strategy = launch.program().target.strategy;
-  if (strategy == Strategy::gpu_single_pass)
+  if (sieve_.looks_back(launch.program().target))
     return launch("tiles", launch.groups_for(launch.tiles()), launch.tile_states(launch.tiles(), count_type),
                   sieve_.streams().tiles_ahead(launch, binding));
   const Array masks = strategy == Strategy::cpu

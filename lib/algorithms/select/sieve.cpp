@@ -6,6 +6,7 @@
 #include "core/limits.hpp"
 #include "core/types.hpp"
 #include "primitives/index_type.hpp"
+#include "primitives/look_back.hpp"
 #include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
@@ -47,7 +48,8 @@ Sieve::Sieve(const UserCode& code, Selection selection, const Effects& other_eff
       selection_(selection),
       test_effects_(effects_of_test(code, selection)),
       accesses_(accesses_by(both_effects(test_effects_, other_effects))),
-      streams_(code, both_effects(test_effects_, other_effects)) {
+      streams_(code, both_effects(test_effects_, other_effects)),
+      is_repeatable_(are_repeatable(both_effects(test_effects_, other_effects))) {
   if (selection_ == Selection::unique)
     require_small(code.name, "elements to compare", element_type().size(), largest_held);
 }
@@ -63,6 +65,8 @@ Hook Sieve::test_hook() const {
   return hook.evaluate("return !", test).write("  }");
 }
 
+bool Sieve::looks_back(const Target& target) const { return detail::looks_back(target, is_repeatable_); }
+
 Recipe Sieve::begin_recipe(const Target& target, const Policy& policy) const {
   // In its own type, an element is loaded once for the test and the move. A device may have no variables of these.
   const bool is_storage_only = element_type().kind() == Kind::boolean || element_type().name() == "half";
@@ -76,7 +80,10 @@ Recipe Sieve::begin_recipe(const Target& target, const Policy& policy) const {
   recipe.define("CLS_INPUT", array_expression(0));
   recipe.define("CLS_KEEPS_FIRST", selection_ == Selection::unique);
   recipe.define("CLS_COUNT", count_type_of(code_).name());
-  if (target.strategy == Strategy::gpu_single_pass) streams_.add_to(recipe);
+  if (looks_back(target)) {
+    streams_.add_to(recipe);
+    add_look_back(recipe, target);
+  }
   if (target.strategy == Strategy::cpu) {
     recipe.add_kernels("select/sieve_cpu.cl", {"test"});
   } else {

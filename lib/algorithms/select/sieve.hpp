@@ -57,6 +57,8 @@ class Sieve {
 
   const DType& element_type() const { return code_.parameters.front().dtype; }
   const Streams& streams() const { return streams_; }
+  /// Whether the algorithm takes one pass there.
+  bool looks_back(const Target& target) const;
   /// With the sieve's templates, and the first parameter for results: `cls_kept`. Under `cpu` it has the kernel `test`.
   Recipe begin_recipe(const Target& target, const Policy& policy) const;
   /// Checks the arguments. The indices are those of `ary`, within the counts of the arrays that the test uses.
@@ -70,6 +72,7 @@ class Sieve {
   Effects test_effects_;
   std::vector<Access> accesses_;
   Streams streams_;
+  bool is_repeatable_;
 };
 
 }  // namespace clsplice::detail

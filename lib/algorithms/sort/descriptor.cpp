@@ -25,9 +25,7 @@ Knobs radix_knobs(const Target& target) {
   Knobs knobs{knob::group_size({32, 64, 128, 256, 288, 320, 384, 448, 512, 768, 1024}),
               knob::items(knob::every_other(3, 63)),  // PoCL 3.1 miscompiles a single row.
               knob::groups_per_unit()};
-  if (target.strategy == Strategy::gpu_single_pass)
-    knobs.insert(knobs.end(), {knob::window(knob::doubling(1, 16)), knob::prefetch()});
-  return knobs;
+  return knob::with_look_back(std::move(knobs), target, knob::window(knob::doubling(1, 16)));
 }
 
 Knobs few_keys_knobs(const Target& target) {

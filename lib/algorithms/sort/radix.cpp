@@ -3,7 +3,7 @@
 #include "algorithms/sort/policy.hpp"
 #include "algorithms/sort/radix_cpu.hpp"
 #include "core/check.hpp"
-#include "primitives/blocks.hpp"
+#include "primitives/look_back.hpp"
 
 namespace clsplice::detail {
 namespace {
@@ -30,6 +30,7 @@ void launch_onesweep(const Launcher& prepare, const Launcher& launch, std::size_
   const Array control = launch.scratch(dtype_of<cl_ulong>(), states_at + tiles * bins_of(policy) / 2);
   prepare("reset", ceil_div(states_at, policy.group_size), control, states_at);
   prepare("count", launch.groups(), control, states_at);
+  if (falls_back(launch.program().target)) prepare("plan", passes, control);
   for (std::size_t pass = 0; pass < passes; ++pass) {
     for (std::size_t portion = 0; portion < portions; ++portion) {
       const std::size_t first = portion * portion_tiles;
@@ -40,7 +41,7 @@ void launch_onesweep(const Launcher& prepare, const Launcher& launch, std::size_
 }
 
 bool goes_by_shares(const Target& target, const Policy& policy) {
-  return target.strategy == Strategy::gpu_portable ||
+  return !looks_back(target, /*may_read_twice=*/true) ||
          (bins_of(policy) == policy.group_size && target.device.has(Quirk::miscompiles_small_sweeps));
 }
 
@@ -49,9 +50,9 @@ void add_gpu_kernels(Recipe& recipe, const Target& target, const RadixForm& form
   if (goes_by_shares(target, recipe.policy)) {
     recipe.add_kernels("sort/three_pass.cl", {"count", "scan", "move"});
   } else {
-    recipe.define("CLS_WINDOW", recipe.policy.window);
-    recipe.add_kernels("primitives/clear.cl", {"reset"});
+    add_look_back(recipe, target);
     recipe.add_kernels("sort/onesweep.cl", {"count", "sweep"});
+    if (falls_back(target)) recipe.add_kernels("sort/onesweep.cl", {"plan"});
   }
   const Policy few = few_keys_policy(target, form.key.dtype().size());
   recipe.define("CLS_FEW", few.longest);
@@ -77,9 +78,11 @@ Policy radix_policy(const Target& target, std::size_t key_size, std::size_t payl
   const auto bins = [](const Policy& tried) { return std::min(bins_of(tried), std::bit_floor(tried.group_size)); };
   const std::size_t widest = std::max(key_size, is_gathered(payload_size) ? sizeof(cl_ushort) : payload_size);
   policy = within_local_memory(policy, target.device, widest, [&](const Policy& tried) {
-    constexpr std::size_t smallest_sub_group = 16;
+    const std::size_t smallest_sub_group =
+        target.sub_group_size == 0 ? 16 : std::min<std::size_t>(target.sub_group_size, 16);
     const std::size_t counters = ceil_div(tried.group_size, smallest_sub_group) * bins(tried) * sizeof(cl_uint);
-    return std::max(tried.tile_size() * widest, counters) + (bins(tried) + tried.group_size) * count_size;
+    return std::max(tried.tile_size() * widest, counters) + (bins(tried) + tried.group_size) * count_size +
+           (falls_back(target) ? bins(tried) * sizeof(cl_uint) : 0);
   });
   if (policy.group_size == 1)
     refuse("{} cannot run a sort's GPU kernels, which need two work-items in a group", target.device.name);

@@ -64,6 +64,9 @@ Target ContextState::target_for(cl_device_id device) const {
   const DeviceFacts& facts = facts_of(device);
   if (!facts.unfitness.empty()) refuse("{} cannot be used: {}", facts.name, facts.unfitness);
   Target target{facts, choose_strategy(facts, settings.forced_strategy())};
+  if (facts.sub_groups.likely_size != 0 && target.strategy != Strategy::cpu)
+    target.sub_group_size = settings.sub_group_size().value_or(facts.sub_groups.likely_size);
+  target.stalls = settings.stalls();
   target.tuning = tunings.find(target).tuning;
   return target;
 }

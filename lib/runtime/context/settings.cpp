@@ -7,7 +7,11 @@
 
 namespace clsplice::detail {
 
-Settings::Settings() : dump_dir_(environment("CLSPLICE_DUMP_DIR")), disk_cache_(DiskCache::from_environment()) {
+Settings::Settings()
+    : sub_group_size_(parse_sub_group_size(environment("CLSPLICE_SUB_GROUP"))),
+      stalls_(parse_stalls(environment("CLSPLICE_STALLS"))),
+      dump_dir_(environment("CLSPLICE_DUMP_DIR")),
+      disk_cache_(DiskCache::from_environment()) {
   set_record_path(environment("CLSPLICE_RECORD"));
   if (const std::string strategy = environment("CLSPLICE_STRATEGY"); !strategy.empty()) {
     forced_strategy_ = parse_strategy(strategy);

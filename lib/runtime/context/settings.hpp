@@ -11,6 +11,7 @@
 
 #include "clsplice/disk_cache.hpp"
 #include "clsplice/runtime.hpp"
+#include "core/stalls.hpp"
 
 namespace clsplice::detail {
 
@@ -21,6 +22,9 @@ class Settings {
 
   std::optional<Strategy> forced_strategy() const { return copy_of(forced_strategy_); }
   void force_strategy(std::optional<Strategy> strategy) { assign(forced_strategy_, strategy); }
+
+  std::optional<std::size_t> sub_group_size() const { return sub_group_size_; }
+  const Stalls& stalls() const { return stalls_; }
 
   std::filesystem::path dump_dir() const { return copy_of(dump_dir_); }
   void set_dump_dir(const std::filesystem::path& directory) { assign(dump_dir_, directory); }
@@ -55,6 +59,8 @@ class Settings {
 
   mutable std::mutex mutex_;
   std::optional<Strategy> forced_strategy_;
+  std::optional<std::size_t> sub_group_size_;
+  Stalls stalls_;
   std::filesystem::path dump_dir_;
   DiskCache disk_cache_;
   std::filesystem::path record_path_;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "codegen/analysis/effects.hpp"
+#include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "runtime/memory/storage.hpp"
 #include "runtime/programs/type_probe.hpp"
@@ -39,6 +40,16 @@ void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
   require(code.dtype);
   for (const Parameter& parameter : code.parameters) require(parameter.dtype);
   for (const NamedType& other : code.other_types) require(other.dtype);
+}
+
+/// The recipe's, unless a kernel that may rely on that has another.
+std::size_t built_sub_group_size(const Recipe& recipe, const std::vector<Kernel>& kernels, const DeviceFacts& device) {
+  for (const Kernel& kernel : kernels) {
+    if (recipe.sub_group_size == 0 || kernel.group_size() != recipe.policy.group_size) continue;
+    const std::size_t size = sub_group_size_of(kernel.handle(), device.id, kernel.group_size());
+    if (size != recipe.sub_group_size) return size;
+  }
+  return recipe.sub_group_size;
 }
 
 }  // namespace
@@ -128,10 +139,20 @@ FittedProgram KernelSet::build_to_fit(const Target& wanted, Dispatch dispatch, c
   for (;;) {
     Recipe recipe = make_recipe(target);
     recipe.dispatch = dispatch;
+    if (recipe.sub_group_size != 0 && !includes_template(recipe.templates, "base/vendor_sub_groups.cl"))
+      recipe.sub_group_size = 0;
     const std::shared_ptr<const Program> program = state_.programs.get(code_, recipe, wanted.device);
     const std::vector<Kernel>& kernels = program->kernels;
     const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });
-    if (unfit == kernels.end()) return {program, target, recipe.policy, recipe.entry_points};
+    if (unfit == kernels.end()) {
+      const std::size_t built = built_sub_group_size(recipe, kernels, limits);
+      if (built == recipe.sub_group_size) return {program, target, recipe.policy, recipe.entry_points};
+      // The compiler may choose yet another size for the next source, so only one is tried.
+      target.sub_group_size = target.sub_group_size == wanted.sub_group_size && is_usable_sub_group(built) ? built : 0;
+      state_.settings.log("{}: its sub-groups have {} work-items, not {}; trying {}", code_.name, built,
+                          recipe.sub_group_size, target.sub_group_size);
+      continue;
+    }
     const std::string lack = fmt::format("{} has groups of {} and {} bytes of local memory, but {} allows it {} and {}",
                                          unfit->name(), unfit->group_size(), unfit->local_bytes(), limits.name,
                                          unfit->group_limit(), wanted.device.local_memory);

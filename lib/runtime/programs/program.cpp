@@ -19,11 +19,19 @@ struct Compiled {
   std::string log{};  ///< If it failed.
 };
 
+bool has_users_code(const UserCode& code) {
+  return !code.snippets.empty() || !code.preamble.empty() || !code.arguments.empty() ||
+         !code.options.for_driver.empty();
+}
+
 template <class MakeProgram>
 Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
   const int attempts = request.device.has(Quirk::fails_racing_builds) ? 5 : 1;
   // Drivers count warnings on the process's own output.
-  const std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device);
+  std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device);
+  // Another version of the language could change what a user's code means.
+  if (request.recipe.sub_group_size != 0 && !has_users_code(request.code))
+    options += request.device.sub_groups.language;
   for (int attempt = 1;; ++attempt) {
     Compiled compiled{cl::Program(make_program())};
     compiled.status = clBuildProgram(compiled.program(), 1, &request.device.id, options.c_str(), nullptr, nullptr);
@@ -78,6 +86,7 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.templates.insert(recipe.templates.begin(), "base/entry.cl");
   recipe.define("CLS_IS_COUNTED", recipe.dispatch == Dispatch::counted);
   recipe.define("CLS_RUNS_IF_EMPTY", recipe.runs_if_empty);
+  recipe.define("CLS_SUB_GROUP_SIZE", recipe.sub_group_size);
   recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX);
   recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs));
   recipe.define("CLS_MISPLACES_BARRIERS", device.has(Quirk::misplaces_barriers));
@@ -85,6 +94,7 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.define("CLS_REPEATS_LONE_ITEMS", device.has(Quirk::repeats_lone_work_items));
   recipe.define("CLS_NEEDS_EVEN_LOOPS", device.has(Quirk::miscompiles_uneven_loops));
   recipe.define("CLS_STARTS_IN_ORDER", device.has(Quirk::starts_groups_in_order));
+  recipe.define("CLS_VOLATILE_IS_ATOMIC", device.has(Quirk::has_atomic_volatiles));
   recipe.define("CLS_NVIDIA_GENERATION", device.nvidia_generation);
   if (device.has(Quirk::loses_values_after_loops)) {
     // With a second exit, which is never taken, the compiler must save a loop's variables where a work-item leaves.
