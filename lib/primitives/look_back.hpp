@@ -14,7 +14,8 @@ inline bool are_repeatable(const Effects& effects) {
 /// Whether look-back on this target waits only for a while, and then reads a late tile itself. That takes nothing but
 /// atomics on single words, whose order does not matter.
 inline bool falls_back(const Target& target) {
-  return target.strategy == Strategy::gpu_portable && target.device.has_long_atomics;
+  return target.strategy == Strategy::gpu_portable && target.device.has_long_atomics &&
+         !target.device.has(Quirk::cuts_long_loops);
 }
 
 /// `may_read_twice`: the snippets that read a tile are repeatable, and the launch writes nothing that they read.

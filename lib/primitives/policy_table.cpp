@@ -17,25 +17,20 @@ DeviceClass class_of(const Target& target) {
   return target.device.vendor == Vendor::intel ? DeviceClass::intel_gpu : DeviceClass::other_gpu;
 }
 
-/// The class whose rows these devices take.
-DeviceClass class_in(std::span<const PolicyRow> rows, DeviceClass devices) {
-  if (std::ranges::count(rows, devices, &PolicyRow::devices) != 0) return devices;
-  if (devices == DeviceClass::nvidia_portable) return DeviceClass::nvidia;
-  return devices == DeviceClass::amd || devices == DeviceClass::intel_gpu ? DeviceClass::other_gpu : devices;
+/// The class whose rows these devices take for an element of that size.
+DeviceClass class_in(std::span<const PolicyRow> rows, DeviceClass devices, std::size_t size) {
+  const auto has_row = [&](const PolicyRow& row) { return row.devices == devices && row.element_size == size; };
+  if (devices == DeviceClass::nvidia_portable)
+    return std::ranges::any_of(rows, has_row) ? devices : DeviceClass::nvidia;
+  const bool is_guessed = devices == DeviceClass::amd || devices == DeviceClass::intel_gpu;
+  return is_guessed && std::ranges::count(rows, devices, &PolicyRow::devices) == 0 ? DeviceClass::other_gpu : devices;
 }
 
 }  // namespace
 
 PolicyRow PolicyTable::row(const Target& target, std::size_t element_size) const {
   const std::size_t size = std::clamp(std::bit_ceil(element_size), least_size, most_size);
-  PolicyRow found{class_in(rows, class_of(target)), size, {}};
-  if (const std::string lab = environment(("LAB_" + std::string(name)).c_str()); !lab.empty()) {
-    Policy& q = found.policy;
-    std::sscanf(lab.c_str(), "%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu,%zu", &q.group_size, &q.items,
-                &q.groups_per_unit, &q.window, &q.prefetch_per_unit, &q.digit_bits, &q.accumulators, &q.batch, &q.steps,
-                &q.unroll, &q.capacity, &q.longest);
-    return found;
-  }  // LAB
+  PolicyRow found{class_in(rows, class_of(target), size), size, {}};
   if (target.tuning && target.tuning->policies.contains({name, size}))
     return {found.devices, size, target.tuning->policies.at({name, size})};
   for (const PolicyRow& row : rows) {

@@ -6,27 +6,24 @@
 // cls_prefetch: starts to bring the cache line at an address into the cache that all groups share.
 
 #if CLS_VOLATILE_IS_ATOMIC
-#define CLS_DEFINE_PEEK_AND_POST(bits, type, prefix)                           \
-  CLS_INLINE type cls_peek##bits(volatile global type* word) { return *word; } \
-  CLS_INLINE void cls_post##bits(volatile global type* word, type value) { *word = value; }
-#else  // OpenCL 1.2 has no atomic load or store.
-#define CLS_DEFINE_PEEK_AND_POST(bits, type, prefix)                                           \
-  CLS_INLINE type cls_peek##bits(volatile global type* word) { return prefix##_add(word, 0); } \
-  CLS_INLINE void cls_post##bits(volatile global type* word, type value) { prefix##_xchg(word, value); }
-#endif
-
-#if !CLS_VOLATILE_IS_ATOMIC && (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device))
+CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
+CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
+#elif __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device)
 CLS_INLINE uint cls_peek32(volatile global uint* word) {
   return atomic_load_explicit((volatile global atomic_uint*)word, memory_order_relaxed, memory_scope_device);
 }
 CLS_INLINE void cls_post32(volatile global uint* word, uint value) {
   atomic_store_explicit((volatile global atomic_uint*)word, value, memory_order_relaxed, memory_scope_device);
 }
-#else
-CLS_DEFINE_PEEK_AND_POST(32, uint, atomic)
+#else  // OpenCL 1.2 has no atomic load or store.
+CLS_INLINE uint cls_peek32(volatile global uint* word) { return atomic_add(word, 0); }
+CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg(word, value); }
 #endif
+
 #ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
-CLS_DEFINE_PEEK_AND_POST(, ulong, atom)
+CLS_INLINE ulong cls_peek(volatile global ulong* word) { return CLS_VOLATILE_IS_ATOMIC ? *word : atom_add(word, 0); }
+// Many groups watch each of these words, and on an H100 a plain store then makes a scan up to a fifth slower.
+CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
 #endif
 
 #if CLS_PTX

@@ -18,15 +18,28 @@ CLS_INLINE uint cls_transpose(local cls_squares unused, uint bits) {
   return bits;
 }
 #else
-typedef uint cls_squares[CLS_WORDS_IN_ROW][CLS_WORD_BITS];
+#if CLS_WORD_BITS == 32
+typedef uint cls_column;
+#elif CLS_WORD_BITS == 16
+typedef ushort cls_column;
+#else
+typedef uchar cls_column;
+#endif
+
+// Eight columns share a *band* of eight words. Its word k has their bytes from the rows k, k + 8 and so on, so that one
+// shift and one mask move a bit of each of those rows.
+typedef cls_column cls_squares[CLS_WORDS_IN_ROW][sizeof(cls_column)][8] __attribute__((aligned(16)));
 
 CLS_INLINE uint cls_transpose(local cls_squares squares, uint bits) {
   const uint square = get_local_id(0) / CLS_WORD_BITS, own = get_local_id(0) % CLS_WORD_BITS;
-  squares[square][own] = bits;
+#pragma unroll
+  for (int band = 0; band < (int)sizeof(cls_column); ++band)
+    ((local uchar*)&squares[square][band][own % 8])[own / 8] = bits >> 8 * band;
   barrier(CLK_LOCAL_MEM_FENCE);
   uint column = 0;
 #pragma unroll
-  for (int row = 0; row < CLS_WORD_BITS; ++row) column |= (squares[square][row] >> own & 1) << row;
+  for (int k = 0; k < (CLS_WORD_BITS < 8 ? CLS_WORD_BITS : 8); ++k)
+    column |= (squares[square][own / 8][k] >> own % 8 & 0x01010101u) << k;
   return column;
 }
 #endif

@@ -9,9 +9,10 @@ target_link_libraries(clsplice-impostor PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 set_target_properties(clsplice-impostor PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 clsplice_enable_warnings(clsplice-impostor)
 
-target_sources(clsplice-stress-tests PRIVATE played_test.cpp narrow_values_test.cpp quirks_test.cpp)
+target_sources(clsplice-stress-tests PRIVATE played_test.cpp narrow_values_test.cpp quirks_test.cpp sub_groups_test.cpp)
 
 clsplice_add_test(quirks COMMAND clsplice-stress-tests --test-suite=quirks)
+clsplice_add_test(sub-groups COMMAND clsplice-stress-tests --test-suite=sub-groups)
 clsplice_add_test(played/gpu-single-pass COMMAND clsplice-stress-tests --test-suite=played
   ENVIRONMENT CLSPLICE_STRATEGY=gpu-single-pass)
 clsplice_add_test(played-pair COMMAND clsplice-stress-tests --test-suite=played-pair

@@ -71,8 +71,11 @@ bool is_listed_first(cl_device_id device) {
 
 std::string extensions_of(cl_device_id device) {
   std::string list = real_list<char>(REAL(clGetDeviceInfo), device, cl_device_info{CL_DEVICE_EXTENSIONS}).data();
-  const std::string_view fp64 = "cl_khr_fp64";
-  if (plays(trait::no_fp64) && list.find(fp64) != std::string::npos) list.erase(list.find(fp64), fp64.size());
+  const auto hide = [&](std::string_view name) {
+    if (const std::size_t at = list.find(name); at != std::string::npos) list.erase(at, name.size());
+  };
+  if (plays(trait::no_fp64)) hide("cl_khr_fp64");
+  if (plays(trait::bare_sub_groups)) hide("cl_intel_required_subgroup_size");
   if (plays(trait::fp16)) list += " cl_khr_fp16";
   if (plays(trait::nvidia)) list += " cl_nv_compiler_options";
   return list;
@@ -146,8 +149,15 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts, const size_t* sizes,
                                      cl_int* status) {
-  if (!plays(trait::no_fp64)) return REAL(clCreateProgramWithSource)(context, count, texts, sizes, status);
-  std::string source = "#undef cl_khr_fp64\n#define double this_device_has_no_double\n#line 1\n";
+  std::string source;
+  if (plays(trait::no_fp64)) source += "#undef cl_khr_fp64\n#define double this_device_has_no_double\n";
+  if (plays(trait::bare_sub_groups)) {
+    for (const char* name :
+         {"khr_subgroup_shuffle", "khr_subgroup_ballot", "intel_subgroups", "intel_required_subgroup_size"})
+      source.append("#undef cl_").append(name) += '\n';
+  }
+  if (source.empty()) return REAL(clCreateProgramWithSource)(context, count, texts, sizes, status);
+  source += "#line 1\n";
   for (cl_uint k = 0; k < count; ++k)
     source.append(texts[k], sizes != nullptr && sizes[k] != 0 ? sizes[k] : std::strlen(texts[k]));
   const char* text = source.c_str();

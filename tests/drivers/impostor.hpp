@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+
+#include "scoped_variable.hpp"
 
 namespace clsplice::test {
 
@@ -27,6 +28,8 @@ inline constexpr std::string_view refuses_null = "refuses-null";  ///< As clvk d
 inline constexpr std::string_view no_fp64 = "no-fp64";            ///< Nor exact division, as Intel's Iris Xe.
 inline constexpr std::string_view frees_queues = "frees-queues";  ///< Though their events live, as ROCm does.
 inline constexpr std::string_view binary_slots = "binary-slots";  ///< A program has one for each device.
+/// As ROCm's: no shuffles, no ballots, and no way to ask for a size.
+inline constexpr std::string_view bare_sub_groups = "bare-sub-groups";
 inline constexpr std::string_view first_is_old = "first-is-old";
 inline constexpr std::string_view first_is_embedded = "first-is-embedded";
 
@@ -37,17 +40,17 @@ inline constexpr std::string_view llvmpipe = "llvmpipe";
 
 }  // namespace trait
 
-/// For as long as it lives. Make contexts after it, and only while no other thread runs.
-class Impostor {
+/// For as long as it lives.
+class Impostor : ScopedVariable {
  public:
-  Impostor(std::initializer_list<std::string_view> traits) {
+  Impostor(std::initializer_list<std::string_view> traits) : ScopedVariable(traits_variable, listed(traits)) {}
+
+ private:
+  static std::string listed(std::initializer_list<std::string_view> traits) {
     std::string list;
     for (const std::string_view each : traits) (list += each) += ',';
-    setenv(traits_variable, list.c_str(), /*replace=*/1);
+    return list;
   }
-  Impostor(const Impostor&) = delete;
-  Impostor& operator=(const Impostor&) = delete;
-  ~Impostor() { unsetenv(traits_variable); }
 };
 
 }  // namespace clsplice::test

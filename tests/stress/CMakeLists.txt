@@ -9,6 +9,7 @@ target_link_libraries(clsplice-stress-tests PRIVATE ${CMAKE_DL_LIBS})
 add_subdirectory(pyopencl EXCLUDE_FROM_ALL)
 
 clsplice_add_test(kills COMMAND clsplice-stress-tests --test-suite=kills)
+clsplice_add_test(stalls THOROUGH COMMAND clsplice-stress-tests --test-suite=stalls ENVIRONMENT POCL_MAX_PTHREAD_COUNT=8)
 clsplice_add_test(faults+threads/gpu-single-pass COMMAND clsplice-stress-tests --test-suite=faults,threads
   ENVIRONMENT CLSPLICE_STRATEGY=gpu-single-pass)
 clsplice_add_test(properties/gpu-single-pass COMMAND clsplice-stress-tests --test-suite=properties

@@ -94,7 +94,7 @@ RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers
     if (row.only_fastest_peers && !peer.is_fastest) continue;
     if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial)});
   }
-  if (row.work.starts_with(small_group)) {
+  if (row.has_raw_peer) {
     contenders.push_back({raw_name, raw_trial(problem, queue, /*makes_event=*/false)});
     contenders.push_back({raw_with_event_name, raw_trial(problem, queue, /*makes_event=*/true)});
   }

@@ -1,10 +1,20 @@
-// Hand-written kernels for the small rows, as the least that such a launch can cost.
+// Hand-written kernels for the short rows, as the least that such a launch can cost.
 // sum and scan run as one group of GROUP work-items, with N / GROUP floats each. GROUP is 1 on a CPU.
 #define ITEMS (N / GROUP)
 
 kernel void axpy(global const float* x, global float* y, float s) {
   const size_t i = get_global_id(0);
   y[i] += s * x[i];
+}
+
+// For more than a few groups' worth: four elements for each work-item.
+kernel void long_axpy(global const float* restrict x, global float* restrict y, float s) {
+  const size_t i = get_global_id(0);
+  if (4 * i + 4 <= N) {
+    ((global float4*)y)[i] += s * ((global const float4*)x)[i];
+  } else {
+    for (size_t k = 4 * i; k < N; ++k) y[k] += s * x[k];
+  }
 }
 
 kernel void sum(global const float* x, global float* out) {
@@ -20,6 +30,7 @@ kernel void sum(global const float* x, global float* out) {
   if (lane == 0) *out = totals[0];
 }
 
+#if ITEMS <= 1024
 kernel void scan(global const float* x, global float* out) {
   local float totals[GROUP];
   const int lane = get_local_id(0);
@@ -35,3 +46,4 @@ kernel void scan(global const float* x, global float* out) {
   }
   for (int k = 0; k < ITEMS; ++k) out[lane * ITEMS + k] = before + items[k];
 }
+#endif

@@ -42,8 +42,10 @@ RawKernel::RawKernel(const cl::CommandQueue& queue, Operation operation, std::si
   const std::string options = "-DN=" + std::to_string(size) + " -DGROUP=" + std::to_string(group);
   const cl::Program program(clsplice::context_of(queue), std::string(raw_source));
   if (program.build(options.c_str()) != CL_SUCCESS) throw std::runtime_error("the hand-written kernels do not build");
-  kernel_ = cl::Kernel(program, name_of(operation));
-  work_items_ = is_axpy_ ? size : group;
+  constexpr std::size_t long_group = 1024;  // In elements.
+  const bool is_long = is_axpy_ && size > long_group;
+  kernel_ = cl::Kernel(program, is_long ? "long_axpy" : name_of(operation));
+  work_items_ = is_long ? (size / long_group + 1) * (long_group / 4) : is_axpy_ ? size : group;
 }
 
 cl::Event RawKernel::launch(const cl::Buffer& x, const cl::Buffer& out, bool makes_event) const {

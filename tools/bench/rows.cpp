@@ -110,6 +110,10 @@ std::vector<Row> all_rows(std::size_t size, bool is_on_cpu) {
     const std::size_t smaller = std::size_t{1} << log2_size;
     if (smaller < size) add(fmt::format("2^{}: ", log2_size), main_rows(smaller), with_fastest_peers);
   }
+  if (constexpr std::size_t million = 1'000'003; million < size) {
+    add("10^6 + 3: ", main_rows(million), with_fastest_peers,
+        [](Row& row) { row.has_raw_peer = row.operation == Operation::axpy; });
+  }
   for (const Element element : {Element::u8, Element::u64, Element::u32x4}) {
     const std::size_t bytes = size_of(element);
     add(fmt::format("{}-byte: ", bytes), main_rows(std::min(size, size * 4 / bytes), element, element));
@@ -124,7 +128,7 @@ std::vector<Row> all_rows(std::size_t size, bool is_on_cpu) {
   add("keys: ", sort_rows(size), with_fastest_peers);
   add("other: ", other_rows(size));
   add("fill: ", fill_rows(size, is_on_cpu));
-  add(small_group, small_rows());
+  add("small: ", small_rows(), [](Row& row) { row.has_raw_peer = true; });
   add("top-k: ", top_k_rows(is_on_cpu));
   return all;
 }

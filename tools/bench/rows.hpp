@@ -19,13 +19,12 @@ struct Row {
   bool only_fastest_peers = false;  ///< The others add nothing, or take seconds for each sort on a CPU.
   std::size_t segments = 0;         ///< Of a top-k.
   std::size_t k = 0;
-  std::size_t capacity = 0;  ///< Of a counted call, whose peer is then the plain one.
+  std::size_t capacity = 0;   ///< Of a counted call, whose peer is then the plain one.
+  bool has_raw_peer = false;  ///< A hand-written kernel, as the least that a launch can cost.
 };
 
 /// Begins the names of the rows that the chart shows.
 inline constexpr std::string_view main_group = "main: ";
-/// These rows have a hand-written kernel beside them.
-inline constexpr std::string_view small_group = "small: ";
 
 /// `size` is that of the main rows.
 std::vector<Row> all_rows(std::size_t size, bool is_on_cpu);

@@ -22,7 +22,9 @@ inline constexpr PolicyTable merge_table{"merge", 4, 16, merge_rows};
 inline constexpr auto set_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 4}},
     {DeviceClass::nvidia, 4, {256, 31, 16, 96, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 9, 16}},
+    {DeviceClass::amd, 4, {256, 19, 16, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 15, 16, 64}},
+    {DeviceClass::other_gpu, 4, {256, 9, 16, 64}},
     {DeviceClass::gpu_on_cpu, 4, {32, 3, 2, 16, 4096}},
     {DeviceClass::short_loops, 4, {128, 5, 512}},
 });

@@ -8,14 +8,18 @@ namespace clsplice::detail {
 inline constexpr auto find_runs_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 32768, .groups_per_unit = 4}},
     {DeviceClass::nvidia, 4, {256, 32, 16, 64, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 12, 16}},
+    {DeviceClass::amd, 4, {256, 24, 16, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 16, 16, 64}},
+    {DeviceClass::other_gpu, 4, {256, 12, 16, 64}},
     {DeviceClass::gpu_on_cpu, 4, {64, 5, 2, 16, 4096}},
     {DeviceClass::short_loops, 4, {256, 5, 512}},
 });
 inline constexpr auto reduce_by_key_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 32768, .groups_per_unit = 4}},
     {DeviceClass::nvidia, 4, {256, 28, 16, 48, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 8, 16}},
+    {DeviceClass::amd, 4, {256, 12, 16, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 10, 16, 64}},
+    {DeviceClass::other_gpu, 4, {256, 8, 16, 64}},
     {DeviceClass::gpu_on_cpu, 4, {64, 5, 2, 16, 4096}},
     {DeviceClass::short_loops, 4, {256, 5, 512}},
 });

@@ -12,7 +12,9 @@ inline constexpr auto scan_rows = std::to_array<PolicyRow>({
     {DeviceClass::nvidia, 4, {256, 33, 0, 64, 24576}},
     {DeviceClass::nvidia, 8, {256, 21, 0, 64, 24576}},
     {DeviceClass::nvidia, 16, {256, 9, 0, 64, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 13}},
+    {DeviceClass::amd, 4, {256, 19, 0, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 15, 0, 64}},
+    {DeviceClass::other_gpu, 4, {256, 13, 0, 64}},
     {DeviceClass::gpu_on_cpu, 4, {64, 5, 0, 16, 4096}},
     {DeviceClass::short_loops, 4, {256, 7}},
 });
@@ -23,7 +25,10 @@ inline constexpr auto segmented_scan_rows = std::to_array<PolicyRow>({
     {DeviceClass::nvidia, 4, {256, 27, 0, 64, 12288}},
     {DeviceClass::nvidia, 8, {256, 19, 0, 64, 12288}},
     {DeviceClass::nvidia, 16, {256, 7, 0, 128, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 9}},
+    {DeviceClass::nvidia_portable, 4, {256, 29, 0, 64}},
+    {DeviceClass::amd, 4, {256, 15, 0, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 13, 0, 64}},
+    {DeviceClass::other_gpu, 4, {256, 9, 0, 64}},
     {DeviceClass::gpu_on_cpu, 4, {64, 5, 0, 16, 4096}},
     {DeviceClass::short_loops, 4, {256, 7}},
 });

@@ -12,7 +12,9 @@ inline constexpr auto select_rows = std::to_array<PolicyRow>({
     {DeviceClass::nvidia, 4, {256, 32, 16, 96, 24576}},
     {DeviceClass::nvidia, 8, {256, 18, 16, 64, 12288}},
     {DeviceClass::nvidia, 16, {128, 16, 16, 96, 24576}},
-    {DeviceClass::other_gpu, 4, {256, 10, 16}},
+    {DeviceClass::amd, 4, {256, 16, 16, 64}},
+    {DeviceClass::intel_gpu, 4, {256, 12, 16, 64}},
+    {DeviceClass::other_gpu, 4, {256, 10, 16, 64}},
     {DeviceClass::gpu_on_cpu, 4, {64, 5, 2, 16, 4096}},
     {DeviceClass::short_loops, 4, {256, 5, 512}},
 });
