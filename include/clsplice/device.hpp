@@ -12,7 +12,7 @@ namespace clsplice {
 /// Which family of kernels runs. The device picks one; CLSPLICE_STRATEGY or a Runtime overrides it.
 enum class Strategy {
   cpu,              ///< A work-item runs a long loop.
-  gpu_portable,     ///< Tiles in local memory; no group waits for another.
+  gpu_portable,     ///< Tiles in local memory; no group depends on the progress of another.
   gpu_single_pass,  ///< The same tiles, with look-back between groups.
 };
 

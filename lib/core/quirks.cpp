@@ -53,6 +53,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {pocl, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},
     {pocl_from_4, miscompiles_small_sweeps, "PoCL 7.1 miscompiles Onesweep if each work-item of a group has a bin"},
     {pocl_from_4, miscompiles_uneven_loops, "PoCL 7.1 may give all work-items the same turns of a group scan's loop"},
+    {pocl_from_4, miscompiles_ballots, "PoCL 7.1 ranks wrongly by a series of ballots between barriers"},
     {pocl_from_4, crashes_on_second_returns, "PoCL 7.1's compiler may crash on two returns before the first barrier"},
     {pocl_from_4, repeats_lone_work_items, "PoCL 7.1 may run code twice in a group of one that has a barrier"},
     {pocl_before_4, miscounts_kernel_users, "PoCL 3.1 aborts if a kernel's widest launch yet overlaps another"},

@@ -26,6 +26,7 @@ enum class Quirk {
   misplaces_barriers,
   miscompiles_small_sweeps,
   miscompiles_uneven_loops,
+  miscompiles_ballots,
   crashes_on_second_returns,
   repeats_lone_work_items,
   cuts_long_loops,
@@ -53,9 +54,9 @@ class Quirks {
   bool has(Quirk quirk) const { return (bits_ & bit_of(quirk)) != 0; }
 
  private:
-  static std::uint32_t bit_of(Quirk quirk) { return 1U << static_cast<unsigned>(quirk); }
+  static std::uint64_t bit_of(Quirk quirk) { return std::uint64_t{1} << static_cast<unsigned>(quirk); }
 
-  std::uint32_t bits_ = 0;
+  std::uint64_t bits_ = 0;
 };
 
 /// What tells one driver from another.

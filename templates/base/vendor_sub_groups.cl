@@ -49,7 +49,7 @@ CLS_INLINE uint cls_shuffle_up(uint word, uint distance) {
 CLS_INLINE uint cls_shuffle_xor(uint word, uint bits) { return CLS_SHUFFLE(word, get_sub_group_local_id() ^ bits); }
 #endif
 
-#ifdef cl_khr_subgroup_ballot
+#if defined(cl_khr_subgroup_ballot) && !CLS_MISCOMPILES_BALLOTS
 #define CLS_SUB_GROUP CLS_DEVICE_SUB_GROUP
 #define CLS_HAS_BALLOTS 1
 #if CLS_SUB_GROUP > 32

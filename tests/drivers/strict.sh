@@ -46,6 +46,17 @@ done
 for folder in cpu gpu look-back; do exits 0 compiles "$folder" "${spir[@]}"; done
 exits 0 compiles guarded "${spir[@]}" -w  # Its loop macros are for Mesa alone, whose compiler is Clang.
 exits 0 compiles gpu -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1 -Wno-gnu-auto-type
+
+# The device at hand may have no sub-groups, so a scan and a sort are told that it has. AMD's have only a barrier.
+mkdir "$work/sub-groups"
+for kernel in 'cls_scan_by_look_back' 'cls_sweep_tile'; do
+  sed 's/^#define CLS_SUB_GROUP_SIZE .*/#define CLS_SUB_GROUP_SIZE 64/' "$(grep -l "$kernel" "$work"/gpu/*.cl | head -1)" >"$work/sub-groups/$kernel.cl"
+done
+exits 0 compiles sub-groups "${spir[@]}" -cl-std=CL2.0
+exits 0 grep -l 'call.*sub_group_ballot' "$work"/sub-groups/*.ll
+exits 0 compiles sub-groups -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O1 -Wno-gnu-auto-type -cl-std=CL2.0
+exits 0 grep -l sub_group_barrier "$work"/sub-groups/*.s
+
 exits 0 compiles nvidia -target nvptx64-nvidia-nvcl -march=sm_50 -O1 -w -fasm -Xclang -cl-ext=+all \
   -Xclang -target-feature -Xclang +ptx63
 

@@ -26,6 +26,7 @@ TEST_CASE("the blocks work in sub-groups of every size") {
   if (!has_sub_groups()) return;
   for (const int size : {4, 8, 16, 32, 64}) {
     CAPTURE(size);
+    if (!is_long_run() && size != 4 && size != 64) continue;  // The other suites run with 16.
     const ScopedVariable wanted("CLSPLICE_SUB_GROUP", std::to_string(size));
     const FreshContextFixture fresh;
     check_blocks(fresh);

@@ -29,15 +29,17 @@ for planted in 'race:data race' 'overrun:Invalid write' 'unset:uninitialized val
   shows "${planted#*:}" && shows "$findings"
 done
 
-# runs_clean STRATEGY LENGTH [OPTION...]
+# runs_clean STRATEGY LENGTH [OPTION...]: the exercises that $only lists, or all.
 runs_clean() {
   echo "oclgrind: $*"
-  exits 0 env CLSPLICE_STRATEGY="$1" CLSPLICE_STRESS_LENGTH="$2" "${oclgrind[@]}" --max-errors 5 "${@:3}" "$program" --test-suite=kernels
+  exits 0 env CLSPLICE_STRATEGY="$1" CLSPLICE_STRESS_LENGTH="$2" "${oclgrind[@]}" --max-errors 5 "${@:3}" "$program" --test-suite=kernels --subcase="${only-*}"
   lacks "$findings" && shows 'test cases: +1 \| +1 passed'
 }
 
 runs_clean gpu-single-pass 400
+only='scan,partition,sort,reduce_by_key,set operations' CLSPLICE_STALLS=xt.x runs_clean gpu-portable 1400
 [[ -v CLSPLICE_STRESS ]] || exit 0
+CLSPLICE_STALLS=xt.x runs_clean gpu-portable 1400
 runs_clean cpu 8300 --compute-units 3
 runs_clean gpu-portable 1400 --compute-units 2
 runs_clean gpu-single-pass 1400 --compute-units 5 --max-wgsize 16

@@ -93,6 +93,7 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.define("CLS_NEEDS_EARLY_BARRIER", device.has(Quirk::crashes_on_second_returns));
   recipe.define("CLS_REPEATS_LONE_ITEMS", device.has(Quirk::repeats_lone_work_items));
   recipe.define("CLS_NEEDS_EVEN_LOOPS", device.has(Quirk::miscompiles_uneven_loops));
+  recipe.define("CLS_MISCOMPILES_BALLOTS", device.has(Quirk::miscompiles_ballots));
   recipe.define("CLS_STARTS_IN_ORDER", device.has(Quirk::starts_groups_in_order));
   recipe.define("CLS_VOLATILE_IS_ATOMIC", device.has(Quirk::has_atomic_volatiles));
   recipe.define("CLS_NVIDIA_GENERATION", device.nvidia_generation);
