@@ -38,11 +38,11 @@ SubGroups query_sub_groups(cl_device_id device, std::string_view extensions) {
     return {};
   if (!has("cl_khr_subgroups") && !has("cl_intel_subgroups") && number(CL_DEVICE_MAX_NUM_SUB_GROUPS) == 0) return {};
 
-  SubGroups found{.likely_size = 32};
+  SubGroups found{.likely_size = 32, .can_require_size = has("cl_intel_required_subgroup_size")};
   if (text(CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 2.0") found.language = " -cl-std=CL2.0";
   if (text(CL_DEVICE_VERSION) >= "OpenCL 3.0") found.language = " -cl-std=CL3.0";
   if (has("cl_amd_device_attribute_query")) found.likely_size = number(wavefront_width_amd);
-  if (has("cl_intel_required_subgroup_size")) {
+  if (found.can_require_size) {
     // All of Intel's GPUs have this size, which leaves a work-item twice the registers that 32 does.
     constexpr std::size_t preferred = 16;
     const auto sizes =

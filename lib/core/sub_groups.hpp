@@ -10,8 +10,9 @@
 namespace clsplice::detail {
 
 struct SubGroups {
-  std::size_t likely_size = 0;  ///< One that the kernels can require, or else a guess; 0 if the device has none.
-  std::string_view language{};  ///< The build option for a version of OpenCL C that is sure to have their functions.
+  std::size_t likely_size = 0;    ///< 0 if the device has none.
+  bool can_require_size = false;  ///< If not, that is a guess.
+  std::string_view language{};    ///< The build option for a version of OpenCL C that is sure to have their functions.
 };
 
 /// `extensions` has a space on both sides of each name.

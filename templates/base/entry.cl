@@ -54,7 +54,7 @@ CLS_INLINE size_t cls_local_id(void) {
 #define CLS_TILE_FUNCTION CLS_INLINE
 #endif
 
-// The host sets CLS_SUB_GROUP_SIZE where the device has sub-groups, and checks that the built kernels have that size.
+// The host sets CLS_SUB_GROUP_SIZE where the device has sub-groups. The kernels require it, or the host checks them.
 // But a compiler may keep their functions from this version of the language.
 #if CLS_SUB_GROUP_SIZE && (defined(cl_khr_subgroups) || defined(cl_intel_subgroups) || defined(__opencl_c_subgroups))
 #define CLS_DEVICE_SUB_GROUP CLS_SUB_GROUP_SIZE
@@ -67,7 +67,7 @@ CLS_INLINE size_t cls_local_id(void) {
 #define CLS_DEVICE_SUB_GROUP 0
 #endif
 
-#if CLS_SUB_GROUP_SIZE && defined(cl_intel_required_subgroup_size)
+#if CLS_SUB_GROUP_SIZE && CLS_CAN_REQUIRE_SUB_GROUP
 #undef CLS_KERNEL
 #define CLS_KERNEL(group_size) \
   __kernel __attribute__((reqd_work_group_size(group_size, 1, 1), intel_reqd_sub_group_size(CLS_SUB_GROUP_SIZE)))

@@ -25,7 +25,7 @@ CLS_INLINE void cls_chain_tile(local cls_scan_storage* tile, int filled, bool is
   if (get_local_id(0) != 0) return;
   carry = cls_extend_if(is_preceded, carry, cls_make_partial(tile->values[0], cls_starts_from(tile, 0) & 1), CLS_ARGS);
   tile->values[0] = carry;
-#pragma unroll 8
+#pragma unroll 32
   for (int slot = 1; slot < filled; ++slot)
     tile->values[slot] = carry = cls_combine(carry, tile->values[slot], cls_starts_from(tile, slot) & 1, CLS_ARGS);
 }

@@ -152,8 +152,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   std::string source;
   if (plays(trait::no_fp64)) source += "#undef cl_khr_fp64\n#define double this_device_has_no_double\n";
   if (plays(trait::bare_sub_groups)) {
-    for (const char* name :
-         {"khr_subgroup_shuffle", "khr_subgroup_ballot", "intel_subgroups", "intel_required_subgroup_size"})
+    for (const char* name : {"khr_subgroup_shuffle", "khr_subgroup_ballot", "intel_subgroups"})
       source.append("#undef cl_").append(name) += '\n';
   }
   if (source.empty()) return REAL(clCreateProgramWithSource)(context, count, texts, sizes, status);

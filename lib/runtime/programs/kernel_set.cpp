@@ -44,8 +44,10 @@ void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
 
 /// The recipe's, unless a kernel that may rely on that has another.
 std::size_t built_sub_group_size(const Recipe& recipe, const std::vector<Kernel>& kernels, const DeviceFacts& device) {
+  // PoCL 7.1 keeps to a required size, but reports another.
+  if (recipe.sub_group_size == 0 || device.sub_groups.can_require_size) return recipe.sub_group_size;
   for (const Kernel& kernel : kernels) {
-    if (recipe.sub_group_size == 0 || kernel.group_size() != recipe.policy.group_size) continue;
+    if (kernel.group_size() != recipe.policy.group_size) continue;
     const std::size_t size = sub_group_size_of(kernel.handle(), device.id, kernel.group_size());
     if (size != recipe.sub_group_size) return size;
   }

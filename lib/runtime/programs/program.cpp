@@ -87,6 +87,7 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.define("CLS_IS_COUNTED", recipe.dispatch == Dispatch::counted);
   recipe.define("CLS_RUNS_IF_EMPTY", recipe.runs_if_empty);
   recipe.define("CLS_SUB_GROUP_SIZE", recipe.sub_group_size);
+  recipe.define("CLS_CAN_REQUIRE_SUB_GROUP", device.sub_groups.can_require_size);
   recipe.define("CLS_SPLITS_GRIDS", device.max_grid != SIZE_MAX);
   recipe.define("CLS_MISCOPIES_NARROW_STRUCTS", device.has(Quirk::miscopies_narrow_structs));
   recipe.define("CLS_MISPLACES_BARRIERS", device.has(Quirk::misplaces_barriers));
