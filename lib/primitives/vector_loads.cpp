@@ -12,7 +12,7 @@ bool can_be_held(const Parameter& parameter, const ArrayUse& use) {
   const DType& dtype = parameter.dtype;
   const bool is_number = dtype.kind() == Kind::signed_integer || dtype.kind() == Kind::unsigned_integer ||
                          (dtype.kind() == Kind::floating && !holds_floats_of(dtype, sizeof(cl_half)));
-  return is_number && dtype.size() < VectorLoads::bytes && dtype.lanes() != 3 && !use.may_stray &&
+  return is_number && dtype.size() < VectorLoads::bytes && dtype.lanes() != 3 && !use.may_stray() &&
          !parameter.is_volatile && !parameter.in_constant_memory;
 }
 

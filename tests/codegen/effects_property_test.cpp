@@ -29,11 +29,11 @@ struct GeneratedScan {
     holder = static_cast<Holder>(generator.below(3));
     read_shift = generator.below(4) == 0 ? 1 : 0;
     write_shift = static_cast<int>(generator.below(2));
-    const char* type = holder == Holder::plain ? "int" : holder == Holder::row ? "row" : "Cell";
     const std::string input = generator.read("in", holder, read_shift);
-    spec = int_sum(fmt::format("const {0}* in, {0}* out, int k", type), input,
+    spec = int_sum(fmt::format("const {0}* in, {0}* out, int k", type_of(holder)), input,
                    generator.write("out", holder, write_shift));
     spec.preamble = generator.preamble();
+    output_loads = contains(spec.preamble + spec.output_statement, "+= item");
   }
 
   std::string text() const { return spec.preamble + spec.input_expr + '\n' + spec.output_statement; }
@@ -41,6 +41,7 @@ struct GeneratedScan {
   Holder holder;
   int read_shift;
   int write_shift;
+  bool output_loads;
   ScanSpec spec;
 };
 
@@ -64,19 +65,23 @@ std::vector<detail::ArrayUse> uses_in(const Spec& spec, const std::string& snipp
 
 TEST_SUITE_BEGIN("host");
 
-TEST_CASE("the analysis misses no generated write, and no step to another element") {
+TEST_CASE("the analysis misses no generated load or store, and no step to another element") {
   unsigned trusted = 0;
+  unsigned followed = 0;
   for (unsigned seed = 0; seed < seeds(1000, 20'000); ++seed) {
     const GeneratedScan scan(seed);
     CAPTURE(scan.text());
     const detail::ArrayUse read = uses_in(scan.spec, scan.spec.input_expr)[0];
     const detail::ArrayUse written = uses_in(scan.spec, scan.spec.output_statement)[1];
-    REQUIRE((read.is_used && written.may_write));
-    REQUIRE((read.may_stray || scan.read_shift == 0));
-    REQUIRE((written.may_stray || scan.write_shift == 0));
-    trusted += written.may_stray ? 0 : 1;
+    REQUIRE((read.may_read && written.may_write));
+    REQUIRE(read.reach.after >= scan.read_shift);
+    REQUIRE(written.reach.after >= scan.write_shift);
+    REQUIRE((written.may_read || !scan.output_loads));
+    trusted += written.may_stray() ? 0U : 1U;
+    followed += !read.may_stray() && scan.spec.input_expr.starts_with("get") ? 1U : 0U;
   }
   CHECK(trusted > 5);
+  CHECK(followed > 0);
 }
 
 TEST_CASE("generated text costs the length check only where it may skip the element") {
@@ -90,7 +95,7 @@ TEST_CASE("generated text costs the length check only where it may skip the elem
 
 TEST_CASE("a cast of a row may write beyond the row") {
   const ElementwiseSpec spec{.arguments = "row* m", .preamble = "typedef int row[1];"};
-  CHECK(uses_in(spec, "*(global int8*)m[i] = 0")[0].may_stray);
+  CHECK(uses_in(spec, "*(global int8*)m[i] = 0")[0].may_stray());
 }
 
 TEST_SUITE_END();

@@ -201,7 +201,9 @@ TEST_CASE("long chains and runs within the limits are analysed in one pass") {
   const std::string chain = copies_of("#define M{1} M{0}\n", many);
   CHECK(effects(fmt::format("M{}", many), "#define M0 1\n" + chain).doubt.empty());
   CHECK(effects(fmt::format("M{}", many), "#define M0 x\n" + chain).arrays[0].may_write);
-  CHECK(effects(copies_of(")&x;", many)).arrays[0].is_used);
+  const std::string calls = copies_of("void f{1}(global int* p) {{ f{0}(p); f{0}(p); }}\n", 2000);
+  CHECK(effects("f2000(x)", "void f0(global int* p) {}\n" + calls).arrays[0].may_write);
+  CHECK(effects(copies_of(")&x;", many)).arrays[0].is_used());
   CHECK(read_on_host({.preamble = "#define G " + copies_of("global ", many)}).survey.may_drop_const);
   CHECK(specs_in("kernel = { kind = 'scan', options = [" + copies_of("{},", many) + "] }") == 1);
 

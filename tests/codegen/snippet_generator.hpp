@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <random>
 #include <string>
 #include <vector>
@@ -11,6 +12,10 @@ namespace clsplice::test {
 
 /// Each element of an array is one `int`: a plain one, a typedef's array of one, or a struct with such an array.
 enum class Holder { plain, row, cell };
+
+inline const char* type_of(Holder holder) {
+  return holder == Holder::plain ? "int" : holder == Holder::row ? "row" : "Cell";
+}
 
 /// The snippets may name the arrays that they are given, and a scalar `k` that is 1.
 class SnippetGenerator {
@@ -24,11 +29,15 @@ class SnippetGenerator {
     for (const auto& [name, declaration] : declarations) {
       if (used_.find(name) != std::string::npos) (text += declaration) += '\n';
     }
-    return text;
+    return text + functions_;
   }
 
   /// An expression for the `int` of element `i + shift`.
   std::string read(const std::string& array, Holder holder, int shift) {
+    if (below(4) == 0) {
+      return call("int get", "const ", array, holder, shift,
+                  [&](int left) { return "return " + read("from", holder, left); });
+    }
     if (below(3) != 0) return place(array, holder, shift, "const ");
     return one_of({"load({0})", "vload2(0, {0}).s0", "as_int(*(global const float*){0})"},
                   address(array, holder, shift, "const "));
@@ -36,6 +45,8 @@ class SnippetGenerator {
 
   /// A statement that stores `item` there.
   std::string write(const std::string& array, Holder holder, int shift) {
+    if (below(4) == 0)
+      return call("void put", "", array, holder, shift, [&](int left) { return write("from", holder, left); });
     if (below(3) != 0) {
       return one_of({"{0} = item", "{0} = item", "SET({0}, item)", "if (k) {0} = item", "{0} = 0, {0} += item"},
                     place(array, holder, shift, ""));
@@ -112,9 +123,24 @@ class SnippetGenerator {
     return fmt::format(fmt::runtime(pattern), first, second);
   }
 
+  /// A call of a new function, whose `body` takes what the arguments have left of the shift. Its array is `from`.
+  std::string call(const std::string& head, const std::string& qualifier, const std::string& array, Holder holder,
+                   int shift, const std::function<std::string(int)>& body) {
+    const std::size_t shifted_by = shift == 0 ? 0 : below(4);  // The body, the pointer, the index, or a step.
+    const std::string pointer = shifted_by == 1 ? one_of({"{0} + 1", "&{0}[k]", "k + {0}"}, array) : array;
+    const std::string at = index(shifted_by == 2 ? 1 : 0);
+    const std::string step = shifted_by == 3 ? one_of({"++i; ", "from += k; ", "SET(i, i + 1); "}, "") : "";
+    const std::string text = step + body(shifted_by == 0 ? shift : 0);
+    const std::string name = head + std::to_string(functions_.size());
+    const std::string item = qualifier.empty() ? "item" : "0";
+    functions_ += fmt::format("{}(global {}{}* from, long i, int k, int item) {{ {}; }}\n", name, qualifier,
+                              type_of(holder), text);
+    return fmt::format("{}({}, {}, k, {})", name.substr(name.find(' ') + 1), pointer, at, item);
+  }
+
   std::string index(int shift) {
     if (shift == 0) return one_of({"i", "i", "i", "(i)", "SAME(i)"}, "");
-    return one_of({"i + 1", "k + i", "SAME(i) + 1", "-~i"}, "");
+    return one_of({"i + 1", "1 + i", "k + i", "SAME(i) + 1", "-~i"}, "");
   }
 
   /// An operand that a cast or a `*` may precede.
@@ -144,6 +170,7 @@ class SnippetGenerator {
   }
 
   std::mt19937 random_;
+  std::string functions_;
   std::string used_;  // All the patterns so far.
 };
 

@@ -2,53 +2,81 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <optional>
+
 namespace clsplice::detail {
 namespace {
+
+/// Two parameters that share memory. They may be the same one.
+struct Overlap {
+  std::size_t first;                  ///< As the snippets before the output statement use it.
+  std::size_t second;                 ///< As any snippet does.
+  std::optional<std::int64_t> shift;  ///< The first's index of the second's element 0, if their elements line up.
+};
 
 std::string with_doubt(std::string hazard, const Effects& effects) {
   return effects.doubt.empty() ? std::move(hazard) : fmt::format("{} ({})", hazard, effects.doubt);
 }
 
-/// Sharing is harmless only if each index reads and then writes an element that no other index touches.
-bool conflict(const ArrayUse& read, const ArrayUse& written, bool elements_coincide) {
-  return read.is_used && written.may_write && (read.may_stray || written.may_stray || !elements_coincide);
+/// The most by which two indices differ that touch one element, one through each parameter.
+std::int64_t greatest_distance(const Overlap& overlap, const Reach& first, const Reach& second) {
+  if (!overlap.shift) return Reach::unbounded;
+  return std::max(first.before + second.after + *overlap.shift, first.after + second.before - *overlap.shift);
 }
 
-std::string describe_conflict(const UserCode& code, const ScanSnippets& snippets, std::size_t read,
-                              std::size_t written) {
-  return with_doubt(fmt::format("the output statement may write elements of '{}' that another index reads from '{}'",
-                                code.parameters[written].name, code.parameters[read].name),
-                    snippets.output.doubt.empty() ? snippets.reading : snippets.output);
+std::string hazard_in(const UserCode& code, const ScanSnippets& snippets, const Overlap& overlap) {
+  const ArrayUse& input = snippets.reading.arrays[overlap.first];
+  const ArrayUse& output = snippets.output.arrays[overlap.second];
+  const std::string& first = code.parameters[overlap.first].name;
+  const std::string& second = code.parameters[overlap.second].name;
+  // Otherwise a second evaluation only stores the same again.
+  if (input.may_write && snippets.reading.arrays[overlap.second].may_read) {
+    return with_doubt(fmt::format("an input may write elements of '{}' that one reads from '{}'", first, second),
+                      snippets.reading);
+  }
+  // An index's own input always comes before its output.
+  if (greatest_distance(overlap, input.reach, output.reach) == 0) return {};
+  const Effects& doubted = snippets.output.doubt.empty() ? snippets.reading : snippets.output;
+  if (input.may_write && output.is_used()) {
+    return with_doubt(
+        fmt::format("an input may write elements of '{}' that another index's output uses in '{}'", first, second),
+        doubted);
+  }
+  if (!input.may_read || !output.may_write) return {};
+  return with_doubt(
+      fmt::format("the output statement may write elements of '{}' that another index reads from '{}'", second, first),
+      doubted);
+}
+
+std::optional<std::int64_t> shift_between(const ArrayView& first, const ArrayView& second) {
+  const auto bytes = static_cast<std::int64_t>(second.start_in_root() - first.start_in_root());
+  const auto size = static_cast<std::int64_t>(first.dtype.size());
+  return first.dtype.size() == second.dtype.size() && bytes % size == 0 ? std::optional(bytes / size) : std::nullopt;
 }
 
 }  // namespace
 
 std::string hazard_in_spec(const UserCode& code, const ScanSnippets& snippets) {
-  if (snippets.reading.may_print) return "a snippet may print";
+  if (snippets.reading.may_print) return "a snippet before the output statement may print";
   for (std::size_t index = 0; index < code.parameters.size(); ++index) {
-    if (snippets.reading.arrays[index].may_write) {
-      return with_doubt(
-          fmt::format("a snippet before the output statement may write '{}'", code.parameters[index].name),
-          snippets.reading);
+    if (snippets.combining.arrays[index].may_write) {
+      return with_doubt(fmt::format("the operator or the neutral may write '{}'", code.parameters[index].name),
+                        snippets.combining);
     }
-    if (conflict(snippets.reading.arrays[index], snippets.output.arrays[index], /*elements_coincide=*/true)) {
-      return describe_conflict(code, snippets, index, index);
-    }
+    if (std::string hazard = hazard_in(code, snippets, {index, index, 0}); !hazard.empty()) return hazard;
   }
   return {};
 }
 
 std::string hazard_in_call(const UserCode& code, const ScanSnippets& snippets, const Binding& binding) {
-  for (std::size_t read = 0; read < code.parameters.size(); ++read) {
-    for (std::size_t written = 0; written < code.parameters.size(); ++written) {
-      const ArrayView* source = binding.array(read);
-      const ArrayView* destination = binding.array(written);
-      if (source == nullptr || destination == nullptr || !source->overlaps(*destination)) continue;
-      const bool elements_coincide =
-          source->start_in_root() == destination->start_in_root() && source->dtype.size() == destination->dtype.size();
-      if (conflict(snippets.reading.arrays[read], snippets.output.arrays[written], elements_coincide)) {
-        return describe_conflict(code, snippets, read, written);
-      }
+  for (std::size_t first = 0; first < code.parameters.size(); ++first) {
+    for (std::size_t second = 0; second < code.parameters.size(); ++second) {
+      const ArrayView* one = binding.array(first);
+      const ArrayView* other = binding.array(second);
+      if (first == second || one == nullptr || other == nullptr || !one->overlaps(*other)) continue;
+      std::string hazard = hazard_in(code, snippets, {first, second, shift_between(*one, *other)});
+      if (!hazard.empty()) return hazard;
     }
   }
   return {};

@@ -68,7 +68,7 @@ void Scan::build_other_variants() const {
 }
 
 Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
-  const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::seems_to_load);
+  const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::may_read);
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;
 }
 
@@ -84,7 +84,7 @@ Scan::Variant Scan::direct_variant(const Target& target, const Binding& binding)
 }
 
 bool Scan::would_overwrite(std::size_t read, std::size_t written) const {
-  return snippets_.reading.arrays[read].is_used && snippets_.output.arrays[written].may_write;
+  return snippets_.reading.arrays[read].may_read && snippets_.output.arrays[written].may_write;
 }
 
 bool Scan::may_read_twice(Variant variant) const {

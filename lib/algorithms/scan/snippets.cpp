@@ -83,8 +83,9 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
   const Hook combine =
       expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}, {"bool", "across_seg_boundary"}},
                       code.snippet("scan_expr"));
-  reading = effects_of(code, spec.neutral, {});
-  reading |= effects_of(code, spec.scan_expr, combine.operand_names());
+  combining = effects_of(code, spec.neutral, {});
+  combining |= effects_of(code, spec.scan_expr, combine.operand_names());
+  reading = combining;
 
   // The fetches, the input and the start expression share their variables, and so one function.
   Hook input{"cls_value", "cls_input", {{"const long", "i"}, {"bool*", "cls_starts"}}};
@@ -94,9 +95,7 @@ ScanSnippets::ScanSnippets(const UserCode& code, const ScanSpec& spec)
       halo_bytes = fetch.halo_at + dtype.size();
     }
     input.write(fetch_declaration(code, fetch));
-    reading.arrays[fetch.parameter].is_used = true;
-    reading.arrays[fetch.parameter].seems_at_i = true;
-    reading.arrays[fetch.parameter].may_stray |= fetch.offset != 0;
+    reading.arrays[fetch.parameter] |= {.may_read = true, .reach = Reach::to(fetch.offset), .seems_at_i = true};
   }
   input.evaluate("const cls_value cls_result =", code.snippet("input_expr"));
   reading |= effects_of(code, spec.input_expr, {"i"});

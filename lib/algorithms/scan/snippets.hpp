@@ -27,7 +27,8 @@ struct ScanSnippets {
   std::vector<Fetch> fetches;
   std::size_t halo_bytes = 0;
   std::vector<Hook> hooks;
-  Effects reading;  ///< Of the fetches and every snippet but the output statement.
+  Effects combining;  ///< Of the operator and the neutral.
+  Effects reading;    ///< Of the fetches and every snippet but the output statement.
   Effects output;
 };
 

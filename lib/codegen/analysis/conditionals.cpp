@@ -91,6 +91,13 @@ const MacroDefinition* MacroState::only_definition() const {
   return is_sure ? definitions.front().get() : nullptr;
 }
 
+bool MacroState::may_change_code() const {
+  const auto is_number = [](const auto& macro) {
+    return !macro->takes_arguments && macro->body.size() == 1 && macro->body[0].kind == Token::Kind::literal;
+  };
+  return may_be_anything || !std::ranges::all_of(definitions, is_number);
+}
+
 MacroState& MacroState::operator|=(const MacroState& other) {
   constexpr std::size_t most_definitions = 16;
   for (const auto& definition : other.definitions) {
@@ -157,6 +164,8 @@ std::optional<bool> Conditionals::truth_of(std::span<const Token> condition) {
 void Conditionals::begin_branch(std::optional<bool> condition) {
   Block& block = blocks_.back();
   block.is_left_out = block.is_settled || !condition.value_or(true);
+  const bool is_outer_sure = blocks_.size() == 1 || blocks_[blocks_.size() - 2].is_sure;
+  block.is_sure = is_outer_sure && !block.is_left_out && block.branches == 0 && condition.has_value();
   block.is_settled |= condition.value_or(false);
   if (block.is_left_out) return;
   if (!block.tested.empty()) learn(block.tested, block.wants_defined == (block.branches == 0));

@@ -22,6 +22,8 @@ struct MacroState {
   std::optional<bool> is_defined() const;
   /// Null unless there is no other possibility.
   const MacroDefinition* only_definition() const;
+  /// Not if the user's code gives it no meaning but numbers, of which one serves an analysis as well as another.
+  bool may_change_code() const;
   MacroState& operator|=(const MacroState& other);
 };
 
@@ -41,6 +43,8 @@ class Conditionals {
 
   /// Whether every compiler leaves out the lines at this point.
   bool is_left_out() const { return !blocks_.empty() && blocks_.back().is_left_out; }
+  /// Whether every compiler reads them.
+  bool is_sure() const { return blocks_.empty() || blocks_.back().is_sure; }
   std::size_t depth() const { return blocks_.size(); }
   const MacroStates& states() const { return states_; }
   /// Expands the macros that have only one possible meaning.
@@ -56,6 +60,7 @@ class Conditionals {
 
     bool is_settled = false;  // No further branch can be taken.
     bool is_left_out = false;
+    bool is_sure = false;
     std::size_t branches = 0;  // That may be taken.
     MacroStates before_branch{};
     std::map<std::string, Outcome> outcomes{};

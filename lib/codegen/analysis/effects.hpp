@@ -5,22 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "codegen/analysis/array_use.hpp"
 #include "codegen/user_code.hpp"
 
 namespace clsplice::detail {
-
-struct ArrayUse {
-  bool is_used = false;
-  bool may_write = false;
-  bool may_stray = false;    ///< It may touch an element other than `[i]`.
-  bool surely_at_i = false;  ///< Every run of the snippet touches `[i]`.
-
-  // Hints for speed, which may be wrong either way.
-  bool seems_to_load = false;
-  bool seems_at_i = false;
-
-  ArrayUse& operator|=(const ArrayUse& other);
-};
 
 struct Effects {
   std::vector<ArrayUse> arrays{};  ///< One for each parameter; a scalar's is blank.

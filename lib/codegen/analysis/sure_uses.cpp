@@ -8,86 +8,6 @@
 namespace clsplice::detail {
 namespace {
 
-/// Goes through all the ways to answer a series of questions, in which later ones may depend on earlier answers.
-class Odometer {
- public:
-  std::size_t pick(std::size_t count) {
-    if (asked_ == wheels_.size()) wheels_.push_back({0, count});
-    return wheels_[asked_++].answer;
-  }
-
-  bool advance() {
-    asked_ = 0;
-    while (!wheels_.empty() && ++wheels_.back().answer == wheels_.back().count) wheels_.pop_back();
-    return !wheels_.empty();
-  }
-
- private:
-  struct Wheel {
-    std::size_t answer;
-    std::size_t count;
-  };
-
-  std::vector<Wheel> wheels_;
-  std::size_t asked_ = 0;
-};
-
-/// The snippet's tokens with one branch of each `#if`. Nothing if it includes a header.
-std::optional<Tokens> one_branch_of_each(const LexedText& snippet, Odometer& odometer) {
-  struct Block {
-    bool is_taken;
-    bool is_settled;
-  };
-  std::vector<Block> blocks{{true, true}};
-  Tokens kept;
-  auto next = snippet.code.begin();
-  for (std::size_t index = 0; index < snippet.directives.size(); ++index) {
-    for (; next != snippet.code.end() && next->line < snippet.directive_lines[index].first; ++next) {
-      if (blocks.back().is_taken) kept.push_back(*next);
-    }
-    if (snippet.directives[index].empty()) continue;
-    const Token& word = snippet.directives[index][0];
-    if (word.is_any({"include", "include_next", "import"})) return std::nullopt;
-    if (word.text.starts_with("if")) blocks.push_back({false, !blocks.back().is_taken});
-    if (blocks.size() == 1) continue;
-    if (word.text.starts_with("if") || word.text.starts_with("el")) {
-      Block& block = blocks.back();
-      block.is_taken = !block.is_settled && (word.is("else") || odometer.pick(2) == 0);
-      block.is_settled |= block.is_taken;
-    }
-    if (word.is("endif")) blocks.pop_back();
-  }
-  kept.insert(kept.end(), next, snippet.code.end());
-  return kept;
-}
-
-/// The tokens that the compiler may see, for the odometer's present answers.
-std::optional<Tokens> one_reading(const LexedText& snippet, const MacroStates& macros, Odometer& odometer,
-                                  std::size_t& budget) {
-  const auto is_number = [](const auto& macro) {
-    return !macro->takes_arguments && macro->body.size() == 1 && macro->body[0].kind == Token::Kind::literal;
-  };
-  bool is_lost = false;
-  std::map<std::string, const MacroDefinition*> chosen;
-  const MacroLookup lookup = [&](const std::string& word) -> const MacroDefinition* {
-    const auto found = macros.find(word);
-    if (found == macros.end()) return nullptr;
-    const MacroState& state = found->second;
-    is_lost |= state.may_be_anything;
-    if (state.definitions.empty()) return nullptr;
-    const auto [choice, is_new] = chosen.try_emplace(word, state.definitions.front().get());
-    if (is_new && !std::ranges::all_of(state.definitions, is_number)) {  // Any number serves as well as another.
-      const std::size_t count = state.definitions.size();
-      const std::size_t answer = odometer.pick(count + (state.may_be_undefined || state.may_be_the_compilers ? 1 : 0));
-      choice->second = answer < count ? state.definitions[answer].get() : nullptr;
-    }
-    return choice->second;
-  };
-  std::optional<Tokens> tokens = one_branch_of_each(snippet, odometer);
-  if (tokens) tokens = expand(*tokens, lookup, budget);
-  return is_lost ? std::nullopt : tokens;
-}
-
 /// Reads statements, from tokens that hold no macro of the user's.
 class SureReader {
  public:
@@ -110,10 +30,7 @@ class SureReader {
 
  private:
   using Position = TokenView::Position;
-  struct Span {
-    Position first;
-    Position last;
-  };
+  using Span = TokenView::Span;
 
   /// The name here, with the parentheses that merely group it.
   Span grouped(Position at) const {
@@ -185,7 +102,7 @@ class SureReader {
     const Token& after = code_[code_.partner_of(grouped(at).last + 1) + 1];
     const bool may_be_array =
         user_.parameters[*user_.parameter_index(code_[at].text)].dtype.kind() == DType::Kind::opaque;
-    return code_.is_address_taken(at) || (may_be_array && !after.is_any({"[", ".", "="}));
+    return code_.is_address_taken({at, at}) || (may_be_array && !after.is_any({"[", ".", "="}));
   }
 
   /// Of one that is surely evaluated. Operands are evaluated in any order, so no name may change within it.
@@ -285,24 +202,16 @@ class SureReader {
 
 }  // namespace
 
-NameSet surely_indexed(const UserCode& code, const LexedText& snippet, std::string_view index) {
-  const MacroStates& macros = code.survey.macro_states;
+NameSet surely_indexed(const UserCode& code, const std::vector<Tokens>& readings, std::string_view index) {
   const auto is_macro = [&](std::string_view name) { return code.survey.macros.contains(name); };
-  if (snippet.has_odd_spellings || is_macro(index) || std::ranges::any_of(code.parameters, is_macro, &Parameter::name))
-    return {};
-  constexpr std::size_t most_readings = 256;
-  std::size_t budget = snippet.code.size() + (std::size_t{1} << 18);
+  if (is_macro(index) || std::ranges::any_of(code.parameters, is_macro, &Parameter::name)) return {};
   std::optional<NameSet> common;
-  Odometer odometer;
-  for (std::size_t readings = 0; readings < most_readings; ++readings) {
-    const std::optional<Tokens> tokens = one_reading(snippet, macros, odometer, budget);
-    if (!tokens) return {};
-    const NameSet sure = SureReader(code, *tokens, index).run();
+  for (const Tokens& tokens : readings) {
+    const NameSet sure = SureReader(code, tokens, index).run();
     if (!common) common = sure;
     std::erase_if(*common, [&](const std::string& name) { return !sure.contains(name); });
-    if (common->empty() || !odometer.advance()) return *common;
   }
-  return {};
+  return common.value_or(NameSet());
 }
 
 }  // namespace clsplice::detail

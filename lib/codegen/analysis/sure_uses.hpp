@@ -3,12 +3,13 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "codegen/user_code.hpp"
 
 namespace clsplice::detail {
 
-/// The names of those arguments. It holds for every meaning that a macro may have, and every branch of an `#if`.
-NameSet surely_indexed(const UserCode& code, const LexedText& snippet, std::string_view index);
+/// The names of those arguments. It holds for each of the snippet's readings.
+NameSet surely_indexed(const UserCode& code, const std::vector<Tokens>& readings, std::string_view index);
 
 }  // namespace clsplice::detail

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 #include <span>
 #include <system_error>
@@ -116,6 +117,8 @@ class Surveyor {
       Document document = note(text, /*is_file_scope=*/is_at_file_scope(text));
       is_at_file_scope(text) ? splice(document) : snippets.push_back(std::move(document));
     }
+    result_.file_scope = std::make_shared<const FileScope>(file_scope_->finish());
+    file_scope_.reset();
     // The snippets stand in the program in any order, so each may or may not see another's macros.
     for (const Document& snippet : snippets) {
       for (const Tokens& directive : snippet.lexed.directives) {
@@ -128,6 +131,7 @@ class Surveyor {
     if (result_.has_computed_include) result_.leave_headers_to_compiler();
     if (!digests_.empty()) result_.header_digest = digest(digests_);
     result_.macro_states = conditionals_.states();
+    note_macros_in_typedefs();
     result_.may_drop_const |= result_.is_incomplete || result_.macros.contains("const");
     return std::move(result_);
   }
@@ -175,10 +179,17 @@ class Surveyor {
 
   void walk(Document& document, const fs::path& directory) {
     Splicer splicer(document, passages_);
+    std::span<const Token> ahead = document.lexed.code;
+    const auto pass_code_before = [&](int line) {
+      const auto end = std::ranges::find_if(ahead, [&](const Token& token) { return token.line >= line; });
+      if (file_scope_) file_scope_->add({ahead.begin(), end}, conditionals_);
+      ahead = {end, ahead.end()};
+    };
     for (std::size_t index = 0; index < document.lexed.directives.size(); ++index) {
       const Tokens& directive = document.lexed.directives[index];
       const LineSpan lines = document.lexed.directive_lines[index];
       const Mention mention{document, directory, lines.first};
+      pass_code_before(lines.first);
       const bool is_condition = !directive.empty() && directive[0].is_any({"if", "elif"});
       if (const std::optional<Tokens> answered = is_condition ? answer_questions(directive, mention) : std::nullopt) {
         std::string line = "#";
@@ -201,6 +212,7 @@ class Surveyor {
         include(*header, beside, mention);
       }
     }
+    pass_code_before(std::numeric_limits<int>::max());
     splicer.finish();
     document.is_new = false;
   }
@@ -298,6 +310,7 @@ class Surveyor {
   void note_words(const Tokens& tokens, bool is_shared) {
     for (const Token& token : tokens) {
       if (token.is_identifier()) result_.identifiers.insert(token.text);
+      result_.is_incomplete |= token.text.find("pop_macro") != npos;
     }
     result_.may_drop_const |=
         spells_writable_global(tokens) || (is_shared && std::ranges::any_of(tokens, may_store_unchecked));
@@ -312,6 +325,19 @@ class Surveyor {
       if (open.empty() || open.back() != depth) continue;
       if (token.is(";")) open.pop_back();
       if (token.is_identifier()) result_.typedef_words.insert(token.text);
+    }
+  }
+
+  /// A macro may stand for the name that a typedef declares.
+  void note_macros_in_typedefs() {
+    NameSet& words = result_.typedef_words;
+    for (std::vector<std::string_view> waiting(words.begin(), words.end()); !waiting.empty();) {
+      const auto macro = result_.macros.find(waiting.back());
+      waiting.pop_back();
+      if (macro == result_.macros.end()) continue;
+      for (const Token& token : macro->second) {
+        if (is_identifier(token.text) && words.insert(token.text).second) waiting.emplace_back(token.text);
+      }
     }
   }
 
@@ -356,6 +382,7 @@ class Surveyor {
   const std::vector<fs::path>& include_dirs_;
   Survey result_;
   Conditionals conditionals_;
+  std::optional<FileScopeReader> file_scope_{std::in_place};  // Until the snippets begin.
   std::map<fs::path, Document> headers_;
   std::vector<Passage> passages_;  // Of the text that is being spliced.
   std::string digests_;            // Of what each mention has found.
@@ -366,6 +393,21 @@ class Surveyor {
 };
 
 }  // namespace
+
+bool Survey::may_lead_to(const Tokens& tokens, std::string_view wanted) const {
+  std::set<std::string_view> seen;
+  for (std::vector<const Tokens*> waiting{&tokens}; !waiting.empty();) {
+    const Tokens& next = *waiting.back();
+    waiting.pop_back();
+    for (const Token& token : next) {
+      if (token.is(wanted)) return true;
+      if (!token.is_identifier() || !seen.insert(token.text).second) continue;
+      if (const auto macro = macros.find(token.text); macro != macros.end()) waiting.push_back(&macro->second);
+      if (const Function* function = file_scope->function(token.text)) waiting.push_back(&function->body);
+    }
+  }
+  return false;
+}
 
 bool is_storing_function(const Token& token) {
   const std::string& word = token.text;

@@ -5,11 +5,11 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "codegen/analysis/conditionals.hpp"
+#include "codegen/analysis/file_scope.hpp"
 
 namespace clsplice::detail {
 
@@ -18,8 +18,6 @@ struct NamedText {
   std::string name{};
   std::string text{};
 };
-
-using NameSet = std::set<std::string, std::less<>>;
 
 /// Lines that stand for those of a text, from `first_line` on.
 struct Passage {
@@ -39,11 +37,12 @@ struct Survey {
   /// The functions, constants and typedefs that the user's code declares.
   NameSet declared_names{};
   NameSet declared_tags{};  ///< Each `struct Tag { ... }`.
+  std::shared_ptr<const FileScope> file_scope = std::make_shared<const FileScope>();
   std::vector<NamedText> headers{};
   std::string header_digest{};  ///< Of which are found, and what they hold. Empty if none is named.
   /// By the name of each text that names headers: that text with the headers in place, so that no build reads a file.
   std::map<std::string, std::vector<Passage>, std::less<>> spliced{};
-  /// Some code escapes this survey: a header that was not found, or digraphs.
+  /// Some code escapes this survey: a header that was not found, digraphs, or a macro that a `_Pragma` restores.
   bool is_incomplete = false;
   /// Only the compiler can tell which headers are read, as when its own macros choose one. Then none is spliced.
   bool has_computed_include = false;
@@ -56,6 +55,8 @@ struct Survey {
   }
   bool names_headers() const { return has_computed_include || !header_digest.empty(); }
   bool declares(const std::string& name) const { return declared_names.contains(name) || declared_tags.contains(name); }
+  /// Whether the tokens may lead to this one, through any macros and functions.
+  bool may_lead_to(const Tokens& tokens, std::string_view wanted) const;
 };
 
 /// The built-in functions that store through a pointer. C lets them take a `const` one, with a mere warning.

@@ -15,6 +15,12 @@ bool is_reserved(const Token& token) {
   return word.size() > 1 && word[0] == '_' && (word[1] == '_' || (word[1] >= 'A' && word[1] <= 'Z'));
 }
 
+bool is_beyond_plain_c(const Token& token) {
+  if (!token.is_identifier() || token.is_any({"__global", "__constant", "__private"})) return false;
+  if (is_search_helper(token.text) || is_atomic_helper(token.text)) return false;
+  return is_reserved(token) || token.is_any({"asm", "typeof", "USER_ARGS"}) || is_generated_name(token.text);
+}
+
 TokenView::TokenView(const Tokens& tokens, WordTest may_be_no_operand)
     : tokens_(tokens),
       may_be_no_operand_(std::move(may_be_no_operand)),
@@ -53,6 +59,22 @@ bool TokenView::may_take_address(Position at) const {
 bool TokenView::may_be_declared(Position at) const {
   const Token& before = (*this)[at - 1];
   return before.is_identifier() && !before.is_any({"else", "do", "return", "sizeof"});
+}
+
+bool TokenView::is_only_overwritten(Span operand) const {
+  Position at = operand.last + 1;
+  while ((*this)[at].is_any({"[", "."})) at = (*this)[at].is("[") ? partner_of(at) + 1 : at + 2;
+  return (*this)[at].is("=");
+}
+
+std::vector<TokenView::Span> TokenView::arguments(Position open) const {
+  std::vector<Span> spans;
+  const Position close = partner_of(open);
+  for (Position first = open + 1, at = first; at <= close; ++at) {
+    if (at == close || (*this)[at].is(",")) spans.push_back({std::exchange(first, at + 1), at - 1});
+    if ((*this)[at].nesting() > 0) at = partner_of(at);
+  }
+  return spans;
 }
 
 void TokenView::pair_brackets() {

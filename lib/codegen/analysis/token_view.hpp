@@ -14,11 +14,17 @@ bool is_step(const Token& token);
 bool is_mutation(const Token& token);
 /// A name of the compiler's: `__builtin_expect`, `_Generic`.
 bool is_reserved(const Token& token);
+/// Compiler extensions, and the names under which generated code holds the arguments.
+bool is_beyond_plain_c(const Token& token);
 
 /// Beyond both ends lies `;`.
 class TokenView {
  public:
   using Position = std::ptrdiff_t;
+  struct Span {
+    Position first;
+    Position last;
+  };
   using WordTest = std::function<bool(const Token&)>;
 
   /// `may_be_no_operand` tells the words that may be a type, or a macro that is still to be expanded.
@@ -37,10 +43,16 @@ class TokenView {
   /// Whether the name here may be declared anew, and so mean something else from here on.
   bool may_be_declared(Position at) const;
 
-  // These are of the name here, or of any element or member of it.
-  bool is_address_taken(Position at) const { return may_take_address(prefix_of(at)); }
-  bool is_modified(Position at) const { return is_step((*this)[prefix_of(at)]) || is_mutation((*this)[suffix_of(at)]); }
-  bool is_only_overwritten(Position at) const { return (*this)[suffix_of(at)].is("="); }
+  // These are of an operand, or of any element or member of it.
+  bool is_address_taken(Span operand) const { return may_take_address(prefix_of(operand.first)); }
+  bool is_modified(Span operand) const {
+    return is_step((*this)[prefix_of(operand.first)]) || is_mutation((*this)[suffix_of(operand.last)]);
+  }
+  /// Whether it surely is.
+  bool is_only_overwritten(Span operand) const;
+
+  /// Those of the list that opens here. An empty one ends before it begins.
+  std::vector<Span> arguments(Position open) const;
 
  private:
   static std::size_t slot(Position at) { return static_cast<std::size_t>(at); }

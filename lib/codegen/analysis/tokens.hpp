@@ -1,7 +1,9 @@
 // A lexer for OpenCL C. It expands nothing.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +28,7 @@ struct Token {
 };
 
 using Tokens = std::vector<Token>;
+using NameSet = std::set<std::string, std::less<>>;
 
 struct LineSpan {
   int first;

@@ -139,7 +139,7 @@ TEST_CASE("only a program that mentions the helpers has them, and their effects 
     const detail::Effects effects = effects_of(code_of(snippet), snippet, {"i"});
     std::string marks = effects.doubt;
     for (const detail::ArrayUse& use : effects.arrays)
-      marks += !use.is_used ? '-' : use.may_write ? 'W' : use.may_stray ? 'R' : 'r';
+      marks += !use.is_used() ? '-' : use.may_write ? 'W' : use.may_stray() ? 'R' : 'r';
     return marks;
   };
   CHECK(writes("z[i] = cls_upper_bound(x + 1, n, y[i])") == "RrW");

@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(ScanFixture, "a reversed input, hidden in a macro, is read bef
   for (const Ints& values : {Ints{1, 2, 3}, random_values(long_length(), 2, -9, 9)}) {
     const Array x = ints(values);
     scan(x);
-    CHECK(contains(last_log, "the macro 'MIRRORED'"));
+    CHECK(path() == "staged");
     CHECK_SAME(x, running_sums({values.rbegin(), values.rend()}));
   }
 }
