@@ -38,6 +38,31 @@ std::function<void()> make_call(Operation operation, const cl::Context& context,
                                              .type_aliases = types});
       return [scan, &arrays] { scan(arrays.x, arrays.y, arrays.result); };
     }
+    case Operation::scan_reversed: {
+      const GenericScanKernel scan(context, {.arguments = "uint* x",
+                                             .dtype = "uint",
+                                             .input_expr = "x[N - 1 - i]",
+                                             .scan_expr = "a + b",
+                                             .neutral = "0",
+                                             .output_statement = "x[i] = item"});
+      return [scan, &arrays] { scan(arrays.x); };
+    }
+    case Operation::scan_storing: {
+      const GenericScanKernel scan(context, {.arguments = "uint* x, uchar* octants, uint* out",
+                                             .dtype = "uint",
+                                             .input_expr = "classify(i, x, octants)",
+                                             .scan_expr = "a + b",
+                                             .neutral = "0",
+                                             .output_statement = "out[i] = item",
+                                             .preamble = R"(
+          uint classify(int particle, global uint* x, global uchar* octants) {
+            const uint place = x[particle];
+            octants[particle] = place >> 29;
+            return place;
+          })"});
+      const Array octants = empty<cl_uchar>(arrays.x.queue(), arrays.x.size());
+      return [scan, octants, &arrays] { scan(arrays.x, octants, arrays.result); };
+    }
     default: {
       const InclusiveScanKernel scan(context, {.dtype = arrays.x.dtype(), .scan_expr = "a + b", .neutral = "0"});
       return [scan, &arrays] { scan(arrays.x, arrays.result); };

@@ -58,6 +58,9 @@ DeviceArrays::DeviceArrays(const Problem& problem, const cl::CommandQueue& queue
     initial_ = x;
     x = overwritten_ = both.slice(0, problem.size);
     result = both.slice(1, problem.size + 1);
+  } else if (problem.operation == Operation::scan_reversed) {
+    initial_ = upload(queue, problem.element, Words(problem.x.rbegin(), problem.x.rend()), 0);
+    result = overwritten_ = x;
   } else {
     const bool is_counted = x.count() && problem.operation != Operation::sum;
     const std::size_t end = problem.offset + (is_counted ? problem.capacity : problem.result_size());

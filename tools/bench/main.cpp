@@ -88,8 +88,9 @@ RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers
     contenders.push_back({plain_name, clsplice_trial(problem, queue)});
     return {row.work, row.size, measure(contenders, expected.get(), rounds)};
   }
-  // No peer promises a scan onto its own shifted input, so they scan into another array.
-  if (problem.operation == Operation::scan_shifted) problem.operation = Operation::scan;
+  // No peer promises that inputs come before outputs, so for these they do a plain scan into another array.
+  if (problem.operation >= Operation::scan_shifted && problem.operation <= Operation::scan_storing)
+    problem.operation = Operation::scan;
   for (const Peer& peer : peers) {
     if (row.only_fastest_peers && !peer.is_fastest) continue;
     if (std::unique_ptr<Trial> trial = peer.prepare(problem)) contenders.push_back({peer.name, std::move(trial)});

@@ -42,10 +42,10 @@ std::uint32_t next_word(Data data, std::uint64_t bits, std::uint32_t index, std:
 }  // namespace
 
 const char* name_of(Operation operation) {
-  constexpr std::array names{"copy",         "axpy",           "sum",          "scan",      "scan_in_place",
-                             "scan_shifted", "segmented_scan", "copy_if",      "partition", "unique",
-                             "sort",         "sort_pairs",     "bitonic_sort", "lists",     "top_k",
-                             "stores",       "random_words",   "uniform",      "normal"};
+  constexpr std::array names{
+      "copy",         "axpy",           "sum",     "scan",      "scan_in_place", "scan_shifted", "scan_reversed",
+      "scan_storing", "segmented_scan", "copy_if", "partition", "unique",        "sort",         "sort_pairs",
+      "bitonic_sort", "lists",          "top_k",   "stores",    "random_words",  "uniform",      "normal"};
   return names.at(static_cast<std::size_t>(operation));
 }
 

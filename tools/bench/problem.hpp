@@ -17,6 +17,8 @@ enum class Operation {
   scan,
   scan_in_place,
   scan_shifted,
+  scan_reversed,  ///< In place, of an array that holds `x` backwards.
+  scan_storing,   ///< Its input is a function of the preamble, which also stores a byte.
   segmented_scan,
   copy_if,
   partition,  ///< The result is the kept elements, then the others.

@@ -33,6 +33,8 @@ Rows other_rows(std::size_t size) {
           {"scan, uint", scan, u32, Data::random_bits, size},
           {"scan in place", scan_in_place, f32, Data::small_floats, size},
           {"staged scan", scan_shifted, u32, Data::random_bits, size},
+          {"staged scan, reversed", scan_reversed, u32, Data::random_bits, size},
+          {"scan that stores", scan_storing, u32, Data::random_bits, size},
           {"partition", partition, u32, Data::random_bits, size},
           {"unique", unique, u32, Data::short_runs, size},
           {"bitonic sort", bitonic_sort, f32, Data::random_floats, size / 16},
