@@ -1,6 +1,6 @@
 // What all scan kernels share: where elements come from and items go.
-// The prelude supplies an operator with the prefix cls; the switches CLS_STAGED, CLS_LAST_ITEM and CLS_IS_PART; with
-// the last, CLS_USES_LAST_ITEM; and two hooks.
+// The prelude supplies an operator with the prefix cls; the switches CLS_STAGED, CLS_COPIES_TILES, CLS_LAST_ITEM and
+// CLS_IS_PART; with the last, CLS_USES_LAST_ITEM; and two hooks.
 #define CLS_PREFIX cls
 #include "block/partial.cl"
 #undef CLS_PREFIX
@@ -31,21 +31,38 @@ CLS_INLINE cls_value cls_initial(CLS_PARAMS) {
 // Some methods read an element twice. The direct path evaluates the snippets again; the staged path must not.
 typedef enum { CLS_ONLY_VISIT, CLS_FIRST_VISIT, CLS_SECOND_VISIT } cls_visit;
 
-// On the staged path, cls_staged holds each index's input and later its item, then the neutral at [cls_n].
-CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
-#if CLS_STAGED && CLS_IS_PART
-  if (cls_parts > 0) visit = CLS_SECOND_VISIT;  // The parts have their totals.
-#endif
-#if CLS_STAGED
-  if (visit == CLS_SECOND_VISIT) return cls_make_partial(cls_staged[i], cls_is_segmented && cls_staged_starts[i]);
-#endif
+CLS_INLINE cls_partial cls_evaluate(long i, CLS_PARAMS) {
   bool starts_segment = false;
   const cls_value value = cls_input(i, &starts_segment, CLS_ARGS);
-#if CLS_STAGED
-  if (visit == CLS_FIRST_VISIT) cls_staged[i] = value;
-  if (visit == CLS_FIRST_VISIT && cls_is_segmented) cls_staged_starts[i] = starts_segment;
-#endif
   return cls_make_partial(value, starts_segment);
+}
+
+// On the staged path, cls_staged holds each index's input and later its item, then the neutral at [cls_n].
+#if CLS_STAGED || CLS_EDGE > 0
+CLS_INLINE void cls_stage_element(long at, cls_partial element, CLS_PARAMS) {
+  cls_staged[at] = element.value;
+  if (cls_is_segmented) cls_staged_starts[at] = cls_has_start(element);
+}
+
+CLS_INLINE cls_partial cls_staged_element(long at, CLS_PARAMS) {
+  return cls_make_partial(cls_staged[at], cls_is_segmented && cls_staged_starts[at]);
+}
+#endif
+
+CLS_INLINE cls_partial cls_element(long i, cls_visit visit, CLS_PARAMS) {
+#if CLS_COPIES_TILES
+  return cls_staged_element(i + cls_copy_shift, CLS_ARGS);
+#elif CLS_STAGED
+#if CLS_IS_PART
+  if (cls_parts > 0) visit = CLS_SECOND_VISIT;  // The parts have their totals.
+#endif
+  if (visit == CLS_SECOND_VISIT) return cls_staged_element(i, CLS_ARGS);
+  const cls_partial element = cls_evaluate(i, CLS_ARGS);
+  if (visit == CLS_FIRST_VISIT) cls_stage_element(i, element, CLS_ARGS);
+  return element;
+#else
+  return cls_evaluate(i, CLS_ARGS);
+#endif
 }
 
 // `previous` is the item before, whether or not a segment starts here. `last` counts only with CLS_LAST_ITEM.

@@ -1,7 +1,7 @@
 // Scan on a CPU, in two launches over tiles of CLS_ITEMS indices. The tiles after the first `lead` are dealt into a
 // share for each worker. While worker 0 finishes the lead, the others total all shares but the last; then each worker
 // finishes one share. The tiles are fixed, so the bits depend on neither the workers nor the lead.
-#include "scan/common.cl"
+#include "scan/edges.cl"
 
 #define CLS_STRIP 8                                  // The flags of a strip fill a ulong.
 #define CLS_HAS_BATCHES (sizeof(cls_value) <= 4096)  // Those of wider values would fill the stack.
@@ -81,6 +81,9 @@ CLS_INLINE cls_partial cls_visit_tile(long tile, cls_value carry, cls_visit visi
   cls_progress at = {
       carry, cls_neutral(CLS_ARGS), carry, last, false, visit != CLS_FIRST_VISIT, cls_is_preceded(tile, CLS_ARGS)};
   const long begin = tile * CLS_ITEMS, end = min(begin + CLS_ITEMS, cls_n);
+#if CLS_COPIES_TILES
+  cls_copy_shift = cls_copy_tile(begin, CLS_ARGS);
+#endif
   if (CLS_IS_INTEGER && !cls_is_segmented && !at.emits) {  // Any grouping gives the same bits, and this one vectorises.
     for (long i = begin; i < end; ++i) at.total = cls_extend(at.total, cls_element(i, visit, CLS_ARGS), CLS_ARGS);
     return cls_make_partial(at.total, false);

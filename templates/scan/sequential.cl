@@ -6,8 +6,9 @@ CLS_KERNEL(1) void CLS_NAME(sequential)(CLS_KERNEL_PARAMS) {
   cls_stage_neutral(CLS_ARGS);
   cls_value item = cls_initial(CLS_ARGS);
   for (long i = 0; i < cls_n; ++i) {
-    item = cls_extend_if(cls_is_preceded(i, CLS_ARGS), item, cls_element(i, CLS_ONLY_VISIT, CLS_ARGS), CLS_ARGS);
-    cls_emit(i, item, item, false, item, CLS_ARGS);
+    const cls_partial element = cls_element(i, CLS_ONLY_VISIT, CLS_ARGS);
+    item = cls_extend_if(cls_is_preceded(i, CLS_ARGS), item, element, CLS_ARGS);
+    cls_emit(i, item, item, cls_has_start(element), item, CLS_ARGS);
   }
   for (long i = 0; i < cls_n; ++i) cls_apply(i, CLS_ARGS);
   CLS_LEAVE();

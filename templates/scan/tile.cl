@@ -2,7 +2,7 @@
 // Snippets run by rows. In between, each work-item scans a *strip* of CLS_ITEMS consecutive slots.
 #include "block/flags.cl"
 #include "block/load.cl"
-#include "scan/common.cl"
+#include "scan/edges.cl"
 #define CLS_PREFIX cls
 #include "block/scan.cl"
 #undef CLS_PREFIX
@@ -33,11 +33,10 @@ CLS_INLINE void cls_finish_placing(local cls_scan_storage* tile, uint starts) {
 
 // Slots past the end get the neutral, so that the operator never sees a value that the user did not make.
 CLS_INLINE void cls_load_tile(local cls_scan_storage* tile, long base, cls_visit visit, CLS_PARAMS) {
-  const long first = base + get_local_id(0);
   uint starts = 0;
   if (base + CLS_TILE <= cls_n) {
     cls_partial elements[CLS_ITEMS];
-    CLS_LOAD(elements, CLS_GROUP_SIZE, cls_element(first + ahead, visit, CLS_ARGS))
+    CLS_LOAD(elements, CLS_GROUP_SIZE, cls_element_in_row(base, ahead, visit, CLS_ARGS))
     CLS_FOR_ROWS(row) cls_place(tile, row, elements[row], &starts);
   } else {
     const cls_partial empty = cls_empty(CLS_ARGS);
@@ -45,9 +44,12 @@ CLS_INLINE void cls_load_tile(local cls_scan_storage* tile, long base, cls_visit
     const int rows = (cls_filled(base, cls_n) + CLS_GROUP_SIZE - 1 - (int)get_local_id(0)) / CLS_GROUP_SIZE;
 #pragma unroll 4
     for (int row = 0; row < rows; ++row)
-      cls_place(tile, row, cls_element(first + row * CLS_GROUP_SIZE, visit, CLS_ARGS), &starts);
+      cls_place(tile, row, cls_element_in_row(base, row * CLS_GROUP_SIZE, visit, CLS_ARGS), &starts);
   }
   cls_finish_placing(tile, starts);
+#if CLS_EDGE > 0
+  barrier(CLK_GLOBAL_MEM_FENCE);  // One work-item's output may overwrite another's input.
+#endif
 }
 
 // The bits of the slots from this one on: at least CLS_ITEMS of them.

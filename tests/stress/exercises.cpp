@@ -61,6 +61,21 @@ bool scans_staged(Queue queue, std::size_t n, unsigned seed) {
   return holds(x, running_sums({values.rbegin(), values.rend()}));
 }
 
+/// The sums go one place up and then one place down, so each tile overwrites inputs of both its neighbours.
+bool scans_with_saved_edges(Queue queue, std::size_t n, unsigned seed) {
+  const Ints values = small_ints(n + 1, seed);
+  const Array x = to_device(queue, values);
+  const GenericScanKernel scan(context_of(queue), int_sum("const int* x, int* out", "x[i] % 10", "out[i] = item"));
+  scan(x.slice(0, n), x.slice(1, n + 1));
+  scan(x.slice(1, n + 1), x.slice(0, n));
+  Ints expected(values.begin(), values.end() - 1);
+  for (int round = 0; round < 2; ++round) {
+    for (int& value : expected) value %= 10;
+    expected = running_sums(expected);
+  }
+  return holds(x.slice(0, n), expected);
+}
+
 bool scans_with_last_item(Queue queue, std::size_t n, unsigned seed) {
   const Ints values = small_ints(n, seed);
   const Array x = to_device(queue, values);
@@ -269,6 +284,7 @@ constexpr std::array exercise_table{Exercise{"map", maps},
                                     Exercise{"reduce and write", reduces_and_writes},
                                     Exercise{"scan", scans},
                                     Exercise{"staged scan", scans_staged<GenericScanKernel>},
+                                    Exercise{"scan with saved edges", scans_with_saved_edges},
                                     Exercise{"debug scan", scans_staged<GenericDebugScanKernel>},
                                     Exercise{"scan with last_item", scans_with_last_item},
                                     Exercise{"segmented scan", scans_segments},

@@ -30,8 +30,8 @@ void Scan::build_divided_variants() const {
   const SegmentPlan plan(kernels_.state(), {});
   for (const Target& target : kernels_.targets()) {
     for (const Way way : {Way::walk, Way::lines}) {
-      if (standing_hazard_.empty()) divided_program(target, way, /*is_staged=*/false);
-      if (!standing_hazard_.empty() || may_overlap()) divided_program(target, way, /*is_staged=*/true);
+      if (standing_hazard_.allows_direct()) divided_program(target, way, /*is_staged=*/false);
+      if (!standing_hazard_.allows_direct() || may_overlap()) divided_program(target, way, /*is_staged=*/true);
     }
   }
 }
@@ -57,8 +57,8 @@ Division Scan::checked_division(const Binding& binding, const ScanCall& call) co
 
 void Scan::append_divided(CommandList& commands, const ScanCall& call, const Binding& binding) const {
   const Division division = checked_division(binding, call);
-  const std::string hazard = hazard_of(binding);
-  const bool is_staged = !hazard.empty();
+  const Hazard hazard = hazard_of(binding);
+  const bool is_staged = !hazard.allows_direct();
   const FittedProgram& program = divided_program(kernels_.target_for(*commands.queue()), division.way(), is_staged);
   binding.declare_arrays(commands);
   KernelArguments staged;
@@ -66,8 +66,8 @@ void Scan::append_divided(CommandList& commands, const ScanCall& call, const Bin
     staged = {buffer_argument(commands.scratch(code().dtype, division.indices().count + 1)),
               KernelArgument::of(cl_ulong{division.stride()})};
   }
-  commands.log("{}: up to {} segments, {}{}", code().name, division.count(), is_staged ? "staged because " : "direct",
-               hazard);
+  commands.log("{}: up to {} segments, {}{}", code().name, division.count(),
+               log_words(is_staged ? ScanPath::staged : ScanPath::direct), hazard.reason);
   division.scan(commands, program, code().dtype, staged, is_staged, mode_ == Mode::sequential);
 }
 

@@ -12,7 +12,7 @@ ScanPart::ScanPart(const Scan& scan, const ScanCall& call, std::span<const Argum
       size_(scan.checked_indices(binding_, call).count),
       queue_(scan.kernels_.queue_for(call.queue, args)),
       target_(scan.kernels_.target_for(*queue_)),
-      is_staged_(!scan.hazard_of(binding_).empty()),
+      is_staged_(!scan.hazard_of(binding_).allows_direct()),
       variant_(is_staged_ ? Scan::Variant::staged_part : Scan::Variant::direct_part) {
   binding_.require_fit_for_ranks();
   require_undivided(call, scan.code().name, "a call across ranks");
@@ -58,7 +58,7 @@ ScanLaunches ScanPart::launches(CommandList& commands, const Array& totals, std:
   if (is_staged_) values = {buffer_argument(staged_), buffer_argument(staged_starts_)};
   values.insert(values.end(),
                 {buffer_argument(halo_), buffer_argument(totals), KernelArgument::of(own), KernelArgument::of(parts_)});
-  return scan_.launches(commands, variant_, binding_, {.count = size_}, values);
+  return scan_.launches(commands, variant_, binding_, binding_.extent(commands, {.count = size_}), values);
 }
 
 std::string ScanPart::total() {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "algorithms/scan/hazards.hpp"
+#include "algorithms/scan/edges.hpp"
 #include "algorithms/scan/policy.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
@@ -30,11 +30,12 @@ Scan::Scan(ContextState& state, const ScanSpec& spec, Mode mode)
       snippets_(kernels_.code(), spec),
       streams_(kernels_.code(), snippets_.reading),
       mode_(mode),
-      standing_hazard_(mode == Mode::sequential ? "it is the debug scan" : hazard_in_spec(kernels_.code(), snippets_)) {
+      standing_hazard_(mode == Mode::sequential ? Hazard{ScanPath::staged, "it is the debug scan"}
+                                                : hazard_in_spec(kernels_.code(), snippets_)) {
   require_small(code().name, "a scan's values", code().dtype.size(), largest_scanned);
   for (const Target& target : kernels_.targets()) {
     require_small_fetches(code(), snippets_, target);
-    program(target, standing_hazard_.empty() ? direct_variant(/*arrays_are_disjoint=*/true) : Variant::staged);
+    program(target, variant_for(target, standing_hazard_.path, /*arrays_are_disjoint=*/true));
   }
   if (code().survey.has_computed_include) {  // A later build would read the headers again.
     build_other_variants();
@@ -52,47 +53,33 @@ bool Scan::may_overlap() const { return std::ranges::count_if(kernels_.code().pa
 
 void Scan::build_part_variants() const {
   for (const Target& target : kernels_.targets()) {
-    if (standing_hazard_.empty()) program(target, Variant::direct_part);
-    if (!standing_hazard_.empty() || may_overlap()) program(target, Variant::staged_part);
+    if (standing_hazard_.allows_direct()) program(target, Variant::direct_part);
+    if (!standing_hazard_.allows_direct() || may_overlap()) program(target, Variant::staged_part);
   }
 }
 
 void Scan::build_other_variants() const {
-  // Only arrays that overlap each other call for another.
-  if (!standing_hazard_.empty() || !may_overlap()) return;
+  if (!may_overlap()) return;  // Only arrays that overlap each other call for another.
   for (const Target& target : kernels_.targets()) {
-    program(target, Variant::direct);
-    if (falls_back(target)) program(target, Variant::direct_in_place);
-    program(target, Variant::staged);
+    for (const ScanPath path : {ScanPath::direct, ScanPath::in_place, ScanPath::edges, ScanPath::staged}) {
+      if (path >= standing_hazard_.path) program(target, variant_for(target, path, /*arrays_are_disjoint=*/false));
+    }
   }
 }
 
-Scan::Variant Scan::direct_variant(bool arrays_are_disjoint) const {
+Scan::Variant Scan::variant_for(const Target& target, ScanPath path, bool arrays_are_disjoint) const {
+  if (path == ScanPath::staged) return Variant::staged;
+  if (path == ScanPath::edges) return Variant::edges;
+  if (path == ScanPath::in_place && falls_back(target) && may_read_twice(Variant::direct))
+    return Variant::direct_in_place;
   const bool output_loads = std::ranges::any_of(snippets_.output.arrays, &ArrayUse::may_read);
   return output_loads && arrays_are_disjoint ? Variant::direct_disjoint : Variant::direct;
 }
 
-Scan::Variant Scan::direct_variant(const Target& target, const Binding& binding) const {
-  if (binding.arrays_are_disjoint() || !falls_back(target)) return direct_variant(binding.arrays_are_disjoint());
-  for (std::size_t read = 0; read < code().parameters.size(); ++read) {
-    for (std::size_t written = 0; written < code().parameters.size(); ++written) {
-      if (would_overwrite(read, written) && binding.array(read)->overlaps(*binding.array(written)))
-        return Variant::direct_in_place;
-    }
-  }
-  return Variant::direct;
-}
-
-bool Scan::would_overwrite(std::size_t read, std::size_t written) const {
-  return snippets_.reading.arrays[read].may_read && snippets_.output.arrays[written].may_write;
-}
-
 bool Scan::may_read_twice(Variant variant) const {
-  if (is_part(variant) || variant == Variant::direct_in_place || !are_repeatable(snippets_.reading)) return false;
-  for (std::size_t index = 0; index < code().parameters.size() && !is_staged(variant); ++index) {
-    if (would_overwrite(index, index)) return false;
-  }
-  return true;
+  const bool spares_inputs =
+      variant == Variant::staged || (variant <= Variant::direct_disjoint && standing_hazard_.path == ScanPath::direct);
+  return spares_inputs && are_repeatable(snippets_.reading);
 }
 
 bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant < Variant::staged; }
@@ -122,8 +109,9 @@ const FittedProgram& Scan::program(const Target& wanted, Variant variant, Dispat
     streams_.add_to(recipe);
     add_scan_kernels(recipe, target, method(target, variant), is_part(variant));
     if (ends_with_map(variant)) add_map(recipe, target, map_policy(target));
-    if (is_staged(variant))
+    if (is_staged(variant) || variant == Variant::edges)
       recipe.parameters = {{"global cls_value*", "cls_staged"}, {"global uchar*", "cls_staged_starts"}};
+    add_edges(recipe, target, variant == Variant::edges);
     if (is_part(variant)) {
       recipe.parameters.insert(recipe.parameters.end(), {{"global const uchar*", "cls_halo"},
                                                          {"global const uchar*", "cls_part_totals"},
@@ -148,14 +136,27 @@ Indices Scan::checked_indices(const Binding& binding, const ScanCall& call) cons
   return indices;
 }
 
-std::string Scan::hazard_of(const Binding& binding) const {
-  return standing_hazard_.empty() ? hazard_in_call(kernels_.code(), snippets_, binding) : standing_hazard_;
+Hazard Scan::hazard_of(const Binding& binding) const {
+  Hazard hazard = hazard_in_call(kernels_.code(), snippets_, binding);
+  return hazard.path > standing_hazard_.path ? hazard : standing_hazard_;
 }
 
-ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Binding& binding, const Indices& indices,
+KernelArguments Scan::scratch_for(CommandList& commands, Variant variant, const Extent& extent) const {
+  const auto staged = [&](std::size_t room) -> KernelArguments {
+    return {buffer_argument(commands.scratch(code().dtype, room)),
+            buffer_argument(commands.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? room : 0))};
+  };
+  if (variant == Variant::staged) return staged(extent.capacity() + 1);
+  if (variant != Variant::edges) return {};
+  const Target& target = kernels_.target_for(*commands.queue());
+  KernelArguments values = staged(room_for_edges(program(target, variant, extent.dispatch()), extent.capacity()));
+  add_edge_arguments(values, target);
+  return values;
+}
+
+ScanLaunches Scan::launches(CommandList& commands, Variant variant, const Binding& binding, const Extent& extent,
                             const KernelArguments& parameters) const {
   const Target& target = kernels_.target_for(*commands.queue());
-  const Extent extent = binding.extent(commands, indices);
   const Launcher launch(commands, program(target, variant, extent.dispatch()), extent, binding.values(), parameters);
   return {launch,
           method(target, variant),
@@ -174,16 +175,13 @@ void Scan::append(CommandList& commands, const ScanCall& call, std::span<const A
   binding.declare_arrays(commands);
   if (size == 0) return;
 
-  const std::string hazard = hazard_of(binding);
-  const Variant variant = hazard.empty() ? direct_variant(target, binding) : Variant::staged;
-  KernelArguments staged;
-  if (variant == Variant::staged) {
-    staged = {buffer_argument(commands.scratch(code().dtype, size + 1)),
-              buffer_argument(commands.scratch(dtype_of<cl_uchar>(), snippets_.is_segmented ? size : 0))};
-  }
-  const ScanLaunches scan = launches(commands, variant, binding, indices, staged);
+  const Hazard hazard = hazard_of(binding);
+  const Variant variant = variant_for(target, hazard.path, binding.arrays_are_disjoint());
+  const Extent extent = binding.extent(commands, indices);
+  const ScanLaunches scan = launches(commands, variant, binding, extent, scratch_for(commands, variant, extent));
   commands.log("{}: {}{} elements by {}, {}{}", code().name, indices.limits.empty() ? "" : "up to ", size,
-               to_string(scan.method), hazard.empty() ? "direct" : "staged because ", hazard);
+               to_string(scan.method), log_words(hazard.path), hazard.reason);
+  if (variant == Variant::edges) save_edges(scan.launch);
   scan.find_items();
   if (ends_with_map(variant)) launch_map(scan.launch);
 }

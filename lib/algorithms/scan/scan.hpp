@@ -1,8 +1,7 @@
 // The algorithm behind GenericScanKernel: checks a call, picks its path and its method.
 #pragma once
 
-#include <string>
-
+#include "algorithms/scan/hazards.hpp"
 #include "algorithms/scan/methods.hpp"
 #include "algorithms/scan/snippets.hpp"
 #include "algorithms/segments/division.hpp"
@@ -39,6 +38,7 @@ class Scan {
     direct,           ///< Output statements run as the items become known.
     direct_disjoint,  ///< The same with `restrict`, which pays only if the output statement loads.
     direct_in_place,  ///< The first again, for a call whose outputs replace its inputs, where that rules out look-back.
+    edges,            ///< The first again, after a launch that saves the inputs near the ends of each tile.
     staged,           ///< All items go to scratch memory, and a map then runs the output statements.
     direct_part,      ///< These two go on from the totals of earlier parts.
     staged_part,
@@ -47,10 +47,7 @@ class Scan {
   static bool is_staged(Variant variant) { return variant == Variant::staged || variant == Variant::staged_part; }
   static bool is_part(Variant variant) { return variant >= Variant::direct_part; }
 
-  Variant direct_variant(bool arrays_are_disjoint) const;
-  Variant direct_variant(const Target& target, const Binding& binding) const;
-  /// Whether an output statement may write what another snippet reads, if these two parameters are one array.
-  bool would_overwrite(std::size_t read, std::size_t written) const;
+  Variant variant_for(const Target& target, ScanPath path, bool arrays_are_disjoint) const;
   /// Whether a second group may read a tile while the first is at work on it.
   bool may_read_twice(Variant variant) const;
   bool needs_last_item(Variant variant) const;
@@ -61,11 +58,12 @@ class Scan {
   const FittedProgram& divided_program(const Target& wanted, Way way, bool is_staged) const;
   Division checked_division(const Binding& binding, const ScanCall& call) const;
   void append_divided(CommandList& commands, const ScanCall& call, const Binding& binding) const;
-  /// Why the call must be staged, if it must.
-  std::string hazard_of(const Binding& binding) const;
+  Hazard hazard_of(const Binding& binding) const;
   bool may_overlap() const;
+  /// The values of the recipe's parameters, for a scan of one whole array.
+  KernelArguments scratch_for(CommandList& commands, Variant variant, const Extent& extent) const;
   /// `parameters` are the recipe's.
-  ScanLaunches launches(CommandList& commands, Variant variant, const Binding& binding, const Indices& indices,
+  ScanLaunches launches(CommandList& commands, Variant variant, const Binding& binding, const Extent& extent,
                         const KernelArguments& parameters) const;
   /// Once the items are staged, a map runs the output statements. The debug scan does that itself.
   bool ends_with_map(Variant variant) const { return is_staged(variant) && mode_ == Mode::parallel; }
@@ -75,7 +73,7 @@ class Scan {
   ScanSnippets snippets_;
   Streams streams_;
   Mode mode_;
-  std::string standing_hazard_;  // Why every call is staged, if it is.
+  Hazard standing_hazard_;  // That of every call.
 };
 
 /// Turns the sizes in its one argument into offsets, in place. A sum that does not fit saturates.

@@ -28,7 +28,7 @@ struct FittedProgram {
 
 class KernelSet {
  public:
-  static constexpr std::size_t max_variants = 10;
+  static constexpr std::size_t max_variants = 11;
 
   /// With no `devices`, for all of the context's. The strategy is fixed here.
   KernelSet(ContextState& state, const SpecText& spec, const std::vector<cl::Device>& devices);

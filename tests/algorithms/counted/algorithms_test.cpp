@@ -79,6 +79,18 @@ TEST_CASE_FIXTURE(CountedFixture, "a counted segmented scan keeps operand order"
   }
 }
 
+TEST_CASE_FIXTURE(CountedFixture, "a counted scan saves the edges of the tiles that it has") {
+  const GenericScanKernel scan(context, int_sum("int* x", "x[i]", "if (i + 1 < N) x[i + 1] = item"));
+  const Ints values = random_values(capacity, 4, -9, 9);
+  const std::size_t own_tile = scan_policy(target, "int", false).tile_size();
+  for (const int count : counts_around({own_tile, 3 * own_tile})) {
+    CAPTURE(count);
+    const Array x = offset_view(values);
+    scan(x.first(count_of(count)));
+    CHECK_SAME(x, laid_over(shifted(running_sums(head(values, count)), values[0]), values));
+  }
+}
+
 TEST_CASE_FIXTURE(CountedFixture, "counted scans that are staged, need last_item or are for debugging") {
   const ScanSpec reversing = int_sum("int* x, int* visits", "x[N - 1 - i] * ++visits[i]", "x[i] = item");
   const GenericScanKernel remaining(context, int_sum("int* x", "x[i]", "x[i] = last_item - item"));

@@ -25,7 +25,7 @@ TEST_CASE_FIXTURE(ScanFixture, "the operator resets the sum or lets it run on, a
   }
 }
 
-TEST_CASE_FIXTURE(ScanFixture, "segments of any density match the host at every boundary, direct and staged") {
+TEST_CASE_FIXTURE(ScanFixture, "segments of any density match the host at every boundary, on every path") {
   const GenericScanKernel scan(context, {.arguments = "const Affine* x, uint period, Affine* items, Affine* previous",
                                          .dtype = "Affine",
                                          .input_expr = "x[i]",
@@ -38,18 +38,18 @@ TEST_CASE_FIXTURE(ScanFixture, "segments of any density match the host at every 
     for (const cl_uint period : {1U, 7U, 2 * tile + 1, ~0U}) {
       CAPTURE(n);
       CAPTURE(period);
-      std::vector<Affine> maps = random_maps(n + 1);
+      std::vector<Affine> maps = random_maps(n + detail::scan_edge + 1);
       std::vector<Affine> expected_items;
       std::vector<Affine> expected_previous;
       for (std::size_t i = 0; i < n; ++i) {
         expected_previous.push_back(i == 0 || maps[i].shift % period == 0 ? identity : expected_items.back());
         expected_items.push_back(compose(expected_previous.back(), maps[i]));
       }
-      for (const std::size_t distance : {0U, 1U}) {
+      for (const std::size_t distance : {std::size_t{0}, std::size_t{1}, detail::scan_edge + 1}) {
         const Array memory = offset_view(maps);
         const Array previous = empty<Affine>(queue, n);
         scan({.size = n}, memory, period, memory.slice(distance, n + distance), previous);
-        if (n > 1) CHECK(path() == (distance == 1 ? "staged" : "direct"));
+        if (n > distance) CHECK(path() == path_at(distance));
         CHECK_SAME(memory.slice(distance, n + distance), expected_items);
         CHECK_SAME(previous, expected_previous);
       }

@@ -8,9 +8,110 @@ TEST_CASE_FIXTURE(ScanFixture, "an output one place on does not disturb the inpu
   for (const Ints& values : {Ints{1, 2, 3, 4, 99}, random_values(long_length(), 1, -9, 9)}) {
     const Array ary = ints(values);
     scan({.size = values.size() - 1}, ary);
-    CHECK(contains(last_log, "may write elements of 'ary' that another index reads"));
+    CHECK(contains(last_log, "saved edges because the output statement may write elements of 'ary' that another"));
     CHECK_SAME(ary, shifted(running_sums(values), values[0]));
   }
+}
+
+TEST_CASE_FIXTURE(ScanFixture, "saved edges cover the shifts of subscripts and of views together, on both sides") {
+  ScanSpec spec = int_sum("const int* x, int* out", "x[i] - 2 * x[i + 2] + 3 * before", "out[i] = item - last_item");
+  spec.input_fetch_exprs = {{"before", "x", -1}};
+  const GenericScanKernel scan(context, spec);
+  constexpr std::size_t edge = detail::scan_edge;
+  const std::size_t tile = scan_policy(target, "int", false).tile_size();
+  for (const std::size_t n : {std::size_t{0}, std::size_t{1}, tile, tile + 1, 2 * tile - edge, 3 * tile + edge + 1}) {
+    // The input begins at `edge`. The outermost starts of the output are just too far from it.
+    for (const std::size_t start : {std::size_t{1}, std::size_t{2}, edge, 2 * edge - 1, 2 * edge}) {
+      CAPTURE(n);
+      CAPTURE(start);
+      const Ints values = random_values(n + 2 * edge + 2, 5, -9, 9);
+      Ints expected = values;
+      int sum = 0;
+      for (std::size_t i = edge; i < edge + n; ++i)
+        expected[start + i - edge] = sum += values[i] - 2 * values[i + 2] + (i > edge ? 3 * values[i - 1] : 0);
+      for (std::size_t i = 0; i < n; ++i) expected[start + i] -= sum;
+      const Array memory = offset_view(values);
+      scan({.size = n}, memory.slice(edge, edge + n + 2), memory.slice(start, start + n));
+      if (n > edge) CHECK(path() == (start == 1 || start == 2 * edge ? "staged" : "edges"));
+      CHECK_SAME(memory, expected);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(ScanFixture, "views whose elements do not line up are staged") {
+  const GenericScanKernel scan(context, int_sum("const uchar* x, int* out", "x[i]", "out[i] = item"));
+  const std::size_t n = long_length();
+  const Array out = ints(Ints(n, 0x01010101));
+  scan(wrap<cl_uchar>(queue, out.buffer(), n), out);
+  CHECK(path() == "staged");
+  CHECK_SAME(out, running_sums(Ints(n, 1)));
+}
+
+TEST_CASE_FIXTURE(ScanFixture, "a tree code's scan, whose input stores in a function, is direct while that is unseen") {
+  ScanSpec spec =
+      int_sum("int* ids, int* weights, int* sides, int* any_heavy, int* out",
+              "classify(i, ids, weights, sides, any_heavy)", R"(TRACE(("%d", item)); out[i] = 2 * item + sides[i])");
+  spec.scan_expr = "across_seg_boundary ? b : a + b";
+  spec.is_segment_start_expr = "i % 1000 == 0";
+  spec.preamble = R"(
+    #define TRACE(arguments)
+    typedef int particle_t;
+    void dump(global int* ids) { printf("%d", ids[0]); }
+    int classify(const particle_t particle, global particle_t* ids, global int* weights, global int* sides,
+                 global int* any_heavy) {
+      const int weight = weights[ids[particle]];
+      sides[particle] = weight & 1;
+      if (weight == 9) *any_heavy = 1;
+      return weight;
+    })";
+  const GenericScanKernel scan(context, spec);
+  const Ints weights = counting(10);
+  const std::size_t tile = scan_policy(target, "int", true).tile_size();
+  for (const std::size_t n : lengths_around({tile, 5 * tile})) {
+    const Ints ids = random_values(n + 1, 6, 0, 9);
+    Ints sides(n);
+    Ints expected(n);
+    bool any_heavy = false;
+    for (int sum = 0, i = 0; std::cmp_less(i, n); ++i) {
+      const auto at = static_cast<std::size_t>(i);
+      sum = (i % 1000 == 0 ? 0 : sum) + ids[at];
+      sides[at] = ids[at] & 1;
+      expected[at] = 2 * sum + sides[at];
+      any_heavy |= ids[at] == 9;
+    }
+    for (const std::size_t distance : {std::size_t{0}, std::size_t{1}}) {
+      CAPTURE(n);
+      CAPTURE(distance);
+      const Array memory = offset_view(ids);
+      const Array got_sides = offset_view(Ints(n, -1));
+      const Array flag = ints({0});
+      scan({.size = n}, memory, ints(weights), got_sides, flag, memory.slice(distance, n + distance));
+      if (n > 1) CHECK(path() == path_at(distance));
+      CHECK_SAME(memory.slice(distance, n + distance), expected);
+      CHECK_SAME(got_sides, sides);
+      CHECK((flag.item<int>() == 1) == any_heavy);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(ScanFixture, "an input that stores is staged if it could see its store, or another output could") {
+  const GenericScanKernel scan(context, int_sum("const int* x, int* noted, const int* seen, int* out",
+                                                "noted[i] = x[i] + 1", "out[i] = item + seen[i]"));
+  const std::size_t n = long_length();
+  const Ints twos(n, 2);
+  const Array out = empty<int>(queue, n);
+  const Array x = ints(Ints(n, 1));
+  scan(x, x, zeros<int>(queue, n), out);
+  CHECK(contains(last_log, "staged because an input may write elements of 'noted' that one reads from 'x'"));
+  CHECK_SAME(out, running_sums(twos));
+
+  const Array noted = ints(Ints(n + 1, 3));
+  scan({.size = n}, ints(Ints(n, 1)), noted, noted.slice(1, n + 1), out);
+  CHECK(contains(last_log, "staged because an input may write elements of 'noted' that another index's output"));
+  Ints expected = running_sums(twos);
+  for (int& value : expected) value += 2;
+  ++expected.back();
+  CHECK_SAME(out, expected);
 }
 
 TEST_CASE_FIXTURE(ScanFixture, "a reversed input, hidden in a macro, is read before it is overwritten") {

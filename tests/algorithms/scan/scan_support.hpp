@@ -1,6 +1,7 @@
 // What the scan tests share.
 #pragma once
 
+#include "algorithms/scan/edges.hpp"
 #include "support.hpp"
 
 namespace clsplice::test {
@@ -17,6 +18,7 @@ struct ScanFixture : DeviceFixture {
   ~ScanFixture() { runtime.set_log({}); }
 
   std::string path() const {
+    if (contains(last_log, "saved edges because")) return "edges";
     return contains(last_log, "staged because") ? "staged" : last_log.substr(last_log.rfind(' ') + 1);
   }
 
@@ -33,6 +35,11 @@ struct ScanFixture : DeviceFixture {
   /// Enough for several tiles and several workers.
   std::size_t long_length() const { return 5 * scan_policy(target, "int", false).tile_size() + 13; }
 };
+
+/// The path of a scan whose outputs overwrite the inputs this many indices away.
+inline std::string path_at(std::size_t distance) {
+  return distance == 0 ? "direct" : distance <= detail::scan_edge ? "edges" : "staged";
+}
 
 inline ScanSpec int_sum(const Snippet& arguments, const Snippet& input, const Snippet& output) {
   return {.arguments = arguments,

@@ -3,7 +3,7 @@
 namespace clsplice::test {
 TEST_SUITE_BEGIN("scan");
 
-TEST_CASE_FIXTURE(ScanFixture, "a scan keeps operand order at every boundary, direct and staged") {
+TEST_CASE_FIXTURE(ScanFixture, "a scan keeps operand order at every boundary, on every path") {
   const GenericScanKernel scan(context, {.arguments = "const Affine* x, Affine* items, Affine* previous",
                                          .dtype = "Affine",
                                          .input_expr = "x[i]",
@@ -20,16 +20,16 @@ TEST_CASE_FIXTURE(ScanFixture, "a scan keeps operand order at every boundary, di
     const std::vector<Affine> maps = random_maps(n);
     std::vector<Affine> expected(n);
     std::inclusive_scan(maps.begin(), maps.end(), expected.begin(), compose);
-    // The items go far from the input, onto it, and one element beside it.
-    for (const std::size_t distance : {n, std::size_t{0}, std::size_t{1}}) {
+    // The items go far from the input, onto it, one element beside it, and too far for saved edges.
+    for (const std::size_t distance : {n, std::size_t{0}, std::size_t{1}, detail::scan_edge + 1}) {
       CAPTURE(distance);
-      const Array memory = zeros<Affine>(queue, 2 * n + 3);
+      const Array memory = zeros<Affine>(queue, n + distance + 3);
       const Array x = memory.slice(1, n + 1);
       const Array items = memory.slice(1 + distance, n + 1 + distance);
       const Array previous = offset_view(maps);
       x.assign(maps);
       scan(x, items, previous);
-      if (n > 1) CHECK(path() == (distance == 1 ? "staged" : "direct"));
+      if (n > distance) CHECK(path() == path_at(distance));
       CHECK_SAME(items, expected);
       CHECK_SAME(previous, shifted(expected, identity));
       CHECK(memory.slice(n + 1 + distance, n + 2 + distance).item<Affine>() == Affine{});
@@ -58,7 +58,7 @@ TEST_CASE_FIXTURE(ScanFixture, "last_item is the final item, even if the operato
 }
 
 TEST_CASE_FIXTURE(ScanFixture,
-                  "a float scan repeats its bits, on either path, and prev_item has those of the item before") {
+                  "a float scan repeats its bits, on every path, and prev_item has those of the item before") {
   const GenericScanKernel scan(context, {.arguments = "const float* x, float* items, float* previous",
                                          .dtype = "float",
                                          .input_expr = "x[i]",
@@ -66,7 +66,7 @@ TEST_CASE_FIXTURE(ScanFixture,
                                          .neutral = "0",
                                          .output_statement = "items[i] = item; previous[i] = prev_item"});
   const std::size_t n = lengths("float").back();
-  const std::vector<float> values = random_values(n + 1, 2, 0.0F, 1.0F);
+  const std::vector<float> values = random_values(n + detail::scan_edge + 1, 2, 0.0F, 1.0F);
   const Array x = to_device(queue, values);
   const Array items = empty<float>(queue, n);
   const Array previous = empty<float>(queue, n);
@@ -84,9 +84,12 @@ TEST_CASE_FIXTURE(ScanFixture,
     scan({.size = n}, x, items, previous);
     CHECK_SAME(items, first);
   }
-  scan({.size = n}, x, x.slice(1, n + 1), previous);
-  CHECK(path() == "staged");
-  CHECK_SAME(x.slice(1, n + 1), first);
+  for (const std::size_t distance : {detail::scan_edge, detail::scan_edge + 1}) {
+    x.assign(values);
+    scan({.size = n}, x, x.slice(distance, n + distance), previous);
+    CHECK(path() == path_at(distance));
+    CHECK_SAME(x.slice(distance, n + distance), first);
+  }
 }
 
 TEST_CASE_FIXTURE(ScanFixture,
@@ -154,7 +157,7 @@ TEST_CASE_FIXTURE(ScanFixture, "fetches name an element and the one before it, w
 
   const Array alternating = ints(counting(30'000));
   changes(alternating, alternating);
-  CHECK(path() == "staged");
+  CHECK(path() == "edges");
   CHECK_SAME(alternating, counting(30'000));
 
   CHECK_REFUSED("the size 32768 is too large for the index_dtype short", changes({.size = 32768}, out, out));
