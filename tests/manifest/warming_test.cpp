@@ -229,7 +229,7 @@ TEST_CASE_FIXTURE(CacheFixture, "after warming, no variant of a spec is built fr
   CHECK_FALSE(std::filesystem::exists(cache.directory()));
   const GenericScanKernel merely_built(warming.context, spec);
   CHECK_FALSE(entry.is_warm(warming.context));
-  CHECK(entry.warm(warming.context) == 5);  // The probe for `Count`, and two variants under each dispatch.
+  CHECK(entry.warm(warming.context) == 7);  // The probe for `Count`, and three variants under each dispatch.
   CHECK(entry.is_warm(warming.context));
   CHECK(entry.warm(warming.context) == 0);
 

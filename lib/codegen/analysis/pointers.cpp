@@ -196,10 +196,10 @@ class BodyReader {
       const bool is_one_word = arguments[k].first == arguments[k].last;
       if (const std::optional<Position> name = pointer_in(arguments[k]); name && taken->is_pointer) {
         const Pointer& given = *pointer_at(*name);
-        const bool is_the_array =
-            given.is_the_array && is_one_word && taken->dtype == user_.parameters[given.parameter].dtype;
-        names.pointers.emplace(taken->name,
-                               Pointer{given.parameter, decay_of(taken->dtype), taken->is_const, is_the_array});
+        const Parameter& array = user_.parameters[given.parameter];
+        const bool is_const = taken->is_const || array.in_constant_memory;
+        const bool is_the_array = given.is_the_array && is_one_word && taken->dtype == array.dtype;
+        names.pointers.emplace(taken->name, Pointer{given.parameter, decay_of(taken->dtype), is_const, is_the_array});
         followed_.insert(*name);
       } else if (is_one_word && is_index(arguments[k].first) && holds_any_index(user_, taken->dtype)) {
         names.indices.insert(taken->name);

@@ -10,7 +10,9 @@
 namespace clsplice::detail {
 namespace {
 
-auto claims(const ArrayUse& use) { return std::tie(use.is_used, use.may_write, use.may_stray, use.surely_at_i); }
+auto claims(const ArrayUse& use) {
+  return std::tie(use.may_read, use.may_write, use.reach.before, use.reach.after, use.surely_at_i);
+}
 
 }  // namespace
 
@@ -34,15 +36,14 @@ void fuzz(std::string_view input) {
   EXPECT(effects.arrays.size() == code.parameters.size());
   for (std::size_t index = 0; index < effects.arrays.size(); ++index) {
     const ArrayUse& use = effects.arrays[index];
-    EXPECT(use.is_used || !(use.may_write || use.may_stray || use.surely_at_i));
-    EXPECT(!use.is_used || code.parameters[index].is_array);
+    EXPECT(use.is_used() || !use.may_stray());
+    EXPECT(!use.is_used() || code.parameters[index].is_array);
     EXPECT(!use.may_write || !code.parameters[index].in_constant_memory);
-    EXPECT(!use.surely_at_i || effects.doubt.empty());
-    EXPECT(!use.is_used || longer.arrays[index].is_used);
+    EXPECT(!use.is_used() || longer.arrays[index].is_used());
     // A backslash at the end, or a quote that is open, would change what the comment is.
     if (snippet.find_first_of("\\\"'") == npos) EXPECT(claims(use) == claims(commented.arrays[index]));
   }
-  EXPECT(longer.arrays[0].may_write && longer.arrays[0].may_stray);
+  EXPECT(longer.arrays[0].may_write && longer.arrays[0].may_stray());
 }
 
 }  // namespace clsplice::detail
