@@ -79,14 +79,18 @@ TEST_CASE_FIXTURE(CountedFixture, "a counted segmented scan keeps operand order"
   }
 }
 
-TEST_CASE_FIXTURE(CountedFixture, "a counted scan saves the edges of the tiles that it has") {
+TEST_CASE_FIXTURE(CountedFixture, "a counted scan saves the edges of the tiles that it has, in each run of a graph") {
   const GenericScanKernel scan(context, int_sum("int* x", "x[i]", "if (i + 1 < N) x[i + 1] = item"));
   const Ints values = random_values(capacity, 4, -9, 9);
   const std::size_t own_tile = scan_policy(target, "int", false).tile_size();
+  const Array x = offset_view(values);
+  const Array length = ints({0});
+  const Graph graph = capture(queue, [&] { scan(x.first(length)); });
   for (const int count : counts_around({own_tile, 3 * own_tile})) {
     CAPTURE(count);
-    const Array x = offset_view(values);
-    scan(x.first(count_of(count)));
+    x.assign(values);
+    length.assign(Ints{count});
+    graph();
     CHECK_SAME(x, laid_over(shifted(running_sums(head(values, count)), values[0]), values));
   }
 }

@@ -21,13 +21,15 @@ ElementwiseSpec stamping_spec() {
   return {.arguments = "const uint* x, uint* y", .operation = std::string("atomic_add(y + i, ") + stamp_expr + ")"};
 }
 
+/// The output statement relies on what its own input has stored.
 ScanSpec composing_spec() {
   return {.arguments = "const Affine* x, Affine* items, Affine* before",
           .dtype = "Affine",
-          .input_expr = "(Affine){x[i].scale, x[i].shift + (uint)(segment + 3 * j)}",
+          .input_expr = "before[i] = x[i], (Affine){x[i].scale, x[i].shift + (uint)(segment + 3 * j)}",
           .scan_expr = compose_expr,
           .neutral = "(Affine){1, 0}",
-          .output_statement = "items[i] = item; before[i] = prev_item; before[i].shift += (uint)(5 * segment + j)"};
+          .output_statement = R"(items[i] = item; items[i].shift += before[i].shift - x[i].shift;
+                                 before[i] = prev_item; before[i].shift += (uint)(5 * segment + j))"};
 }
 
 /// What that spec does to arrays that held `untouched`.
