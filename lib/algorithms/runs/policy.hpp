@@ -17,6 +17,7 @@ inline constexpr auto find_runs_rows = std::to_array<PolicyRow>({
 inline constexpr auto reduce_by_key_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 32768, .groups_per_unit = 4}},
     {DeviceClass::nvidia, 4, {256, 28, 16, 48, 24576}},
+    {DeviceClass::nvidia_portable, 4, {256, 32, 16, 96}},
     {DeviceClass::amd, 4, {256, 12, 16, 64}},
     {DeviceClass::intel_gpu, 4, {256, 10, 16, 64}},
     {DeviceClass::other_gpu, 4, {256, 8, 16, 64}},

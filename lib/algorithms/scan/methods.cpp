@@ -13,7 +13,7 @@ std::string_view to_string(ScanMethod method) {
 
 void add_scan_kernels(Recipe& recipe, const Target& target, ScanMethod method, bool is_part) {
   // Another call of the same scan may look back there, and floats must get the same bits either way.
-  recipe.define("CLS_CHAINS_TOTALS", falls_back(target) && !is_part ? "cls_rounds" : "0");
+  recipe.define("CLS_CHAINS_TOTALS", looks_back(target, /*may_read_twice=*/true) && !is_part ? "cls_rounds" : "0");
   if (method == ScanMethod::sequential) {
     recipe.add_kernels("scan/sequential.cl", {"sequential"}, Policy());
     if (is_part) recipe.add_kernels("scan/sequential.cl", {"totals"}, Policy());

@@ -92,6 +92,21 @@ TEST_CASE_FIXTURE(ScanFixture,
   }
 }
 
+TEST_CASE_FIXTURE(ScanFixture, "a float scan with last_item has the same bits when it is staged") {
+  ScanSpec spec = int_sum("const float* x, float* y", "x[i]", "y[i] = last_item - item");
+  spec.dtype = "float";
+  const GenericScanKernel scan(context, spec);
+  const std::size_t n = lengths("float").back();
+  const std::size_t distance = detail::scan_edge + 1;
+  const Array x = to_device(queue, random_values(n + distance, 2, 0.0F, 1.0F));
+  const Array apart = empty<float>(queue, n);
+  scan({.size = n}, x, apart);
+  CHECK(path() == "direct");
+  scan({.size = n}, x, x.slice(distance, n + distance));
+  CHECK(path() == "staged");
+  CHECK_SAME(x.slice(distance, n + distance), apart.to_vector<float>());
+}
+
 TEST_CASE_FIXTURE(ScanFixture,
                   "the inclusive and exclusive scans work in place or into an output, for narrow types too") {
   const InclusiveScanKernel inclusive(context, {.dtype = "uchar", .scan_expr = "a + b", .neutral = "0"});
