@@ -59,7 +59,7 @@ target_include_directories(clsplice
 target_include_directories(clsplice SYSTEM
   PUBLIC $<BUILD_INTERFACE:${CLSPLICE_OPENCL_HPP_DIR}>
   PRIVATE ${CLSPLICE_XXHASH_DIR} ${CLSPLICE_TOML_DIR})
-target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+target_link_libraries(clsplice PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 if(CLSPLICE_BUILD_MPI AND MPI_CXX_FOUND)
   add_subdirectory(mpi)

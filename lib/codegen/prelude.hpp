@@ -73,6 +73,7 @@ struct Recipe {
   Dispatch dispatch = Dispatch::plain;
   Policy policy{};
   std::size_t sub_group_size = 0;  ///< That its kernels rely on, if any.
+  std::string_view language{};     ///< A build option, if that is not the driver's default.
 
   /// Gives the templates CLS_GROUP_SIZE and CLS_ITEMS, and CLS_PTX if they may use that.
   void set_policy(const Target& target, const Policy& chosen);

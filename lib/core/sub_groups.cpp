@@ -1,5 +1,7 @@
 #include "core/sub_groups.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <bit>
 #include <string>
@@ -19,9 +21,8 @@ std::optional<std::size_t> parse_sub_group_size(std::string_view text) {
   refuse("CLSPLICE_SUB_GROUP is '{}': expected 0, 4, 8, 16, 32 or 64", text);
 }
 
-#ifdef CL_VERSION_2_1
-
 SubGroups query_sub_groups(cl_device_id device, std::string_view extensions) {
+  constexpr cl_device_info max_num_sub_groups = 0x105C;
   constexpr cl_device_info wavefront_width_amd = 0x4043;
   constexpr cl_device_info sub_group_sizes_intel = 0x4108;
   const auto has = [&](const char* name) { return extensions.find(fmt::format(" {} ", name)) != std::string::npos; };
@@ -36,7 +37,7 @@ SubGroups query_sub_groups(cl_device_id device, std::string_view extensions) {
   // An older platform cannot be asked for a kernel's size.
   if (query_list<std::string>(CLSPLICE_NAMED(clGetPlatformInfo), platform, cl_uint{CL_PLATFORM_VERSION}) < "OpenCL 2.1")
     return {};
-  if (!has("cl_khr_subgroups") && !has("cl_intel_subgroups") && number(CL_DEVICE_MAX_NUM_SUB_GROUPS) == 0) return {};
+  if (!has("cl_khr_subgroups") && !has("cl_intel_subgroups") && number(max_num_sub_groups) == 0) return {};
 
   SubGroups found{.likely_size = 32, .can_require_size = has("cl_intel_required_subgroup_size")};
   if (text(CL_DEVICE_OPENCL_C_VERSION) >= "OpenCL C 2.0") found.language = " -cl-std=CL2.0";
@@ -53,17 +54,14 @@ SubGroups query_sub_groups(cl_device_id device, std::string_view extensions) {
 }
 
 std::size_t sub_group_size_of(cl_kernel kernel, cl_device_id device, std::size_t group_size) {
+  constexpr cl_uint max_sub_group_size_for_ndrange = 0x2033;
+  using Query = cl_int(cl_kernel, cl_device_id, cl_uint, std::size_t, const void*, std::size_t, void*, std::size_t*);
+  // Not linked, since a loader for OpenCL 1.2 lacks it.
+  static auto* const ask = reinterpret_cast<Query*>(dlsym(RTLD_DEFAULT, "clGetKernelSubGroupInfo"));
   std::size_t size = 0;
-  const cl_int status = clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
-                                                sizeof group_size, &group_size, sizeof size, &size, nullptr);
-  return status == CL_SUCCESS ? size : 0;
+  if (ask != nullptr)
+    ask(kernel, device, max_sub_group_size_for_ndrange, sizeof group_size, &group_size, sizeof size, &size, nullptr);
+  return size;
 }
-
-#else  // The library is built for an OpenCL that has none.
-
-SubGroups query_sub_groups(cl_device_id /*device*/, std::string_view /*extensions*/) { return {}; }
-std::size_t sub_group_size_of(cl_kernel /*kernel*/, cl_device_id /*device*/, std::size_t /*group_size*/) { return 0; }
-
-#endif
 
 }  // namespace clsplice::detail

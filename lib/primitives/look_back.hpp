@@ -6,9 +6,11 @@
 
 namespace clsplice::detail {
 
-/// Whether running the snippets again, even at the same time, could not be seen.
-inline bool are_repeatable(const Effects& effects) {
-  return !effects.may_print && std::ranges::none_of(effects.arrays, &ArrayUse::may_write);
+/// Whether running the snippets again, even at the same time, could not be seen. From OpenCL C 2.0 on, a preamble may
+/// have variables, which the effects do not follow.
+inline bool are_repeatable(const UserCode& code, const Effects& effects) {
+  return !effects.may_print && !code.options.mentions("-cl-std") &&
+         std::ranges::none_of(effects.arrays, &ArrayUse::may_write);
 }
 
 /// Whether look-back on this target waits only for a while, and then reads a late tile itself. That takes nothing but

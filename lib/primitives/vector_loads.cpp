@@ -41,6 +41,11 @@ VectorLoads::VectorLoads(const UserCode& code, const NamedText& snippet, const E
       held_.push_back({*index, effects.arrays[*index].may_write});
   }
   if (held_.empty()) return;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {  // A copy is private, so no function may take it for its array.
+    const std::optional<std::size_t> index = code.parameter_index(tokens[at].text);
+    const bool is_held = index && std::ranges::count(held_, *index, &Held::parameter) != 0;
+    if (is_held && (at + 1 == tokens.size() || !tokens[at + 1].is("["))) return;
+  }
   const auto size_of = [&](Held held) { return code.parameters[held.parameter].dtype.size(); };
   const auto [narrowest, widest] = std::ranges::minmax(held_, {}, size_of);
   if (size_of(narrowest) < sizeof(cl_int)) length_ = bytes / size_of(widest);

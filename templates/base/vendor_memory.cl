@@ -8,7 +8,7 @@
 #if CLS_VOLATILE_IS_ATOMIC
 CLS_INLINE uint cls_peek32(volatile global uint* word) { return *word; }
 CLS_INLINE void cls_post32(volatile global uint* word, uint value) { *word = value; }
-#elif __OPENCL_C_VERSION__ == 200 || (__OPENCL_C_VERSION__ > 200 && defined(__opencl_c_atomic_scope_device))
+#elif CLS_HAS_NEW_LANGUAGE && (__OPENCL_C_VERSION__ == 200 || defined(__opencl_c_atomic_scope_device))
 CLS_INLINE uint cls_peek32(volatile global uint* word) {
   return atomic_load_explicit((volatile global atomic_uint*)word, memory_order_relaxed, memory_scope_device);
 }

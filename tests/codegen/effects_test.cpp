@@ -189,6 +189,10 @@ TEST_CASE("a function is followed only as every compiler sees it") {
   CHECK(use_in("#define USE(v) v++", "return USE(p[j]);", "#undef USE\n#define USE(v) v") == "write");
   CHECK(use_in("", "#define HALF 0.5\nreturn HALF * p[j];\n#undef HALF") == "read");
   CHECK(use_in("#ifndef TWO\n#define TWO 2\n#endif", "return TWO * p[j];") == "read");
+  std::string constants;
+  for (const char name : std::string_view("ABCDEFGHK"))
+    constants += fmt::format("#ifndef {0}\n#define {0} (-1)\n#endif\n", name);
+  CHECK(use_of_x("x[i] + A + B + C + D + E + F + G + H + K", constants) == "read");
   CHECK(use_in("", "#if 0\np[0] = 1;\n#else\nreturn p[j];\n#endif") == "read");
   CHECK(use_in("", "#ifdef A\np[0] = 1;\n#endif") == "write stray");
   CHECK(use_in("", "#ifdef A\n#define j 0\n#endif\nreturn p[j];") == "write stray");

@@ -25,6 +25,7 @@ TEST_CASE("narrow arrays are held in runs only if the snippet cannot tell" * doc
   CHECK(run_length(bytes, "if (x[i] > 3) y[i] = table[x[i]]") == 16);
   CHECK(run_length(bytes, "y[i] = x[i] + table[i]") == 4);
   CHECK(run_length("const short* x, double* y", "y[i] = x[i]") == 2);
+  CHECK(run_length(bytes, "y[i] = f(x, x[i])", "uchar f(global const uchar* unused, uchar v) { return v; }") == 0);
   for (const char* operation :
        {"y[i] = i", "y[i] = x[i + 1]", "y[i] = x[i] + x[0]", "y[i] = *&x[i]", "y[i] = (x + 1)[i]", "y += 1; y[i] = 0",
         "long i = 3; y[i] = 0", "y[i] = global_i", "uchar own[2] = {0}; y[i] = own[i]", "y[i] = TWICE(x[i])",

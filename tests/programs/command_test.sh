@@ -11,6 +11,7 @@ exits 0 "$clsplice" warm --help && shows 'Examples:'
 exits 2 "$clsplice" && shows 'Usage'
 exits 2 "$clsplice" cache && shows 'prune'
 exits 2 "$clsplice" warm
+exits 0 objdump -T "$clsplice" && shows clBuildProgram && lacks 'OPENCL_[23]'  # A loader for 1.2 would refuse it.
 exits 0 "$clsplice" devices && shows '\(default\)' && shows 'strategy +(cpu|gpu-)'
 exits 0 "$clsplice" devices --json && shows '"default": true'
 mkdir no-drivers
@@ -71,7 +72,7 @@ exits 1 "$clsplice" warm --device 'no such device' kernels.toml && shows 'no Ope
 exits 1 env CLSPLICE_CACHE_DIR=off "$clsplice" warm kernels.toml && shows 'the disk cache is off'
 exits 0 "$clsplice" source kernels.toml && shows '^y\[i\] \+= s \* x\[i\]$'
 
-exits 0 "$clsplice" cache info && shows '^entries +10, of which 10 warmed'
+exits 0 "$clsplice" cache info && shows '^entries +12, of which 12 warmed'
 exits 0 "$clsplice" cache list && shows 'warmed +dot'
 entries=(moved/*.clsplice)
 echo more >>"${entries[0]}"
@@ -81,7 +82,7 @@ exits 0 "$clsplice" cache prune && shows '^deleted 1 '
 exits 1 "$clsplice" cache prune --max-size lots && shows "'lots' is not a size"
 exits 2 "$clsplice" cache clear --cache-dir ""
 exits 1 "$clsplice" cache verify --cache-dir typo && shows 'there is no folder'
-exits 0 "$clsplice" cache clear --json && shows '"deleted": 9'
+exits 0 "$clsplice" cache clear --json && shows '"deleted": 11'
 exits 0 ls moved && shows '^notes.txt$' && lacks clsplice
 
 export CLSPLICE_TUNING_DIR="$work/my tuning"

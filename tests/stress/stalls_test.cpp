@@ -94,6 +94,15 @@ TEST_CASE("a predicate that writes still runs once for each index") {
   CHECK_SAME(runs, Ints(n, 1));
 }
 
+TEST_CASE("so does one that changes a variable of its preamble") {
+  const PortableContext stalled(stall_pattern);
+  if (!is_on_platform("Portable Computing") || !contains(name_of(stalled.device), "pthread-")) return;  // It has those.
+  const std::size_t n = stalled.length() / 10;
+  const Selected some = copy_if(to_device(stalled.queue, Ints(n, 7)), "atomic_inc(&taken) < 1000",
+                                {.preamble = "volatile global int taken = 0;", .options = "-cl-std=CL2.0"});
+  CHECK_SAME(some.kept(), Ints(1000, 7));
+}
+
 TEST_CASE("a device with no atomics of 64 bits takes more launches instead") {
   const PortableContext plain("");
   detail::ContextState::of(plain.context())->devices.front().has_long_atomics = false;

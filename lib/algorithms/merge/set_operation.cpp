@@ -33,7 +33,7 @@ Recipe SetOperation::make_recipe(const Target& target) const {
   recipe.define("CLS_COUNT", count_type_of(code()).name());
   add_cuts(recipe, "merge/sets.cl");
   recipe.templates.emplace_back(target.strategy == Strategy::cpu ? "merge/sets_cpu.cl" : "merge/sets_gpu.cl");
-  if (looks_back(target, are_repeatable(effects_))) {
+  if (looks_back(target, are_repeatable(code(), effects_))) {
     add_look_back(recipe, target);
     recipe.add_kernels("merge/sets_single_pass.cl", {"tiles"});
   } else {
@@ -58,7 +58,7 @@ Selected SetOperation::append(CommandList& commands, const Array& a, const Array
   const Launcher launch = launcher_for(commands, binding, {a}, {b}, outputs).launch;
   const DType& count_type = count_type_of(code());
   const Array cuts = launch_cuts(launch);
-  if (looks_back(launch.program().target, are_repeatable(effects_))) {
+  if (looks_back(launch.program().target, are_repeatable(code(), effects_))) {
     launch("tiles", launch.groups_for(launch.tiles()), cuts, launch.tile_states(launch.tiles(), count_type),
            launch.policy().tiles_ahead(a.dtype().size(), launch.device()));
   } else {

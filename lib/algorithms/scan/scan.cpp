@@ -79,7 +79,7 @@ Scan::Variant Scan::variant_for(const Target& target, ScanPath path, bool arrays
 bool Scan::may_read_twice(Variant variant) const {
   const bool spares_inputs =
       variant == Variant::staged || (variant <= Variant::direct_disjoint && standing_hazard_.path == ScanPath::direct);
-  return spares_inputs && are_repeatable(snippets_.reading);
+  return spares_inputs && are_repeatable(code(), snippets_.reading);
 }
 
 bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_item && variant < Variant::staged; }

@@ -49,7 +49,7 @@ Sieve::Sieve(const UserCode& code, Selection selection, const Effects& other_eff
       test_effects_(effects_of_test(code, selection)),
       accesses_(accesses_by(both_effects(test_effects_, other_effects))),
       streams_(code, both_effects(test_effects_, other_effects)),
-      is_repeatable_(are_repeatable(both_effects(test_effects_, other_effects))) {
+      is_repeatable_(are_repeatable(code, both_effects(test_effects_, other_effects))) {
   if (selection_ == Selection::unique)
     require_small(code.name, "elements to compare", element_type().size(), largest_held);
 }

@@ -93,7 +93,13 @@ const MacroDefinition* MacroState::only_definition() const {
 
 bool MacroState::may_change_code() const {
   const auto is_number = [](const auto& macro) {
-    return !macro->takes_arguments && macro->body.size() == 1 && macro->body[0].kind == Token::Kind::literal;
+    const Tokens& body = macro->body;
+    const auto is_arithmetic = [](const Token& token) {
+      return token.kind == Token::Kind::literal || token.is_any({"(", ")", "+", "-", "*", "/", "<<"});
+    };
+    return !macro->takes_arguments && !body.empty() && std::ranges::all_of(body, is_arithmetic) &&
+           has_balanced_brackets(body) && !body.front().is("*") &&
+           (body.back().kind == Token::Kind::literal || body.back().is(")"));
   };
   return may_be_anything || !std::ranges::all_of(definitions, is_number);
 }

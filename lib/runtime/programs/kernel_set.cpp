@@ -42,6 +42,20 @@ void require_copyable_types(const UserCode& code, const DeviceFacts& device) {
   for (const NamedType& other : code.other_types) require(other.dtype);
 }
 
+/// A user's code keeps its language, and so its meaning. It gets sub-groups only of a size that can be required: a
+/// compiler that picks one for each kernel would give the variants of a float scan different bits.
+void settle_sub_groups(Recipe& recipe, const UserCode& code, const DeviceFacts& device) {
+  if (recipe.sub_group_size == 0) return;
+  const bool is_users =
+      !code.snippets.empty() || !code.preamble.empty() || !code.arguments.empty() || !code.options.for_driver.empty();
+  if ((is_users && !device.sub_groups.can_require_size) ||
+      !includes_template(recipe.templates, "base/vendor_sub_groups.cl")) {
+    recipe.sub_group_size = 0;
+  } else if (!is_users) {
+    recipe.language = device.sub_groups.language;
+  }
+}
+
 /// The recipe's, unless a kernel that may rely on that has another.
 std::size_t built_sub_group_size(const Recipe& recipe, const std::vector<Kernel>& kernels, const DeviceFacts& device) {
   // PoCL 7.1 keeps to a required size, but reports another.
@@ -141,8 +155,7 @@ FittedProgram KernelSet::build_to_fit(const Target& wanted, Dispatch dispatch, c
   for (;;) {
     Recipe recipe = make_recipe(target);
     recipe.dispatch = dispatch;
-    if (recipe.sub_group_size != 0 && !includes_template(recipe.templates, "base/vendor_sub_groups.cl"))
-      recipe.sub_group_size = 0;
+    settle_sub_groups(recipe, code_, limits);
     const std::shared_ptr<const Program> program = state_.programs.get(code_, recipe, wanted.device);
     const std::vector<Kernel>& kernels = program->kernels;
     const auto unfit = std::ranges::find_if(kernels, [&](const Kernel& kernel) { return !kernel.fits(wanted.device); });

@@ -19,19 +19,12 @@ struct Compiled {
   std::string log{};  ///< If it failed.
 };
 
-bool has_users_code(const UserCode& code) {
-  return !code.snippets.empty() || !code.preamble.empty() || !code.arguments.empty() ||
-         !code.options.for_driver.empty();
-}
-
 template <class MakeProgram>
 Compiled compile(const ProgramRequest& request, MakeProgram make_program) {
   const int attempts = request.device.has(Quirk::fails_racing_builds) ? 5 : 1;
   // Drivers count warnings on the process's own output.
-  std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device);
-  // Another version of the language could change what a user's code means.
-  if (request.recipe.sub_group_size != 0 && !has_users_code(request.code))
-    options += request.device.sub_groups.language;
+  const std::string options = "-w" + request.code.options.for_driver + tandem_options(request.code, request.device) +
+                              std::string(request.recipe.language);
   for (int attempt = 1;; ++attempt) {
     Compiled compiled{cl::Program(make_program())};
     compiled.status = clBuildProgram(compiled.program(), 1, &request.device.id, options.c_str(), nullptr, nullptr);
@@ -96,6 +89,7 @@ Recipe with_entry_code(Recipe recipe, const DeviceFacts& device) {
   recipe.define("CLS_NEEDS_EVEN_LOOPS", device.has(Quirk::miscompiles_uneven_loops));
   recipe.define("CLS_MISCOMPILES_BALLOTS", device.has(Quirk::miscompiles_ballots));
   recipe.define("CLS_STARTS_IN_ORDER", device.has(Quirk::starts_groups_in_order));
+  recipe.define("CLS_HAS_NEW_LANGUAGE", !recipe.language.empty());
   recipe.define("CLS_VOLATILE_IS_ATOMIC", device.has(Quirk::has_atomic_volatiles));
   recipe.define("CLS_NVIDIA_GENERATION", device.nvidia_generation);
   if (device.has(Quirk::loses_values_after_loops)) {

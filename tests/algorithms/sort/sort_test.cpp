@@ -237,7 +237,7 @@ TEST_CASE_FIXTURE(SortFixture, "a sort keeps to its memory limit") {
   };
   const Array keys = ints(random_keys<int>(n, 13));
   // The tiles with which a CPU tests onesweep are tiny, so their states weigh more.
-  const double allowance = target.strategy == Strategy::gpu_single_pass && target.device.is_cpu ? 1.2 : 1.1;
+  const double allowance = target.strategy != Strategy::cpu && target.device.is_cpu ? 1.2 : 1.1;
   CHECK(scratch_per_element(pair_sort<int>()(call, keys, keys)) <= 8 * allowance);
   const RadixSort three(context, {.arguments = "int* a, int* b, int* c",
                                   .key_expr = "-a[i]",
