@@ -50,9 +50,13 @@
 #define CLS_LOOP_HINT(hints)
 #endif
 
+// Before a loop that is too short or too rare to repay the time that it would take to build in many copies.
+#define CLS_PLAIN_LOOP CLS_LOOP_HINT(vectorize(disable) unroll(disable))
+
 // CLS_STORE_LINE writes a whole, aligned cache line without first reading it in. CLS_FETCH_LINE starts to load the line
-// at some distance from an address, which need not exist.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+// at some distance from an address, which need not exist. Intel's CPU runtime compiles to SPIR, and shows itself by an
+// extension.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(cl_intel_vec_len_hint))
 #define CLS_STORE_LINE(value, address) __builtin_nontemporal_store(value, address)
 #define CLS_FETCH_LINE(address, bytes_ahead) __builtin_prefetch((const char*)((size_t)(address) + (bytes_ahead)))
 #else

@@ -1,5 +1,5 @@
 // One worker's stable sort of a bucket that fits in its cache.
-#include "sort/common.cl"
+#include "sort/cpu_bare.cl"
 
 // A stretch of keys and of their payloads.
 typedef struct {
@@ -90,7 +90,7 @@ CLS_INLINE void cls_sort_bucket(cls_items home, cls_items away, long size, CLS_P
     most = max(most, max(earlier, order));
     falls |= order < earlier;
   }
-  if (!falls) return;
+  if (!falls || cls_sort_if_bare(home.keys, away.keys, size, least, most, CLS_ARGS)) return;
   const int bits = CLS_KEY_BITS - clz((cls_key)(most - least));
   const int width = min(min((bits + 1) / 2, (int)(64 - clz(size)) / 2 + 4), CLS_DIGIT_BITS);
   const int top = max(bits - 2 * width, 0);

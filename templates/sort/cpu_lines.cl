@@ -2,8 +2,16 @@
 // cache and the TLB.
 #include "sort/common.cl"
 
-#define CLS_LINE 16           // The items that a bin gathers before they are written.
+// The items that a bin gathers before they are written. Each write costs a mispredicted branch, so lines are as long as
+// the stack allows. A GPU, which has few bins, has least room.
+#define CLS_ITEM_BYTES (sizeof(cls_key) + CLS_HAS_PAYLOAD * sizeof(cls_payload))
+#define CLS_LINE (CLS_BINS <= 128 || CLS_ITEM_BYTES > 16 ? 16 : CLS_ITEM_BYTES > 8 ? 32 : 64)
 #define CLS_KEYS_AT_ONCE 256  // The keys whose bins are worked out together, so that it vectorises.
+
+// The processor's own prefetching stops at the end of each page.
+CLS_INLINE void cls_fetch_keys(global const cls_key* keys) {
+  for (int at = 0; at < CLS_KEYS_AT_ONCE * (int)sizeof *keys; at += 64) CLS_FETCH_LINE(keys, 4096 + at);
+}
 
 CLS_INLINE void cls_find_digits(uint* bins, global const cls_key* keys, int count, int pass, CLS_PARAMS) {
   for (int k = 0; k < count; ++k) bins[k] = cls_digit(keys[k], pass, CLS_ARGS);
@@ -26,6 +34,7 @@ CLS_INLINE void cls_write_whole(global void* to, const void* from, int bytes) {
   if (bytes % 64 == 0 && (size_t)to % 64 == 0) {
     for (int k = 0; k < bytes / 64; ++k) CLS_STORE_LINE(((const uint16*)from)[k], (global uint16*)to + k);
   } else {
+    CLS_PLAIN_LOOP
     for (int k = 0; k < bytes / 16; ++k) vstore16(((const uchar16*)from)[k], k, (global uchar*)to);
   }
 }
@@ -39,7 +48,7 @@ CLS_INLINE void cls_write_line(const cls_line* line, cls_count begin, cls_count 
 #endif
     return;
   }
-  CLS_LOOP_HINT(vectorize(disable) unroll(disable))
+  CLS_PLAIN_LOOP
   for (cls_count at = begin; at < end; ++at) {
     route.keys_to[at] = line->keys[at % CLS_LINE];
 #if CLS_HAS_PAYLOAD

@@ -5,9 +5,7 @@
 
 #define CLS_FEW_TO_RANK 4
 #define CLS_MOST_TO_RANK 64
-#define CLS_VECTOR_OF(type) CLS_PASTE(type, 16)
 
-typedef CLS_VECTOR_OF(CLS_KEY) cls_keys;
 typedef uint cls_pack_storage;  // Unused.
 
 // A key's rank is the number of those that go before it, which takes no branch that could be mispredicted.

@@ -1,3 +1,4 @@
+#include <climits>
 #include <functional>
 
 #include "algorithms/sort/policy.hpp"
@@ -34,6 +35,12 @@ struct SortFixture : DeviceFixture {
     CHECK_SAME(sorted.at(0), permuted(keys, order));
     CHECK_SAME(sorted.at(1), order);
     CHECK_SAME(input, keys);
+  }
+
+  template <class Key>
+  void check_keys(const std::vector<Key>& keys, bool descending) const {
+    CHECK_SAME(sort(offset_view(keys), {.descending = descending}).sorted,
+               permuted(keys, stable_order(keys, descending)));
   }
 
   template <class Key>
@@ -144,6 +151,61 @@ TEST_CASE_FIXTURE(SortFixture, "skewed, constant and ordered keys sort right") {
   }
 }
 
+TEST_CASE_FIXTURE(SortFixture, "keys alone sort right, however they crowd") {
+  using Pattern = std::function<int(int i, int random)>;
+  const std::map<std::string, Pattern> patterns{
+      {"any", [](int, int random) { return random; }},
+      {"dense", [](int, int random) { return random % 3000; }},
+      {"just too sparse to count", [](int, int random) { return random % 40'000; }},
+      {"log-uniform around zero", [](int, int random) { return random >> (random & 31); }},
+      {"log-uniform below the top", [](int, int random) { return INT_MAX - ((random & INT_MAX) >> (random & 31)); }},
+      {"groups of 8 to 23",
+       [](int i, int random) { return i < 1 << 9 ? i / (8 + i / 32) << 22 | (random & 63) : random; }},
+      {"tight clusters", [](int, int random) { return random & 0x7f00'00ff; }}};
+  const std::size_t most_in_a_bucket = target.strategy == Strategy::cpu ? 4 * policy(4, 0).items : 999;
+  for (const auto& entry : patterns) {
+    CAPTURE(entry.first);
+    for (const std::size_t n : lengths_around({16, 24, 32, 2000, most_in_a_bucket, long_length()})) {
+      CAPTURE(n);
+      Ints keys = random_values(n, 14, INT_MIN, INT_MAX);
+      for (std::size_t i = 0; i < n; ++i) keys[i] = entry.second(static_cast<int>(i), keys[i]);
+      check_keys(keys, /*descending=*/n % 4 == 2);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(SortFixture, "floats alone keep their bits, and their zeros and NaNs keep their order") {
+  const auto any = random_keys<float>(long_length(), 15);
+  for (const bool descending : {false, true}) {
+    check_keys(any, descending);
+    // Neighbouring floats, which are dense enough to count; around the zeros, the NaNs, and neither.
+    for (const cl_uint middle : {0x0000'0000U, 0x7f80'0000U, 0xc000'0000U}) {
+      for (const cl_uint spread : {9U, 90'000U}) {
+        CAPTURE(middle);
+        std::vector<float> keys;
+        for (const cl_uint step : random_values(3000, 16, 0U, spread))
+          keys.push_back(std::bit_cast<float>(middle == 0 ? step / 2 | step << 31U : middle - spread / 2 + step));
+        check_keys(keys, descending);
+      }
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(SortFixture, "keys that are in order but for one fall are still sorted, wherever it lies") {
+  const std::size_t n = long_length();
+  Ints in_order = counting(n);
+  for (int& key : in_order) key /= 3;
+  CHECK_SAME(argsort(offset_view(in_order)).indices, counting(n));
+  check_keys(std::vector<cl_short>(in_order.begin(), in_order.end()), /*descending=*/false);
+  // A CPU's shares begin at multiples of 256.
+  for (const std::size_t fall : {std::size_t{1}, std::size_t{256}, n / 512 * 256, (n / 512 + 1) * 256, n - 1}) {
+    CAPTURE(fall);
+    Ints keys = in_order;
+    for (std::size_t i = fall; i < n; ++i) keys[i] -= 2;
+    check_pairs(pair_sort<int>(), keys);
+  }
+}
+
 TEST_CASE_FIXTURE(SortFixture, "key_bits means exactly that many low bits") {
   CHECK(sorted_keys(Ints{2, 1, 0, 3, 8, 4}, {.key_bits = 1}) == Ints{2, 0, 8, 4, 1, 3});
   const Ints keys = random_keys<int>(100'000, 4);
@@ -152,6 +214,7 @@ TEST_CASE_FIXTURE(SortFixture, "key_bits means exactly that many low bits") {
     Ints low = keys;
     for (int& key : low) key &= static_cast<int>((1U << bits) - 1);
     CHECK_SAME(sorted_keys(keys, {.key_bits = bits}), permuted(keys, stable_order(low)));
+    CHECK_SAME(sort(ints(keys), {.key_bits = bits}).sorted, permuted(keys, stable_order(low)));
     CHECK_SAME(argsort(ints(keys), {.descending = true, .key_bits = bits}).indices,
                stable_order(low, /*descending=*/true));
   }
