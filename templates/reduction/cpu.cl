@@ -40,6 +40,8 @@ CLS_INLINE cls_value cls_reduce_tile(long first, long stride, int count, CLS_PAR
   for (; stride == 1 && done + CLS_ACCUMULATORS <= count; done += CLS_ACCUMULATORS) {
 #if CLS_HAS_LOOPS  // So many copies of such a snippet would take many seconds to compile.
     CLS_LOOP_HINT(vectorize(enable))
+#elif defined(__SPIR__)  // Intel's runtime gets no hints, and leaves this scalar if it may unroll it.
+#pragma unroll 1
 #else  // Not every driver vectorises what is merely unrolled.
     CLS_LOOP_HINT(vectorize_width(CLS_ACCUMULATORS))
 #endif
@@ -56,29 +58,22 @@ CLS_INLINE cls_value cls_reduce_tile(long first, long stride, int count, CLS_PAR
 
 CLS_INLINE long cls_partial_count(CLS_PARAMS) { return max(cls_divide_up(cls_n, CLS_ITEMS), 1L); }
 
-CLS_KERNEL(1)
-void CLS_NAME(shares)(global cls_value* out, long out_offset, long start, long stride, CLS_KERNEL_PARAMS) {
-  CLS_ENTER_ALONE();
-  const long tiles = cls_partial_count(CLS_ARGS);
-  const long worker = get_global_id(0), workers = get_global_size(0);
-  const long end = cls_even_share(tiles, worker + 1, workers);
-  for (long tile = cls_even_share(tiles, worker, workers); tile < end; ++tile) {
-    const long done = tile * CLS_ITEMS;
-    out[out_offset + tile] =
-        cls_reduce_tile(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
-  }
+CLS_INLINE long cls_first_tile(long worker, CLS_PARAMS) {
+  return cls_even_share(cls_partial_count(CLS_ARGS), worker, get_global_size(0));
 }
 
-CLS_KERNEL(1)
-void CLS_NAME(partials)(global cls_value* out, long out_offset, global const cls_value* partials, long count,
-                        CLS_KERNEL_PARAMS) {
-  CLS_ENTER_ALONE();
-  if (CLS_IS_COUNTED) count = cls_partial_count(CLS_ARGS);
-  cls_value totals[CLS_ACCUMULATORS];
-  cls_clear(totals, CLS_ARGS);
-  const int live = cls_rounds ? min(count, (long)CLS_ACCUMULATORS) : CLS_ACCUMULATORS;
-  long k = 0;
-  for (; cls_rounds && k < live; ++k) totals[k] = partials[k];
-  for (; k < count; ++k) totals[k % CLS_ACCUMULATORS] = cls_reduce(totals[k % CLS_ACCUMULATORS], partials[k], CLS_ARGS);
-  out[out_offset] = cls_fold(totals, live, CLS_ARGS);
+CLS_INLINE cls_value cls_partial_of(long tile, long start, long stride, CLS_PARAMS) {
+  const long done = tile * CLS_ITEMS;
+  return cls_reduce_tile(start + done * stride, stride, min(cls_n - done, (long)CLS_ITEMS), CLS_ARGS);
+}
+
+// The partials go to the totals in turn, like the elements of a tile.
+CLS_INLINE void cls_add_partial(cls_value* totals, long tile, cls_value partial, CLS_PARAMS) {
+  cls_value* total = totals + tile % CLS_ACCUMULATORS;
+  *total = cls_rounds && tile < CLS_ACCUMULATORS ? partial : cls_reduce(*total, partial, CLS_ARGS);
+}
+
+CLS_INLINE cls_value cls_fold_partials(cls_value* totals, CLS_PARAMS) {
+  const long live = cls_rounds ? min(cls_partial_count(CLS_ARGS), (long)CLS_ACCUMULATORS) : CLS_ACCUMULATORS;
+  return cls_fold(totals, live, CLS_ARGS);
 }

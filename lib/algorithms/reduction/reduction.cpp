@@ -46,7 +46,9 @@ bool Reduction::loads_vectors(const Target& target) const { return vector_loads_
 
 /// Only the end of a launch orders what a snippet writes before what another group's operator reads.
 bool Reduction::takes_one_launch(const Target& target) const {
-  return target.strategy == Strategy::gpu_single_pass && !may_write_;
+  if (may_write_) return false;
+  return target.strategy == Strategy::cpu ? target.device.has_long_atomics
+                                          : target.strategy == Strategy::gpu_single_pass;
 }
 
 std::vector<Hook> Reduction::hooks() const {
@@ -68,15 +70,16 @@ Recipe Reduction::make_recipe(const Target& target) const {
   } else {
     recipe.define("CLS_VECTOR", 1);
   }
-  if (target.strategy == Strategy::cpu) {
+  const bool is_cpu = target.strategy == Strategy::cpu;
+  if (is_cpu) {
     recipe.define("CLS_ACCUMULATORS", recipe.policy.accumulators);
     recipe.define("CLS_HAS_LOOPS", code().has_loops());
-    recipe.add_kernels("reduction/cpu.cl", {"shares", "partials"});
-  } else if (takes_one_launch(target)) {
+  }
+  if (takes_one_launch(target)) {
     add_tile_states(recipe);
-    recipe.add_kernels("reduction/single_pass.cl", {"whole"});
+    recipe.add_kernels(is_cpu ? "reduction/cpu_single_pass.cl" : "reduction/single_pass.cl", {"whole"});
   } else {
-    recipe.add_kernels("reduction/two_pass.cl", {"shares", "partials"});
+    recipe.add_kernels(is_cpu ? "reduction/cpu_two_pass.cl" : "reduction/two_pass.cl", {"shares", "partials"});
   }
   recipe.add_kernels("reduction/common.cl", {"in_order"}, Policy());
   return recipe;
@@ -131,12 +134,14 @@ Array Reduction::append(CommandList& commands, const ReductionCall& call, std::s
   const std::size_t groups = launch.policy().groups(
       loads_vectors(target) ? ceil_div(indices.count, vector_loads_.length()) : indices.count, target.device);
   // On a CPU each tile has a partial, so that the bits do not depend on the number of cores.
-  const std::size_t partial_count = target.strategy == Strategy::cpu ? launch.tiles() : groups;
+  const bool is_cpu = target.strategy == Strategy::cpu;
+  const std::size_t partial_count = is_cpu ? std::max<std::size_t>(launch.tiles(), 1) : groups;
   Array result = declare_result(commands, binding, call);
   if (takes_one_launch(target)) {
-    launch("whole", groups == 1 ? 1 : groups + 1, WithOffset{result}, launch.tile_states(groups, code().dtype),
+    const std::size_t folders = is_cpu || groups == 1 ? 0 : 1;  // A GPU has a group that only folds.
+    launch("whole", groups + folders, WithOffset{result}, launch.tile_states(partial_count, code().dtype),
            indices.start, indices.step);
-  } else if (partial_count <= 1) {
+  } else if (partial_count == 1) {
     launch("shares", 1, WithOffset{result}, indices.start, indices.step);
   } else {
     const Array partials = commands.scratch(code().dtype, partial_count);
