@@ -2,6 +2,7 @@
 // the tables in order. If the bins are too many for that, several workers take the same share, each for a *window* of
 // them. A table has `copies` sums for each bin, which the indices take in turn, so that a common bin does not wait for
 // its own last store. A last bin takes what is left out. The prelude supplies CLS_SUM, the type of the sums.
+#include "block/fetch_cpu.cl"
 #include "histogram/common.cl"
 
 #define CLS_BATCH 32
@@ -21,10 +22,6 @@ CLS_INLINE void cls_add_weight(global cls_sum* table, uint slot, cls_weight weig
 CLS_INLINE uint cls_slot_of(uint bin, uint turn, uint first_bin, uint width, uint copies) {
   return min(bin - first_bin, width) * copies + (turn & (copies - 1));
 }
-
-// The processor's own prefetching stops at the end of each page.
-#define CLS_FETCH_BATCH(array) \
-  for (int at = 0; at < min(CLS_BATCH * (int)sizeof *array, 512); at += 64) CLS_FETCH_LINE(array + first, 4096 + at)
 
 // Side by side, so that no search waits for its own loads.
 CLS_INLINE void cls_settle_batch(const cls_sample* samples, uint* bins, CLS_PARAMS) {
@@ -50,7 +47,7 @@ CLS_INLINE void cls_settle_batch(const cls_sample* samples, uint* bins, CLS_PARA
 CLS_INLINE void cls_find_slots(uint* slots, long first, uint first_bin, uint width, uint copies, CLS_PARAMS) {
   cls_sample samples[CLS_BATCH];
   uint doubts = 0;
-  CLS_FOR_EACH_STREAM(CLS_FETCH_BATCH)
+  cls_fetch_streams(first, CLS_BATCH, CLS_ARGS);
   CLS_LOOP_HINT(vectorize_width(16))
   for (int k = 0; k < CLS_BATCH; ++k) {
     samples[k] = cls_sample_at(first + k, CLS_ARGS);

@@ -1,20 +1,47 @@
 // Scan by segments, with a work-item for each share. It has the two launches of scan.cl.
+#include "block/fetch_cpu.cl"
 #include "segments/restart.cl"
 #include "segments/serial.cl"
 
-// Folds four elements apart from the total, so that an addition seldom waits for the one before.
+// A *strip* of elements is folded apart from what precedes it, so that an operation seldom waits for the one before.
+// The debug scan has none, nor have values too wide for the reduction's accumulators.
+#define CLS_STRIP 8
+#define CLS_HAS_STRIPS (CLS_ACCUMULATORS > 1)
+
+// Gives the fold up to each element of the strip.
+CLS_INLINE void cls_fold_strip(cls_value* folds, cls_place first, cls_visit visit, CLS_PARAMS) {
+  if (!CLS_STAGED || visit != CLS_SECOND_VISIT) cls_fetch_streams(first.i, CLS_STRIP, CLS_ARGS);
+  folds[0] = cls_element(first, visit, CLS_ARGS);
+#pragma unroll
+  for (int k = 1; k < CLS_STRIP; ++k)
+    folds[k] = cls_join(folds[k - 1], cls_element(cls_further(first, k), visit, CLS_ARGS), CLS_ARGS);
+}
+
 CLS_INLINE cls_value cls_reduce_tail(cls_part part, CLS_PARAMS) {
   cls_value total = cls_element(part.first, CLS_FIRST_VISIT, CLS_ARGS);
-  for (long k = 1; k < part.size; k += 4) {
-    cls_value strip = cls_element(cls_further(part.first, k), CLS_FIRST_VISIT, CLS_ARGS);
-#pragma unroll
-    for (int ahead = 1; ahead < 4; ++ahead) {
-      if (k + ahead >= part.size) continue;
-      strip = cls_join(strip, cls_element(cls_further(part.first, k + ahead), CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
-    }
-    total = cls_join(total, strip, CLS_ARGS);
+  long k = 1;
+  for (; CLS_HAS_STRIPS && k + CLS_STRIP <= part.size; k += CLS_STRIP) {
+    cls_value folds[CLS_STRIP];
+    cls_fold_strip(folds, cls_further(part.first, k), CLS_FIRST_VISIT, CLS_ARGS);
+    total = cls_join(total, folds[CLS_STRIP - 1], CLS_ARGS);
   }
+  CLS_LOOP_HINT(unroll(disable))
+  for (; k < part.size; ++k)
+    total = cls_join(total, cls_element(cls_further(part.first, k), CLS_FIRST_VISIT, CLS_ARGS), CLS_ARGS);
   return total;
+}
+
+// Returns the strip's last item.
+CLS_INLINE cls_value cls_scan_strip(cls_place first, cls_value before, cls_visit visit, CLS_PARAMS) {
+  cls_value folds[CLS_STRIP], item = before;
+  cls_fold_strip(folds, first, visit, CLS_ARGS);
+#pragma unroll
+  for (int k = 0; k < CLS_STRIP; ++k) {
+    const cls_value previous = item;
+    item = cls_join(before, folds[k], CLS_ARGS);
+    cls_emit(cls_further(first, k), item, previous, CLS_ARGS);
+  }
+  return item;
 }
 
 // `after` has the item after this share, and before that the one before it. A tail's last item is taken from there,
@@ -29,6 +56,8 @@ CLS_INLINE void cls_scan_part(cls_part part, bool is_tail, global const cls_valu
     cls_emit(part.first, item, item, CLS_ARGS);
     ++k;
   }
+  for (; CLS_HAS_STRIPS && cls_rounds && k + CLS_STRIP <= computed; k += CLS_STRIP)
+    item = cls_scan_strip(cls_further(part.first, k), item, visit, CLS_ARGS);
   for (; k < computed; ++k) {
     const cls_place place = cls_further(part.first, k);
     const cls_value previous = item;

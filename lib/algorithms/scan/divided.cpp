@@ -20,6 +20,7 @@ const FittedProgram& Scan::divided_program(const Target& wanted, Way way, bool i
     Recipe recipe{.hooks = place_names().in_segments(snippets_.hooks), .length_name = "N"};
     recipe.define("CLS_FETCH_BEFORE(type, at)", "CLS_ZERO(type)");
     if (is_staged) recipe.parameters = {{"global cls_value*", "cls_staged"}, {"long", "cls_stride"}};
+    streams_.add_to(recipe);
     add_divided_scan(recipe, target, {way, streamed_size(code()), &code().dtype, mode_ == Mode::sequential}, is_staged);
     return recipe;
   });
