@@ -70,6 +70,10 @@ clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_tes
 set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the host*,a partition matches*,a sort of pairs matches*,a top-k is exact*,a uniform fill matches*")
 clsplice_add_test(five-cores/cpu THOROUGH COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
+# A scan has a method of its own for many cores.
+clsplice_add_test(eight-cores/cpu COMMAND clsplice-tests 
+  "--test-case=a scan keeps operand order*,segments of any density*,a counted float sum and scan*"
+  ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=8)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=gpu-single-pass POCL_MAX_PTHREAD_COUNT=8 POCL_MAX_WORK_GROUP_SIZE=2)
 clsplice_add_test(several-devices COMMAND clsplice-tests --test-suite=several-devices

@@ -16,6 +16,7 @@ generate() {
     "$bin/clsplice" source "${4-tests/drivers/every_template.toml}" >/dev/null
 }
 generate cpu cpu ''
+POCL_MAX_PTHREAD_COUNT=8 generate cpu cpu ''  # Many cores scan by relay.
 # Apart, since the program that finds out this type is really run.
 echo 'kernel = [{ kind = "elementwise", arguments = "Own* x", operation = ";", preamble = "typedef int Own;" }]' >"$work/probe.toml"
 generate cpu cpu '' "$work/probe.toml"

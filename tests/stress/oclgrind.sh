@@ -41,6 +41,7 @@ only='scan,partition,sort,reduce_by_key,set operations' CLSPLICE_STALLS=xt.x run
 [[ -v CLSPLICE_STRESS ]] || exit 0
 CLSPLICE_STALLS=xt.x runs_clean gpu-portable 1400
 runs_clean cpu 8300 --compute-units 3
+runs_clean cpu 8300 --compute-units 8
 runs_clean gpu-portable 1400 --compute-units 2
 runs_clean gpu-single-pass 1400 --compute-units 5 --max-wgsize 16
 runs_clean gpu-portable 400 --max-wgsize 4 --local-mem-size 18000

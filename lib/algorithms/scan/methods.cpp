@@ -7,7 +7,7 @@
 namespace clsplice::detail {
 
 std::string_view to_string(ScanMethod method) {
-  constexpr std::array names{"sequential", "shares", "tile totals", "look-back"};
+  constexpr std::array names{"sequential", "shares", "relay", "tile totals", "look-back"};
   return names.at(static_cast<std::size_t>(method));
 }
 
@@ -19,6 +19,8 @@ void add_scan_kernels(Recipe& recipe, const Target& target, ScanMethod method, b
     if (is_part) recipe.add_kernels("scan/sequential.cl", {"totals"}, Policy());
   } else if (method == ScanMethod::shares) {
     add_share_kernels(recipe, is_part);
+  } else if (method == ScanMethod::relay) {
+    add_relay_kernels(recipe);
   } else if (method == ScanMethod::tile_totals) {
     recipe.add_kernels("scan/three_pass.cl", {"totals", "spine", "tiles"});
   } else {
@@ -39,6 +41,8 @@ void ScanLaunches::find_items() const {
     launch("sequential", 1);
   } else if (method == ScanMethod::shares) {
     find_items_by_shares(*this);
+  } else if (method == ScanMethod::relay) {
+    find_items_by_relay(*this);
   } else if (method == ScanMethod::tile_totals) {
     const Array totals = tiles > 1 ? room_for_totals() : Array();
     if (totals) find_total(totals);

@@ -5,7 +5,7 @@
 
 namespace clsplice::detail {
 
-enum class ScanMethod { sequential, shares, tile_totals, look_back };
+enum class ScanMethod { sequential, shares, relay, tile_totals, look_back };
 
 std::string_view to_string(ScanMethod method);
 

@@ -4,6 +4,7 @@
 
 #include "algorithms/scan/edges.hpp"
 #include "algorithms/scan/policy.hpp"
+#include "algorithms/scan/shares.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
 #include "primitives/index_type.hpp"
@@ -86,7 +87,10 @@ bool Scan::needs_last_item(Variant variant) const { return snippets_.uses_last_i
 
 ScanMethod Scan::method(const Target& target, Variant variant) const {
   if (mode_ == Mode::sequential) return ScanMethod::sequential;
-  if (target.strategy == Strategy::cpu) return ScanMethod::shares;
+  if (target.strategy == Strategy::cpu) {
+    const bool needs_all_totals = is_part(variant) || needs_last_item(variant);
+    return suits_relay(target.device) && !needs_all_totals ? ScanMethod::relay : ScanMethod::shares;
+  }
   return looks_back(target, may_read_twice(variant)) && !needs_last_item(variant) ? ScanMethod::look_back
                                                                                   : ScanMethod::tile_totals;
 }

@@ -1,4 +1,5 @@
 #include "algorithms/scan/scan_support.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::test {
 TEST_SUITE_BEGIN("scan");
@@ -105,6 +106,35 @@ TEST_CASE_FIXTURE(ScanFixture, "a float scan with last_item has the same bits wh
   scan({.size = n}, x, x.slice(distance, n + distance));
   CHECK(path() == "staged");
   CHECK_SAME(x.slice(distance, n + distance), apart.to_vector<float>());
+}
+
+TEST_CASE_FIXTURE(ScanFixture, "a slow tile changes no bit of a CPU's scan, nor does the number of cores") {
+  if (target.strategy != Strategy::cpu || !target.device.is_cpu) return;
+  const ScanSpec spec{
+      .arguments = "float* x, long slow",
+      .dtype = "float",
+      .input_expr = "late(x[i], i == slow ? 9000000 : 0)",
+      .scan_expr = "a + b",
+      .neutral = "0",
+      .output_statement = "x[i] = item",
+      .preamble = "float late(float x, int turns) { for (volatile int k = 0; k < turns; ++k); return x; }"};
+  const std::size_t tile = scan_policy(target, "float", false).tile_size();
+  const std::vector<float> values = random_values(100 * tile + 5, 4, 0.0F, 1.0F);
+  std::vector<float> expected;
+  for (const cl_uint cores : {1U, 8U}) {
+    const FreshContextFixture fresh;
+    detail::ContextState::of(fresh.context())->devices.front().compute_units = cores;
+    const GenericScanKernel scan(fresh.context, spec);
+    // While an early one is slow, the other workers get further ahead than they can hold tiles.
+    for (const std::size_t slow : {values.size(), std::size_t{0}, 3 * tile + 1, 97 * tile}) {
+      CAPTURE(slow);
+      const Array x = to_device(fresh.queue, values);
+      scan(x, slow);
+      if (expected.empty()) expected = x.to_vector<float>();
+      CHECK_SAME(x, expected);
+    }
+  }
+  CHECK(expected.back() == doctest::Approx(std::accumulate(values.begin(), values.end(), 0.0)));
 }
 
 TEST_CASE_FIXTURE(ScanFixture,
