@@ -26,6 +26,28 @@ struct Peer {
   bool is_fastest = false;
 };
 
+struct OtherDriver {
+  std::string name;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
+/// If the queue is a CPU's, every other driver for that gets a column, in which it runs our side again.
+std::vector<OtherDriver> find_other_drivers(const cl::CommandQueue& queue, Report& report) {
+  std::vector<cl::Platform> platforms;
+  if (is_cpu(queue)) cl::Platform::get(&platforms);
+  std::vector<OtherDriver> drivers;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_CPU, &devices);
+    if (devices.empty() || std::ranges::count(devices, clsplice::device_of(queue)) != 0) continue;
+    report.peers.push_back("on " + platform.getInfo<CL_PLATFORM_NAME>());
+    const cl::Context context(devices.front());
+    drivers.push_back({report.peers.back(), context, cl::CommandQueue(context, devices.front())});
+  }
+  return drivers;
+}
+
 /// The peers that can run on the queue's device. The report is told of the others.
 std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   std::vector<Peer> peers;
@@ -74,7 +96,8 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
   return peers;
 }
 
-RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers, int rounds) {
+RowResult run_row(const Row& row, Inputs& inputs, const std::vector<OtherDriver>& drivers,
+                  const std::vector<Peer>& peers, int rounds) {
   const cl::CommandQueue queue = clsplice::default_queue();
   Problem problem = inputs.problem(row.operation, row.element, row.data, row.size);
   problem.offset = row.offset;
@@ -87,6 +110,9 @@ RowResult run_row(const Row& row, Inputs& inputs, const std::vector<Peer>& peers
   if (std::exchange(problem.capacity, 0) != 0) {
     contenders.push_back({plain_name, clsplice_trial(problem, queue)});
     return {row.work, row.size, measure(contenders, expected.get(), rounds)};
+  }
+  for (const OtherDriver& driver : drivers) {
+    if (!row.strategy) contenders.push_back({driver.name, clsplice_trial(problem, driver.queue)});
   }
   // No peer promises that inputs come before outputs, so for these they do a plain scan into another array.
   if (problem.operation >= Operation::scan_shifted && problem.operation <= Operation::scan_storing)
@@ -123,6 +149,7 @@ bool run(const Options& options) {
   std::vector<Row> rows = all_rows(size, is_cpu(queue));
   const clsplice::Runtime runtime(clsplice::context_of(queue));
   Report report{clsplice::name_of(clsplice::device_of(queue)), std::string(to_string(runtime.strategy())), {}, {}, {}};
+  const std::vector<OtherDriver> drivers = find_other_drivers(queue, report);
   const std::vector<Peer> peers = find_peers(queue, report);
   const auto has_peer = [&](const char* name) { return std::ranges::count(peers, name, &Peer::name) != 0; };
   std::vector<HostRow> more_rows;
@@ -156,7 +183,7 @@ bool run(const Options& options) {
   };
   for (const Row& row : rows) {
     runtime.set_strategy(row.strategy.value_or(usual));
-    note(run_row(row, inputs, peers, options.rounds));
+    note(run_row(row, inputs, drivers, peers, options.rounds));
   }
   runtime.set_strategy(usual);
   for (const HostRow& row : more_rows) note({row.work, row.size, row.measure(options.rounds)});
