@@ -62,7 +62,7 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
   endforeach()
 endforeach()
 
-set_tests_properties(tuning counted/gpu-portable random/gpu-portable top-k/gpu-portable PROPERTIES LABELS thorough)
+set_tests_properties(tuning counted/gpu-portable exact/gpu-portable random/gpu-portable top-k/gpu-portable PROPERTIES LABELS thorough)
 
 clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_test.sh)
 
@@ -71,7 +71,7 @@ set(boundary_cases "--test-case=a scan keeps operand order*,a sum matches the ho
 clsplice_add_test(five-cores/cpu THOROUGH COMMAND clsplice-tests ${boundary_cases}
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=5)
 # A scan has a method of its own for many cores.
-clsplice_add_test(eight-cores/cpu COMMAND clsplice-tests 
+clsplice_add_test(eight-cores/cpu COMMAND clsplice-tests
   "--test-case=a scan keeps operand order*,segments of any density*,a counted float sum and scan*"
   ENVIRONMENT "CLSPLICE_DEVICE=Portable Computing" CLSPLICE_STRATEGY=cpu POCL_MAX_PTHREAD_COUNT=8)
 clsplice_add_test(tiny-groups/gpu-single-pass COMMAND clsplice-tests ${boundary_cases}

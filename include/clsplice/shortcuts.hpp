@@ -15,6 +15,7 @@ struct ShortcutCall {
   DType dtype{};        ///< For real scalars, the type to compute in; by default the array's, and `long` for `bool`.
   Segments segments{};  ///< Works on each of these apart.
   std::optional<int> axis{};  ///< The same for the lines along this axis of `x`. Negative from the end.
+  bool exact = false;  ///< `sum` and `dot` round only once, to nearest, and so give the same bits on every machine.
 };
 
 struct Scanned {

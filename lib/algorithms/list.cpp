@@ -20,6 +20,7 @@
   f(indexing)                  \
   f(merge_sort)                \
   f(segmented_sort)            \
+  f(exact)                     \
   f(distributed)
 // clang-format on
 #define CLSPLICE_DECLARE(name) Descriptor describe_##name();

@@ -2,9 +2,9 @@
 // tells which side a sample is on. With even bins, an estimate in floats leaves few samples that need one.
 // cls_edges has a key for each edge; then, for integers, whether each is above them all. The prelude supplies
 // CLS_REAL, the type of the estimate, and CLS_PARAMS has the fields of the host's `Estimate`.
+#include "base/exact.cl"
 #include "base/key.cl"
 #include "histogram/common.cl"
-#include "histogram/exact.cl"
 
 #define CLS_LAST_KEY ((cls_key)-1)
 

@@ -1,8 +1,8 @@
 // On a GPU, a cell's *total* is an integer of CLS_WORDS words. Atomic additions then give the same bits in any order.
 // Floats are added in fixed point. A first launch finds each cell's *scale*: the largest exponent field among its
 // weights. The total's unit is CLS_GUARD_BITS below the last place of that largest weight.
+#include "base/exact.cl"
 #include "histogram/common.cl"
-#include "histogram/exact.cl"
 
 #define CLS_GUARD_BITS 32
 #define CLS_LANE_SIZE ((int)sizeof(cls_lane))

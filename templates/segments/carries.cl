@@ -1,7 +1,7 @@
 // Joins the parts of the segments that several shares have. `tails` has the result of each share's tail, if it has one.
 // A work-item for each share finds the result from that segment's start to the share's end. With CLS_SCANS, that goes
 // to `out` at the share's number. Otherwise `out` has a result for each segment, which lacks all but the last part.
-#include "segments/cuts.cl"
+#include "block/cuts.cl"
 #include "segments/restart.cl"
 
 // Brings the tails before `share` that belong to the segment in which it begins. The last work-items have some each.

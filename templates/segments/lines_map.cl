@@ -1,5 +1,5 @@
 // Map along an axis.
-#include "segments/lines.cl"
+#include "block/lines.cl"
 
 void cls_apply(long segment, long j, long i, CLS_PARAMS);
 

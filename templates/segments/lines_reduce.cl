@@ -1,6 +1,6 @@
 // Reduction along an axis: a result for each lane of each block. With no folds, it keeps the operands in order. The
 // elements come from the snippets, or with `has_source` from an earlier launch's results.
-#include "segments/lines.cl"
+#include "block/lines.cl"
 
 CLS_INLINE cls_value cls_line_element(cls_place place, bool has_source, global const cls_value* source, cls_visit visit,
                                       CLS_PARAMS) {
@@ -20,8 +20,7 @@ CLS_INLINE void cls_reduce_band(global cls_value* out, cls_lines lines, cls_band
     CLS_FOR_LANES(lane, band)
     totals[lane] = cls_combine(totals[lane], CLS_ELEMENT(row, lane, CLS_FIRST_VISIT), false, CLS_ARGS);
   }
-  const long left_over = band.block + 1 == lines.blocks ? lines.length % lines.folds * lines.inner - band.lane : 0;
-  for (int lane = 0; lane < min(left_over, (long)band.lanes); ++lane)
+  for (int lane = 0; lane < min(cls_lanes_left_over(lines, band), (long)band.lanes); ++lane)
     totals[lane] = cls_combine(totals[lane], CLS_ELEMENT(band.end, lane, CLS_FIRST_VISIT), false, CLS_ARGS);
   CLS_FOR_LANES(lane, band) out[cls_result_of(lines, band) + lane] = totals[lane];
 }

@@ -2,7 +2,7 @@
 // *chunks*, and leaves a *mark* for every CLS_MARKED segments: the work before them in their chunk. `cut` then searches
 // the chunks, the marks and the segments in turn. CLS_GROUP_SIZE and CLS_ITEMS are powers of two.
 #include "block/count.cl"
-#include "segments/cuts.cl"
+#include "block/cuts.cl"
 #define CLS_PREFIX cls_count
 #include "block/scan.cl"
 #undef CLS_PREFIX

@@ -1,5 +1,5 @@
 // A reduction's elements. The prelude supplies an operator with the prefix cls, and this hook.
-#include "segments/place.cl"
+#include "base/place.cl"
 
 cls_value cls_map(long segment, long j, long i, CLS_PARAMS);
 

@@ -1,7 +1,7 @@
 // Where a scan's elements come from and its items go. The prelude supplies an operator with the prefix cls, the switch
 // CLS_STAGED, and two hooks. On the staged path, cls_staged holds each index's input and later its item, then the
 // neutral at [cls_n].
-#include "segments/place.cl"
+#include "base/place.cl"
 
 cls_value cls_input(long segment, long j, long i, bool* unused, CLS_PARAMS);
 void cls_output(long segment, long j, long i, cls_value item, cls_value previous, cls_value unused, CLS_PARAMS);

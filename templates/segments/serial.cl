@@ -1,6 +1,6 @@
 // One work-item's walk through a share: for CPUs, and for the debug scan.
-#include "segments/cuts.cl"
-#include "segments/place.cl"
+#include "base/place.cl"
+#include "block/cuts.cl"
 
 typedef struct {
   cls_place first;

@@ -1,9 +1,9 @@
 // A work-group's *window* on its share: up to CLS_WINDOW segments for each work-item, whose elements it numbers as
 // consecutive *slots*. Those count in 32 bits, so a window ends after CLS_MOST_SLOTS.
+#include "base/place.cl"
 #include "base/vendor_memory.cl"
 #include "block/count.cl"
-#include "segments/cuts.cl"
-#include "segments/place.cl"
+#include "block/cuts.cl"
 #define CLS_PREFIX cls_count
 #include "block/scan.cl"
 #undef CLS_PREFIX

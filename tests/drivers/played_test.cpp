@@ -100,6 +100,13 @@ TEST_CASE("normal and exponential floats keep their bits with neither doubles no
   CHECK_REFUSED("double", fill_normal(empty<double>(driver.queue, 2), on_device));
 }
 
+TEST_CASE("exact sums need no doubles, not even those of doubles") {
+  const Played driver{trait::no_fp64};
+  CHECK_SAME(sum(to_device(driver.queue, std::vector{1e30F, 0x1p-149F, -1e30F}), {.exact = true}).value,
+             std::vector{0x1p-149F});
+  CHECK_SAME(sum(to_device(driver.queue, std::vector{1e300, 0.1, -1e300}), {.exact = true}).value, std::vector{0.1});
+}
+
 TEST_CASE("an event may outlive its queue") {
   const Played driver{trait::frees_queues};
   const Array x = zeros<int>(driver.queue, 3);

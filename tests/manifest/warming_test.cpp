@@ -27,6 +27,11 @@ void use_kinds_by_segments(const Process& process) {
   sum(x, {.segments = halves});
   cumsum(x, {.segments = halves});
   dot(square, square, {.axis = 0});
+  const Array floats = zeros<float>(process.queue, 4).reshape({2, 2});
+  for (const std::optional<int> axis : {std::optional<int>(), std::optional(0)}) {
+    sum(floats, {.axis = axis, .exact = true});
+    dot(floats, floats, {.axis = axis, .exact = true});
+  }
   for (const auto reduce : {minimum, maximum}) reduce(square, {.axis = 0});
   for (const auto find : {argmin, argmax}) {
     find(x, {});

@@ -17,7 +17,8 @@ add_executable(clsplice-bench ${harness} ${families})
 set_source_files_properties(${families} PROPERTIES UNITY_GROUP families)
 set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)
 set_target_properties(clsplice-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_include_directories(clsplice-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(clsplice-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}
+  ${PROJECT_SOURCE_DIR}/tests)  # For the exact sums' oracle.
 target_link_libraries(clsplice-bench PRIVATE clsplice::clsplice CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 clsplice_enable_warnings(clsplice-bench)
 

@@ -34,5 +34,6 @@ std::vector<HostRow> segments_rows(const Setting& setting);
 std::vector<HostRow> histogram_rows(const Setting& setting);
 std::vector<HostRow> merge_rows(const Setting& setting);
 std::vector<HostRow> sorts_rows(const Setting& setting);
+std::vector<HostRow> exact_rows(const Setting& setting);
 
 }  // namespace bench

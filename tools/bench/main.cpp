@@ -153,7 +153,7 @@ bool run(const Options& options) {
   const std::vector<Peer> peers = find_peers(queue, report);
   const auto has_peer = [&](const char* name) { return std::ranges::count(peers, name, &Peer::name) != 0; };
   std::vector<HostRow> more_rows;
-  for (const auto family : {segments_rows, histogram_rows, merge_rows, sorts_rows, host_rows})
+  for (const auto family : {segments_rows, histogram_rows, merge_rows, sorts_rows, exact_rows, host_rows})
     std::ranges::move(family({queue, size, has_peer(cub_name), has_peer(native_name)}), std::back_inserter(more_rows));
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {

@@ -1,5 +1,6 @@
 // Reduction by segments, or along an axis.
 #include "algorithms/reduction/reduction.hpp"
+#include "algorithms/reduction/results.hpp"
 
 namespace clsplice::detail {
 
@@ -20,22 +21,10 @@ void Reduction::build_divided_variants() const {
 }
 
 Array Reduction::append_divided(CommandList& commands, const ReductionCall& call, const Binding& binding) const {
-  const std::string& who = code().name;
-  const Division division(who, binding, call, map_effects_);
-  if (call.out) {
-    binding.require_match(view_of(call.out), code().dtype, "out");
-    if (call.out.count()) refuse_counted(who + ": out");
-    if (call.out.size() != division.count())
-      refuse("{}: out: expected an element for each of {} segments, got {}", who, division.count(), call.out.size());
-    if (const std::optional<std::string> name = binding.overlapping(call.out))
-      refuse("{}: out overlaps the argument '{}', which is read while results are written", who, *name);
-  }
+  const Division division(code().name, binding, call, map_effects_);
+  const Array out = declare_results(commands, code().name, binding, division, call.out, code().dtype);
   const FittedProgram& program = divided_program(kernels_.target_for(*commands.queue()), division.way());
-  binding.declare_arrays(commands);
-  commands.use(call.out, Access::write);
-  const Array out = call.out ? call.out : commands.allocate(code().dtype, division.count()).reshape(division.shape());
-  const Array count = division.reduce(commands, program, out);
-  return count ? with_count(out.reshape({out.size()}), count) : out;
+  return counted_results(out, division.reduce(commands, program, out));
 }
 
 }  // namespace clsplice::detail

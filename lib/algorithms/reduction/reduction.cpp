@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "algorithms/reduction/policy.hpp"
+#include "algorithms/reduction/results.hpp"
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
@@ -86,11 +87,7 @@ Recipe Reduction::make_recipe(const Target& target) const {
 }
 
 Indices Reduction::checked_indices(const Binding& binding, const ReductionCall& call) const {
-  if (call.out) {
-    binding.require_match(view_of(call.out), code().dtype, "out");
-    if (call.out.count()) refuse_counted(code().name + ": out");
-    if (call.out.size() != 1) refuse("{}: out: expected one element, got {}", code().name, call.out.size());
-  }
+  require_one_result(code().name, binding, call.out, code().dtype);
   return binding.checked_indices(call.range, map_effects_);
 }
 

@@ -6,6 +6,13 @@
 #include "primitives/index_type.hpp"
 
 namespace clsplice::detail {
+namespace {
+
+void carry_tails(const Division::Walk& walk, const Array& out, const Array& tails) {
+  walk.launch("carry", ceil_div(walk.groups, walk.launch.policy().group_size), WithOffset{out}, tails);
+}
+
+}  // namespace
 
 Indices indices_in_reach(const Binding& binding, const Effects& effects) {
   Indices indices{.count = no_length};
@@ -29,17 +36,6 @@ Division::Division(std::string_view who, const Binding& binding, const Segments&
     refuse_counted(fmt::format("{}: along an axis that is not the last, an argument", who));
   }
 }
-
-struct Division::Walk {
-  Launcher launch;
-  std::size_t groups;
-  bool splits_segments;
-  Array count;
-
-  void carry(const Array& out, const Array& tails) const {
-    launch("carry", ceil_div(groups, launch.policy().group_size), WithOffset{out}, tails);
-  }
-};
 
 Division::Walk Division::walk(CommandList& commands, const FittedProgram& program, const KernelArguments& own,
                               const Array& out, bool is_serial) const {
@@ -84,7 +80,7 @@ Array Division::reduce(CommandList& commands, const FittedProgram& program, cons
   const Walk planned = walk(commands, program, {}, out);
   const Array tails = planned.splits_segments ? commands.scratch(out.dtype(), planned.groups) : Array();
   planned.launch("segments", planned.groups, WithOffset{out}, tails);
-  if (tails) planned.carry(out, tails);
+  if (tails) carry_tails(planned, out, tails);
   return planned.count;
 }
 
@@ -102,7 +98,7 @@ void Division::scan(CommandList& commands, const FittedProgram& program, const D
     const Array tails = commands.scratch(dtype, planned.groups);
     carries = commands.scratch(dtype, planned.groups);
     planned.launch("segments", planned.groups, tails, /*finds_tails=*/true);
-    planned.carry(carries, tails);
+    carry_tails(planned, carries, tails);
   }
   planned.launch("segments", planned.groups, carries, /*finds_tails=*/false);
   if (is_staged) planned.launch("visit", planned.groups);

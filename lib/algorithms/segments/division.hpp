@@ -79,14 +79,20 @@ class Division {
   void scan(CommandList& commands, const FittedProgram& program, const DType& dtype, const KernelArguments& own,
             bool is_staged, bool is_serial) const;
 
- private:
-  struct Walk;
-
+  // For kernels of other algorithms, which go the same ways.
+  struct Walk {
+    Launcher launch;
+    std::size_t groups;  ///< One for each share.
+    bool splits_segments;
+    Array count;  ///< As `reduce` returns it.
+  };
   Walk walk(CommandList& commands, const FittedProgram& program, const KernelArguments& own, const Array& out = {},
             bool is_serial = false) const;
   Launcher along_lines(CommandList& commands, const FittedProgram& program, const KernelArguments& own,
                        const Array& out = {}) const;
+  const Axis& axis() const { return axis_.value(); }
 
+ private:
   const Binding& binding_;
   std::optional<Axis> axis_;
   Segments segments_;  // Null along lines.

@@ -6,7 +6,7 @@
 
 namespace clsplice::detail {
 
-/// Gives CLS_PARAMS what `segments/cuts.cl` reads: the segments' arguments, the cuts, and the most shares.
+/// Gives CLS_PARAMS what `block/cuts.cl` reads: the segments' arguments, the cuts, and the most shares.
 void add_cuts(Recipe& recipe);
 
 class SegmentPlan {
@@ -19,7 +19,7 @@ class SegmentPlan {
   SegmentPlan(ContextState& state, const Spec& spec);
   static std::shared_ptr<const SegmentPlan> of(const CommandList& commands);
 
-  /// Those of `segments/cuts.cl`, for segments that are not uniform and are cut to `length`. `arguments` are their
+  /// Those of `block/cuts.cl`, for segments that are not uniform and are cut to `length`. `arguments` are their
   /// `segment_arguments`. `count` is null, or gets their number.
   Array cuts(CommandList& commands, const Extent& length, const KernelArguments& arguments, std::size_t capacity,
              std::size_t shares, std::size_t tile, const Array& count) const;

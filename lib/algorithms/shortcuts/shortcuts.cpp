@@ -1,6 +1,7 @@
 #include "clsplice/shortcuts.hpp"
 
 #include "algorithms/elementwise/elementwise.hpp"
+#include "algorithms/exact/exact_sum.hpp"
 #include "algorithms/reduction/reduction.hpp"
 #include "algorithms/scan/scan.hpp"
 #include "algorithms/shortcuts/shortcuts.hpp"
@@ -134,6 +135,11 @@ Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&
   return {call.out && totals.count() ? flat_slice(out, 0, out.size()).first(totals.count()) : out, commands.submit()};
 }
 
+Reduced sum_exactly(const ShortcutCall& call, const Array& x, const Array& y = {}) {
+  CommandList commands(x, call);
+  return {ExactSum::of(commands, call, x, y)->append(commands, call, x, y), commands.submit()};
+}
+
 }  // namespace
 
 bool gives_halves(const ShortcutTypes& types) { return is_half(named_result(types)); }
@@ -195,11 +201,13 @@ ElementwiseSpec arange_spec(const ShortcutTypes& types) {
 
 using namespace detail;
 
-Reduced sum(const Array& x, const ShortcutCall& call) { return reduce("sum", sum_spec, call, x); }
+Reduced sum(const Array& x, const ShortcutCall& call) {
+  return is_summed_exactly(call, x, {}) ? sum_exactly(call, x) : reduce("sum", sum_spec, call, x);
+}
 
 Reduced dot(const Array& x, const Array& y, const ShortcutCall& call) {
   if (x.capacity() != y.capacity()) refuse("dot: x has {} elements and y has {}", x.capacity(), y.capacity());
-  return reduce("dot", dot_spec, call, x, y);
+  return is_summed_exactly(call, x, y) ? sum_exactly(call, x, y) : reduce("dot", dot_spec, call, x, y);
 }
 
 Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minimum", minimum_spec, call, x); }
@@ -207,6 +215,7 @@ Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minim
 Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maximum", maximum_spec, call, x); }
 
 Scanned cumsum(const Array& x, const ShortcutCall& call) {
+  if (is_summed_exactly(call, x, {})) refuse("cumsum: exact is only for sum and dot");
   CommandList commands(x, call);
   const auto scan = shortcut<Scan>(commands, kind_of("cumsum", call), cumsum_spec, {x.dtype(), {}, call.dtype});
   const DType dtype = result_type("cumsum", x.dtype(), call.dtype);

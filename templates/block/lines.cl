@@ -1,8 +1,8 @@
 // Work along an axis that is not the last, of `outer` x `length` x `inner` elements. Neighbouring lines lie side by
 // side, so a work-item takes a *band* of CLS_LANES of them, and goes down its rows. Where lines are too few to fill the
 // device, the rows are dealt into `blocks`; and where they are too few to fill a cache line, `folds` rows count as one.
+#include "base/place.cl"
 #include "block/tile.cl"
-#include "segments/place.cl"
 
 #define CLS_LINES_PARAMS long outer, long length, long inner, long folds, long blocks
 #define CLS_LINES ((cls_lines){outer, length, inner, folds, blocks})
@@ -48,6 +48,11 @@ CLS_INLINE cls_place cls_place_in_band(cls_lines lines, cls_band band, long row,
   const long column = band.lane + lane, fold = lines.folds > 1 ? column / lines.inner : 0;
   return (cls_place){(band.plane - fold) * lines.inner + column, row * lines.folds + fold,
                      (band.plane * lines.length + row * lines.folds) * lines.inner + column};
+}
+
+// The rows past the last whole fold make one more row for the first so many lanes of the band. It may be negative.
+CLS_INLINE long cls_lanes_left_over(cls_lines lines, cls_band band) {
+  return band.block + 1 == lines.blocks ? lines.length % lines.folds * lines.inner - band.lane : 0;
 }
 
 // Where the band's first lane has its result. The results are `outer` x `blocks * folds` x `inner` elements.

@@ -1,0 +1,62 @@
+// The exact sum's tiles. `items` is a GPU's batch, `accumulators` the copies in its table, `batch` the lanes of a band,
+// and `longest` the terms that a digit takes before it carries.
+#pragma once
+
+#include "algorithms/segments/policy.hpp"
+
+namespace clsplice::detail {
+
+/// That may be posted to one sum.
+inline constexpr std::size_t most_exact_parts = std::size_t{1} << 15;
+inline constexpr std::size_t most_exact_load = std::size_t{1} << 20;
+
+inline constexpr auto exact_rows = std::to_array<PolicyRow>({
+    {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 4, .batch = 16, .longest = most_exact_load}},
+    {DeviceClass::nvidia,
+     4,
+     {.group_size = 256,
+      .items = 16,
+      .groups_per_unit = 16,
+      .accumulators = 32,
+      .batch = 1,
+      .longest = most_exact_load}},
+    {DeviceClass::other_gpu,
+     4,
+     {.group_size = 256,
+      .items = 16,
+      .groups_per_unit = 16,
+      .accumulators = 32,
+      .batch = 1,
+      .longest = most_exact_load}},
+    {DeviceClass::gpu_on_cpu,
+     4,
+     {.group_size = 32, .items = 4, .groups_per_unit = 8, .accumulators = 4, .batch = 1, .longest = 2048}},
+    {DeviceClass::short_loops,
+     4,
+     {.group_size = 64,
+      .items = 4,
+      .groups_per_unit = 1024,
+      .accumulators = 2,
+      .batch = 1,
+      .longest = most_exact_load}},
+});
+inline constexpr PolicyTable exact_table{"exact", 4, 8, exact_rows};
+
+/// `term_size` is that of a term's factors together.
+inline Policy exact_policy(const Target& target, std::size_t term_size, std::size_t digits) {
+  Policy policy = exact_table.scaled_policy(target, std::max(term_size, sizeof(cl_int)));
+  const std::size_t units = most_groups({.groups_per_unit = 1}, target);
+  policy.groups_per_unit =
+      std::min(policy.groups_per_unit, most_exact_parts / std::max<std::size_t>(units, target.device.compute_units));
+  // A larger table would cost more in groups that fit, and in clearing, than its copies save.
+  const std::size_t sum_bytes = digits * sizeof(cl_long);
+  const std::size_t table_bytes = std::min<std::size_t>(target.device.local_memory / 2, 18 << 10);
+  policy.accumulators =
+      std::max<std::size_t>(std::bit_floor(std::min(policy.accumulators, table_bytes / sum_bytes)), 1);
+  if (target.strategy == Strategy::cpu) return policy;
+  return within_local_memory(
+      within_stack(policy, target.device, sum_bytes), target.device, term_size,
+      [&](const Policy& tried) { return (tried.accumulators + 1) * sum_bytes + tried.group_size * sizeof(cl_long); });
+}
+
+}  // namespace clsplice::detail
