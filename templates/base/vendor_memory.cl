@@ -22,8 +22,15 @@ CLS_INLINE void cls_post32(volatile global uint* word, uint value) { atomic_xchg
 
 #ifdef cl_khr_int64_base_atomics  // Only look-back needs these, and it runs only where they exist.
 CLS_INLINE ulong cls_peek(volatile global ulong* word) { return CLS_VOLATILE_IS_ATOMIC ? *word : atom_add(word, 0); }
-// Many groups watch each of these words, and on an H100 a plain store then makes a scan up to a fifth slower.
-CLS_INLINE void cls_post(volatile global ulong* word, ulong value) { atom_xchg(word, value); }
+// Many groups watch each of these words, and on an H100 a plain store then makes a scan up to a fifth slower. But a
+// state of several words is quicker by stores.
+CLS_INLINE void cls_post(volatile global ulong* word, ulong value, int words_in_state) {
+  if (CLS_VOLATILE_IS_ATOMIC && words_in_state >= 4) {
+    *word = value;
+  } else {
+    atom_xchg(word, value);
+  }
+}
 #endif
 
 #if CLS_PTX

@@ -7,7 +7,7 @@ CLS_INLINE void CLS_OF(post_state)(cls_tile_states states, long index, uint stat
   CLS_OF(words) state = {{0}};
   state.value = value;
   const int count = sizeof state.words / 4;
-  for (int k = 0; k < count; ++k) cls_post(states.words + 1 + index * count + k, label | state.words[k]);
+  for (int k = 0; k < count; ++k) cls_post(states.words + 1 + index * count + k, label | state.words[k], count);
 }
 
 // Returns the status, or 0 if there is no whole value yet.

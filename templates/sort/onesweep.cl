@@ -31,7 +31,7 @@ CLS_INLINE global uint* cls_state_of(global ulong* states, long tile, uint bin) 
 CLS_INLINE void cls_plan_pass(global ulong* control, int pass, local cls_count_group_storage partials, CLS_PARAMS) {
   global ulong* own = cls_sweep_of(control, 0, pass, CLS_ARGS)->starts + get_local_id(0);
   const cls_count count = cls_owns_bin() ? cls_peek(own) : 0, start = cls_count_scan_group(partials, count, CLS_ARGS);
-  if (cls_owns_bin()) cls_post(own, start);
+  if (cls_owns_bin()) cls_post(own, start, 1);
   if (start == 0 && count != 0 && count != cls_n) atom_add(control, 1UL << pass);
 }
 

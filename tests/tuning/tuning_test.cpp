@@ -75,7 +75,7 @@ TEST_CASE("every policy reads back as it was saved") {
     const detail::Knobs knobs = row.kernel->knobs(some_card);
     if (!knobs.empty()) tuning.policies[row.key()] = neighbours_of(policy_in_use(some_card, row), knobs).back();
   }
-  CHECK(tuning.policies.size() == 78);
+  CHECK(tuning.policies.size() == 75);
   const std::filesystem::path path = detail::load_tuning(folder.path, some_card).file.path;
   CHECK(path.filename() == "card-9.gpu-single-pass.toml");
   save_tuning(path, tuning, some_card);

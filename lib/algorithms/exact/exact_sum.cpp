@@ -66,7 +66,7 @@ ExactSum::ExactSum(ContextState& state, const ExactSpec& spec, const std::string
       kernels_(state, exact_text(spec, x_bits), spec.devices),
       effects_(effects_of(kernels_.code(), is_given(spec.y_dtype) ? "x[i] * y[i]" : "x[i]", {"i"})) {
   kernels_.build([this](const Target& target) {
-    Recipe recipe = base_recipe(target);
+    Recipe recipe = base_recipe(target, /*is_divided=*/false);
     recipe.add_kernels("exact/whole.cl", {"whole"});
     recipe.add_kernels("exact/round.cl", {"round"});
     return recipe;
@@ -81,11 +81,14 @@ std::shared_ptr<const ExactSum> ExactSum::of(const CommandList& commands, const 
   return algorithm;
 }
 
-Recipe ExactSum::base_recipe(const Target& target) const {
+Recipe ExactSum::base_recipe(const Target& target, bool is_divided) const {
   Recipe recipe{.runs_if_empty = true};
   for (const NamedText& factor : kernels_.code().snippets)
     recipe.hooks.push_back(expression_hook("cls_" + factor.name, {{"long", "i"}}, factor));
-  recipe.set_policy(target, exact_policy(target, format_.x_size + format_.y_size, format_.digits()));
+  Policy policy = exact_policy(target, format_.x_size + format_.y_size, format_.digits());
+  // On a GPU, a short segment costs a whole batch.
+  if (is_divided && target.strategy != Strategy::cpu) policy.items = std::min<std::size_t>(policy.items, 16);
+  recipe.set_policy(target, policy);
   recipe.define("CLS_X_SIZE", format_.x_size);
   recipe.define("CLS_Y_SIZE", format_.y_size);
   recipe.define("CLS_RESULT", std::string(word_type(dtype_.size())));
@@ -102,7 +105,7 @@ Recipe ExactSum::base_recipe(const Target& target) const {
 const FittedProgram& ExactSum::divided_program(const Target& wanted, Way way) const {
   // The variant 0 is that of the whole.
   return kernels_.program(wanted, way == Way::walk ? 1 : 2, Dispatch::counted, [&](const Target& target) {
-    Recipe recipe = base_recipe(target);
+    Recipe recipe = base_recipe(target, /*is_divided=*/true);
     if (way == Way::walk) {
       add_cuts(recipe);
       recipe.add_kernels("exact/segments.cl", {"segments", "split"});

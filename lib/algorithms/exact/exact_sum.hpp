@@ -45,7 +45,7 @@ class ExactSum {
  private:
   class Operands;
 
-  Recipe base_recipe(const Target& target) const;
+  Recipe base_recipe(const Target& target, bool is_divided) const;
   const FittedProgram& divided_program(const Target& wanted, Way way) const;
   Launcher launcher(CommandList& commands, const Binding& binding, const Array& out) const;
   Array zeroed_sums(CommandList& commands, std::size_t count) const;

@@ -10,35 +10,23 @@ namespace clsplice::detail {
 inline constexpr std::size_t most_exact_parts = std::size_t{1} << 15;
 inline constexpr std::size_t most_exact_load = std::size_t{1} << 20;
 
+constexpr Policy exact_tiles(std::size_t group_size, std::size_t items, std::size_t groups_per_unit, std::size_t copies,
+                             std::size_t load = most_exact_load) {
+  return {.group_size = group_size,
+          .items = items,
+          .groups_per_unit = groups_per_unit,
+          .accumulators = copies,
+          .batch = 1,
+          .longest = load};
+}
+
 inline constexpr auto exact_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 4, .batch = 16, .longest = most_exact_load}},
-    {DeviceClass::nvidia,
-     4,
-     {.group_size = 256,
-      .items = 16,
-      .groups_per_unit = 16,
-      .accumulators = 32,
-      .batch = 1,
-      .longest = most_exact_load}},
-    {DeviceClass::other_gpu,
-     4,
-     {.group_size = 256,
-      .items = 16,
-      .groups_per_unit = 16,
-      .accumulators = 32,
-      .batch = 1,
-      .longest = most_exact_load}},
-    {DeviceClass::gpu_on_cpu,
-     4,
-     {.group_size = 32, .items = 4, .groups_per_unit = 8, .accumulators = 4, .batch = 1, .longest = 2048}},
-    {DeviceClass::short_loops,
-     4,
-     {.group_size = 64,
-      .items = 4,
-      .groups_per_unit = 1024,
-      .accumulators = 2,
-      .batch = 1,
-      .longest = most_exact_load}},
+    {DeviceClass::nvidia, 4, exact_tiles(128, 32, 16, 32)},
+    {DeviceClass::nvidia, 8, exact_tiles(256, 12, 8, 32)},
+    {DeviceClass::other_gpu, 4, exact_tiles(256, 16, 16, 32)},
+    {DeviceClass::gpu_on_cpu, 4, exact_tiles(32, 4, 8, 4, 2048)},
+    {DeviceClass::short_loops, 4, exact_tiles(64, 4, 1024, 2)},
 });
 inline constexpr PolicyTable exact_table{"exact", 4, 8, exact_rows};
 

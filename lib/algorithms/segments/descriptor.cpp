@@ -1,7 +1,6 @@
 #include "algorithms/descriptor.hpp"
 
 #include "algorithms/reduction/reduction.hpp"
-#include "algorithms/scan/scan.hpp"
 #include "algorithms/segments/policy.hpp"
 #include "algorithms/segments/tables.hpp"
 
@@ -46,41 +45,12 @@ Workload divided_workload(const TuningCase& tried, CallFor call_for, SegmentOf s
 }
 
 /// Short enough to be scanned in tiles, and no divisor of one.
-constexpr std::size_t tuned_segment = 100;
-
-Segments tuned_segments(const Array& x) { return Segments::uniform(ceil_div(x.size(), tuned_segment), tuned_segment); }
-
-Workload reducing_walk_workload(const TuningCase& tried) {
-  return divided_workload(
-      tried, [](const Array& x) { return ReductionCall{.segments = tuned_segments(x)}; },
-      [](std::size_t i, std::size_t) { return std::optional(i / tuned_segment); });
-}
-
 Workload walk_workload(const TuningCase& tried) {
-  const auto scan = tried.build<Scan>(inclusive_spec({.dtype = tried.dtype, .scan_expr = "a ^ b", .neutral = "0"}));
-  const auto append = [scan](CommandList& commands, const Array& x, const Array&) {
-    const Array out = commands.allocate(x.dtype(), x.size());
-    scan->append(commands, {.segments = tuned_segments(x)}, arguments(x, out));
-    return std::vector{out};
-  };
-  const auto solve = [size = tried.dtype.size()](std::string_view x, std::string_view) {
-    std::string out;
-    std::string total;
-    for (std::size_t i = 0; i < x.size() / size; ++i) {
-      if (i % tuned_segment == 0) total.assign(size, '\0');
-      xor_into(total, x.substr(i * size));
-      out += total;
-    }
-    return Workload::Results{out};
-  };
-  return {append, solve};
-}
-
-Tunable walk_tunable(const PolicyTable& table, Workload (*workload)(const TuningCase&)) {
-  const auto fitted = [&table](const Target& target, const DType& dtype) {
-    return walk_policy(table, target, dtype.size(), dtype.size());
-  };
-  return {&table, walk_knobs, fitted, workload};
+  static constexpr std::size_t size = 100;
+  return divided_workload(
+      tried,
+      [](const Array& x) { return ReductionCall{.segments = Segments::uniform(ceil_div(x.size(), size), size)}; },
+      [](std::size_t i, std::size_t) { return std::optional(i / size); });
 }
 
 Workload lines_workload(const TuningCase& tried) {
@@ -100,11 +70,12 @@ Workload lines_workload(const TuningCase& tried) {
 }  // namespace
 
 Descriptor describe_segments() {
+  const auto walk = [](const Target& target, const DType& dtype) {
+    return walk_policy(target, dtype.size(), dtype.size());
+  };
   const auto lines = [](const Target& target, const DType& dtype) { return lines_policy(target, dtype.size()); };
   return {{{"segments", segment_fields, build_segment_tables}},
-          {walk_tunable(walk_table, walk_workload),
-           walk_tunable(reducing_walk_table, reducing_walk_workload),
-           {&lines_table, lines_knobs, lines, lines_workload}}};
+          {{&walk_table, walk_knobs, walk, walk_workload}, {&lines_table, lines_knobs, lines, lines_workload}}};
 }
 
 }  // namespace clsplice::detail

@@ -25,21 +25,11 @@ inline constexpr auto walk_rows = std::to_array<PolicyRow>({
     {DeviceClass::gpu_on_cpu, 4, {.group_size = 32, .items = 4, .groups_per_unit = 24, .window = 2, .longest = 1000}},
     {DeviceClass::short_loops, 4, {.group_size = 256, .items = 4, .groups_per_unit = 128, .longest = most_slots}},
 });
-/// A reduction writes little, and on NVIDIA gains from more loads in flight for each work-item.
-inline constexpr auto reducing_walk_rows = [] {
-  auto rows = walk_rows;
-  Policy& nvidia = std::ranges::find(rows, DeviceClass::nvidia, &PolicyRow::devices)->policy;
-  nvidia.group_size = 64;
-  nvidia.items = 32;
-  return rows;
-}();
 inline constexpr PolicyTable walk_table{"segments", 4, 16, walk_rows};
-inline constexpr PolicyTable reducing_walk_table{"segments_reduce", 4, 16, reducing_walk_rows};
 
-/// For either table. `held_size` is that of the values in a tile; 0 for a map, which holds none.
-inline Policy walk_policy(const PolicyTable& table, const Target& target, std::size_t element_size,
-                          std::size_t held_size) {
-  Policy policy = table.scaled_policy(target, std::max(element_size, held_size));
+/// `held_size` is that of the values in a tile; 0 for a map, which holds none.
+inline Policy walk_policy(const Target& target, std::size_t element_size, std::size_t held_size) {
+  Policy policy = walk_table.scaled_policy(target, std::max(element_size, held_size));
   if (target.strategy == Strategy::cpu) {
     policy.accumulators =
         std::bit_floor(scaled(policy.accumulators, sizeof(cl_int), std::max<std::size_t>(held_size, 1)));

@@ -8,8 +8,7 @@ namespace clsplice::detail {
 namespace {
 
 /// Returns whether a group is one work-item.
-bool prepare_divided(Recipe& recipe, const Target& target, const DividedKernels& kernels,
-                     const PolicyTable& walks = walk_table) {
+bool prepare_divided(Recipe& recipe, const Target& target, const DividedKernels& kernels) {
   const std::size_t held_size = kernels.dtype != nullptr ? kernels.dtype->size() : 0;
   recipe.runs_if_empty = true;
   if (kernels.dtype != nullptr) {
@@ -24,7 +23,7 @@ bool prepare_divided(Recipe& recipe, const Target& target, const DividedKernels&
     recipe.define("CLS_LANES", recipe.policy.batch);
     return kernels.is_serial;
   }
-  recipe.set_policy(target, kernels.is_serial ? Policy() : walk_policy(walks, target, kernels.element_size, held_size));
+  recipe.set_policy(target, kernels.is_serial ? Policy() : walk_policy(target, kernels.element_size, held_size));
   add_cuts(recipe);
   recipe.define("CLS_COUNT", "ulong");
   recipe.define("CLS_WINDOW", recipe.policy.window);
@@ -50,7 +49,7 @@ void add_divided_map(Recipe& recipe, const Target& target, const DividedKernels&
 }
 
 void add_divided_reduction(Recipe& recipe, const Target& target, const DividedKernels& kernels) {
-  const bool is_alone = prepare_divided(recipe, target, kernels, reducing_walk_table);
+  const bool is_alone = prepare_divided(recipe, target, kernels);
   recipe.templates.emplace_back("segments/reduced.cl");
   if (kernels.way == Way::lines) return recipe.add_kernels("segments/lines_reduce.cl", {"lines"});
   recipe.add_kernels(is_alone ? "segments/serial_reduce.cl" : "segments/reduce.cl", {"segments"});

@@ -21,7 +21,7 @@ inline constexpr auto sort_pairs_rows = std::to_array<PolicyRow>({
     {DeviceClass::cpu, 4, {.items = 16384, .groups_per_unit = 1, .digit_bits = 11}},
     {DeviceClass::nvidia, 4, {256, 35, 12, 2, 12288, 8}},
     {DeviceClass::nvidia, 8, {256, 21, 12, 2, 12288, 8}},
-    {DeviceClass::nvidia, 16, {256, 33, 12, 2, 12288, 8}},
+    {DeviceClass::nvidia, 16, {256, 25, 12, 2, 12288, 8}},
     {DeviceClass::amd, 4, {256, 17, 8, 2, 0, 8}},
     {DeviceClass::other_gpu, 4, {256, 15, 8, 2, 0, 8}},
     {DeviceClass::gpu_on_cpu, 4, {64, 3, 2, 2, 4096, 5}},

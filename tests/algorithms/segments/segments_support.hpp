@@ -41,7 +41,7 @@ inline Offsets skewed_sizes(std::size_t count, unsigned seed, cl_long longest) {
 }
 
 struct SegmentsFixture : ScanFixture {
-  detail::Policy policy = walk_policy(detail::walk_table, target, sizeof(int), sizeof(int));
+  detail::Policy policy = walk_policy(target, sizeof(int), sizeof(int));
   cl_long tile = static_cast<cl_long>(policy.tile_size());
   cl_long window = static_cast<cl_long>(policy.window * policy.group_size);
   cl_long shares = static_cast<cl_long>(target.strategy == Strategy::cpu ? 8 : most_groups(policy, target));
