@@ -28,7 +28,9 @@ SubGroups query_sub_groups(cl_device_id device, std::string_view extensions) {
   const auto has = [&](const char* name) { return extensions.find(fmt::format(" {} ", name)) != std::string::npos; };
   const auto number = [&](cl_device_info what) -> std::size_t {
     cl_uint value = 0;
-    return clGetDeviceInfo(device, what, sizeof value, &value, nullptr) == CL_SUCCESS ? value : 0;
+    const cl_int status = clGetDeviceInfo(device, what, sizeof value, &value, nullptr);
+    if (status != CL_INVALID_VALUE) check(status, "clGetDeviceInfo");  // An older device does not know the question.
+    return value;
   };
   const auto text = [&](cl_device_info what) {
     return query_list<std::string>(CLSPLICE_NAMED(clGetDeviceInfo), device, what);

@@ -24,6 +24,12 @@ inline void require_scannable(const DeviceFacts& device, const DType& dtype, boo
     refuse("values of type {} cannot be combined this way on {}: {}", dtype.name(), device.name, reason_for(quirk));
 }
 
+/// Whether a CPU's workers can hand such values to each other. That takes many copies, which wide ones have no stack
+/// for.
+inline bool posts_on_cpu(const DeviceFacts& device, const DType& dtype) {
+  return device.has_long_atomics && dtype.size() <= 4096;
+}
+
 /// For a program that takes `Launcher::tile_states`. It comes after the recipe's policy.
 inline void add_tile_states(Recipe& recipe) { recipe.add_kernels("primitives/clear.cl", {"reset"}); }
 

@@ -192,7 +192,7 @@ TEST_CASE("a function is followed only as every compiler sees it") {
   std::string constants;
   for (const char name : std::string_view("ABCDEFGHK"))
     constants += fmt::format("#ifndef {0}\n#define {0} (-1)\n#endif\n", name);
-  CHECK(use_of_x("x[i] + A + B + C + D + E + F + G + H + K", constants) == "read");
+  CHECK(use_of_x("x[i] + A + B + C + D + E + F + G + H + K", constants) == "read sure");
   CHECK(use_in("", "#if 0\np[0] = 1;\n#else\nreturn p[j];\n#endif") == "read");
   CHECK(use_in("", "#ifdef A\np[0] = 1;\n#endif") == "write stray");
   CHECK(use_in("", "#ifdef A\n#define j 0\n#endif\nreturn p[j];") == "write stray");

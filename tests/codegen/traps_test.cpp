@@ -6,6 +6,7 @@
 #include "algorithms/scan/scan_support.hpp"
 #include "cache_support.hpp"
 #include "core/limits.hpp"
+#include "runtime/context/context_state.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -94,6 +95,33 @@ TEST_CASE_FIXTURE(DeviceFixture, "a segmented scan takes values of the largest s
   const Array y = zeros<int>(queue, 4);
   scan(wrap(queue, dtype, ones.buffer(), 4), y);
   CHECK_SAME(y, Ints{1, 2, 1, 2});
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture, "on many cores, wide values still fit a worker's stack") {
+  detail::DeviceFacts& facts = detail::ContextState::of(context())->devices.front();
+  if (runtime.strategy() != Strategy::cpu || !facts.is_cpu) return;
+  facts.compute_units = 8;
+  const Snippet preamble = R"(
+      T one(float x) { T t; for (int k = 0; k < sizeof t / 4; ++k) t.v[k] = x; return t; }
+      T add(T a, T b) { for (int k = 0; k < sizeof a / 4; ++k) a.v[k] += b.v[k]; return a; })";
+  const Array x = to_device(queue, std::vector<float>{1, 2, 3});
+  const ReductionKernel total(context, {.arguments = "const float* x",
+                                        .dtype = "T",
+                                        .map_expr = "one(x[i])",
+                                        .reduce_expr = "add(a, b)",
+                                        .neutral = "one(0)",
+                                        .preamble = preamble,
+                                        .type_aliases = {{"T", struct_of_floats(1 << 20)}}});
+  CHECK_SAME(wrap<float>(queue, total(x).value.buffer(), 1 << 18), std::vector<float>(1 << 18, 6));
+  GenericScanKernel(context, {.arguments = "float* x",
+                              .dtype = "T",
+                              .input_expr = "one(x[i])",
+                              .scan_expr = "add(a, b)",
+                              .neutral = "one(0)",
+                              .output_statement = "x[i] = item.v[i]",
+                              .preamble = preamble,
+                              .type_aliases = {{"T", struct_of_floats(1 << 18)}}})(x);
+  CHECK_SAME(x, std::vector<float>{1, 3, 6});
 }
 
 TEST_CASE_FIXTURE(DeviceFixture, "the hints fit a float atomic, and a statement in an expression") {

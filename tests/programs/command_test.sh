@@ -11,7 +11,7 @@ exits 0 "$clsplice" warm --help && shows 'Examples:'
 exits 2 "$clsplice" && shows 'Usage'
 exits 2 "$clsplice" cache && shows 'prune'
 exits 2 "$clsplice" warm
-exits 0 objdump -T "$clsplice" && shows clBuildProgram && lacks 'OPENCL_[23]'  # A loader for 1.2 would refuse it.
+exits 0 objdump -T "$clsplice" && shows clBuildProgram && lacks 'OPENCL_(2\.[12]|3)'  # An older loader would refuse it.
 exits 0 "$clsplice" devices && shows '\(default\)' && shows 'strategy +(cpu|gpu-)'
 exits 0 "$clsplice" devices --json && shows '"default": true'
 mkdir no-drivers

@@ -1,5 +1,6 @@
 // Exact sums of the types and lengths that take too long for each run of the tests.
 #include "algorithms/exact/exact_support.hpp"
+#include "runtime/context/context_state.hpp"
 #include "stress/exercises.hpp"
 
 namespace clsplice::test {
@@ -38,8 +39,10 @@ TEST_CASE_FIXTURE(SegmentsFixture, "exact sums and products of doubles go by seg
   }
 }
 
-TEST_CASE_FIXTURE(DeviceFixture, "digits carry in time when one worker has many millions of the largest pieces") {
+TEST_CASE_FIXTURE(FreshContextFixture, "digits carry in time when one group has many millions of the largest pieces") {
   if (!is_long_run()) return;
+  if (detail::query_facts(device()).has(detail::Quirk::cuts_long_loops)) return;
+  detail::ContextState::of(context())->devices.front().compute_units = 1;
   // The place of each is the last of its digit, and the tiny ones keep the batches out of registers.
   std::vector<double> values(std::size_t{40} << 20, std::ldexp(2 - std::numeric_limits<double>::epsilon(), 1));
   for (std::size_t i = 0; i < values.size(); i += 7) values[i] = 0x1p-500;

@@ -43,8 +43,9 @@ inline Policy exact_policy(const Target& target, std::size_t term_size, std::siz
       std::max<std::size_t>(std::bit_floor(std::min(policy.accumulators, table_bytes / sum_bytes)), 1);
   if (target.strategy == Strategy::cpu) return policy;
   return within_local_memory(
-      within_stack(policy, target.device, sum_bytes), target.device, term_size,
-      [&](const Policy& tried) { return (tried.accumulators + 1) * sum_bytes + tried.group_size * sizeof(cl_long); });
+      within_stack(policy, target.device, sum_bytes), target.device, term_size, [&](const Policy& tried) {
+        return tried.group_size == 1 ? 0 : (tried.accumulators + 1) * sum_bytes + tried.group_size * sizeof(cl_long);
+      });
 }
 
 }  // namespace clsplice::detail

@@ -48,7 +48,7 @@ bool Reduction::loads_vectors(const Target& target) const { return vector_loads_
 /// Only the end of a launch orders what a snippet writes before what another group's operator reads.
 bool Reduction::takes_one_launch(const Target& target) const {
   if (may_write_) return false;
-  return target.strategy == Strategy::cpu ? target.device.has_long_atomics
+  return target.strategy == Strategy::cpu ? posts_on_cpu(target.device, code().dtype)
                                           : target.strategy == Strategy::gpu_single_pass;
 }
 

@@ -89,7 +89,7 @@ ScanMethod Scan::method(const Target& target, Variant variant) const {
   if (mode_ == Mode::sequential) return ScanMethod::sequential;
   if (target.strategy == Strategy::cpu) {
     const bool needs_all_totals = is_part(variant) || needs_last_item(variant);
-    return suits_relay(target.device) && !needs_all_totals ? ScanMethod::relay : ScanMethod::shares;
+    return suits_relay(target.device, code().dtype) && !needs_all_totals ? ScanMethod::relay : ScanMethod::shares;
   }
   return looks_back(target, may_read_twice(variant)) && !needs_last_item(variant) ? ScanMethod::look_back
                                                                                   : ScanMethod::tile_totals;

@@ -36,7 +36,9 @@ void finish_shares(const Launcher& launch, const Array& totals) { launch("rest",
 
 /// A relay visits most tiles twice, where shares spare two of every p + 1 on p cores. Only many cores outrun the memory
 /// so far that reading it once counts for more.
-bool suits_relay(const DeviceFacts& device) { return device.compute_units >= 8 && device.has_long_atomics; }
+bool suits_relay(const DeviceFacts& device, const DType& dtype) {
+  return device.compute_units >= 8 && posts_on_cpu(device, dtype);
+}
 
 void add_relay_kernels(Recipe& recipe) {
   recipe.define("CLS_BATCH", recipe.policy.batch);

@@ -10,7 +10,7 @@ void find_items_by_shares(const ScanLaunches& scan);
 std::size_t find_total_by_shares(const Launcher& launch, const Array& totals);
 void finish_shares(const Launcher& launch, const Array& totals);
 
-bool suits_relay(const DeviceFacts& device);
+bool suits_relay(const DeviceFacts& device, const DType& dtype);
 void add_relay_kernels(Recipe& recipe);
 void find_items_by_relay(const ScanLaunches& scan);
 
