@@ -16,6 +16,12 @@
 namespace clsplice {
 
 class Array;
+class Expr;
+
+/// The operators and functions of `expr.hpp`. A call finds them by its arguments, which derive from this class.
+namespace expressions {
+struct Associated {};
+}  // namespace expressions
 
 /// What a command does to an array. A write may read too.
 enum class Access { read, write };
@@ -60,7 +66,7 @@ HostRange host_range(Values& values) {
 /// A shared handle to contiguous, row-major elements on a device. Copies and views refer to the same memory.
 /// Calls that use the same memory run in the order in which they were made, on any queue.
 /// A *counted view* has its length on the device. Its shape, size, slices and reshapes throw an ArgumentError.
-class Array {
+class Array : expressions::Associated {
  public:
   /// A null array, as for an `out` that is not given.
   Array() = default;
@@ -94,6 +100,12 @@ class Array {
   Array reshape(const std::vector<std::size_t>& shape) const;
   Array reshape(std::initializer_list<Size> shape) const {
     return reshape(std::vector<std::size_t>(shape.begin(), shape.end()));
+  }
+  /// A view of the same bytes as another type. If that has another size, so has the last axis.
+  Array view(const DType& dtype) const;
+  template <Element T>
+  Array view() const {
+    return view(dtype_of<T>());
   }
   /// A view with another default queue, of the same context.
   Array with_queue(const cl::CommandQueue& queue) const;
@@ -131,6 +143,11 @@ class Array {
   /// Overwrites the elements with another array's, which may overlap them. Does not block.
   /// A counted `source` overwrites only as many as it has. No count is changed.
   cl::Event assign(const Array& source, const Call& call = {}) const;
+
+  /// The same with a host value for all, or with an expression that broadcasts to the array. It is in `expr.hpp`.
+  template <class Value>
+  requires std::same_as<Value, Expr> || Element<Value> cl::Event assign(const Value& value, const Call& call = {})
+  const;
 
   /// Blocks until the elements are in `values`, and returns their number. `values` has as many; or for a counted view,
   /// at least as many.

@@ -9,6 +9,8 @@
 #include "clsplice/dtype.hpp"
 #include "clsplice/elementwise.hpp"
 #include "clsplice/error.hpp"
+#include "clsplice/expr.hpp"
+#include "clsplice/expr_math.hpp"
 #include "clsplice/fill.hpp"
 #include "clsplice/graph.hpp"
 #include "clsplice/histogram.hpp"

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "clsplice/argument.hpp"
+#include "clsplice/expr.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -33,11 +33,11 @@ struct BinningCall {
 // Each function builds its kernels once for each set of types, and throws ArgumentError for a wrong argument.
 
 /// Bin `k` gets the integers that equal `k`. Those outside `[0, bins)` are left out.
-Binned bincount(const Array& ids, Size bins, const BinningCall& call = {});
+Binned bincount(const Expr& ids, Size bins, const BinningCall& call = {});
 /// Even bins over `[low, high)`, with the edges of exact arithmetic. Other values and NaNs are left out.
-Binned histogram(const Array& x, Size bins, long double low, long double high, const BinningCall& call = {});
+Binned histogram(const Expr& x, Size bins, long double low, long double high, const BinningCall& call = {});
 /// Bin `k` is `[edges[k], edges[k + 1])`. The edges ascend, and may be of another type than `x`.
-Binned histogram(const Array& x, const Array& edges, const BinningCall& call = {});
+Binned histogram(const Expr& x, const Array& edges, const BinningCall& call = {});
 
 /// Compiler messages cite these fields by name. The snippets may run several times for an index.
 struct HistogramSpec {

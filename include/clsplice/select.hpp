@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "clsplice/argument.hpp"
+#include "clsplice/expr.hpp"
 #include "clsplice/spec.hpp"
 
 namespace clsplice {
@@ -56,11 +56,31 @@ struct Partitioned {
 };
 
 // A predicate sees `ary`, `i`, the length `N` and the extra arguments, and runs once for each index.
+// In its place may stand a mask: an expression or an array that broadcasts to `ary`.
 // Each function throws ArgumentError for a wrong setting, and BuildError for a snippet that does not compile.
 
 Selected copy_if(const Array& ary, const Snippet& predicate, const SelectCall& call = {});
 Selected remove_if(const Array& ary, const Snippet& predicate, const SelectCall& call = {});
 Partitioned partition(const Array& ary, const Snippet& predicate, const SelectCall& call = {});
+
+struct CompressCall {
+  cl::CommandQueue queue{};
+  WaitList wait_for{};
+  Allocator allocator{};
+  DType index_dtype = "int";  ///< The type of the count. A length too large for it is an error.
+};
+
+struct Compressed {
+  std::vector<Array> out{};  ///< For each column, as in `Selected`.
+  Array count{};
+  cl::Event event{};
+
+  /// Counted views of the selected elements.
+  std::vector<Array> kept() const;
+};
+
+/// The elements of each column at which the mask is not 0, in one pass. The columns have one shape, and any types.
+Compressed compress(const std::vector<Array>& columns, const Expr& mask, const CompressCall& call = {});
 
 /// Drops each element `b` that equals the input element `a` before it. The snippet also sees what a predicate does.
 Selected unique(const Array& ary, const Snippet& is_equal_expr, const SelectCall& call = {});

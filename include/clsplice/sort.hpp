@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "clsplice/argument.hpp"
+#include "clsplice/expr.hpp"
 #include "clsplice/runtime.hpp"
 #include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
@@ -90,6 +90,11 @@ struct SortOrder {
 Sorted sort(const Array& keys, const SortCall& call = {});
 /// Where each element of that copy comes from: its flat index, or with an axis its index along that.
 SortOrder argsort(const Array& keys, const SortCall& call = {});
+
+namespace expressions {
+Sorted sort(const Expr& keys, const SortCall& call = {});
+SortOrder argsort(const Expr& keys, const SortCall& call = {});
+}  // namespace expressions
 
 /// One flag for all keys, or one for each.
 struct Directions {

@@ -1,9 +1,11 @@
 // The kinds of field that every spec has.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <initializer_list>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +15,9 @@
 
 namespace clsplice {
 
+class Array;
+class Expr;
+
 /// Text in a spec: a `std::string` that a `std::string_view` also converts to.
 struct Snippet : std::string {
   Snippet() = default;
@@ -20,6 +25,12 @@ struct Snippet : std::string {
   Snippet(std::nullptr_t) = delete;  // Write "0", not 0: a snippet is text.
   Snippet(std::string text) : std::string(std::move(text)) {}
   Snippet(std::string_view text) : std::string(text) {}
+  /// Only for the predicate of `copy_if`, `remove_if` and `partition`: an expression or an array, in place of text.
+  template <class Mask, class Held = Expr>
+  requires std::derived_from<Mask, Array> || std::same_as<Mask, Expr> Snippet(const Mask& given)
+      : mask(std::make_shared<const Held>(given)) {}
+
+  std::shared_ptr<const Expr> mask{};
 };
 
 /// Options for the OpenCL compiler, as one string or a list. Double quotes keep spaces within an option.

@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "clsplice/argument.hpp"
+#include "clsplice/expr.hpp"
 #include "clsplice/segments.hpp"
 #include "clsplice/spec.hpp"
 
@@ -135,5 +135,9 @@ struct TopKCall {
 /// The best `k` of each row, stable and sorted: along the last axis, which in the results is cut to `k`, a host
 /// integer. Indices are `int`, or `long` where that is too small.
 TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call = {});
+
+namespace expressions {
+TopKeys top_k(const Expr& keys, const Count& k, const TopKCall& call = {});
+}
 
 }  // namespace clsplice

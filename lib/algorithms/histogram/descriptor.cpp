@@ -13,6 +13,12 @@ Fields histogram_fields(HistogramSpec& spec) {
       spec, {CLSPLICE_FIELD(arguments), CLSPLICE_FIELD(dtype), CLSPLICE_FIELD(bin_expr), CLSPLICE_FIELD(weight_expr)});
 }
 
+Fields sampled_fields(SampledSpec& spec) {
+  Fields fields = histogram_fields(spec);
+  fields.push_back(CLSPLICE_FIELD(sample_dtype));
+  return fields;
+}
+
 Fields binning_fields(BinningTypes& spec) {
   return {CLSPLICE_REQUIRED(x_dtype), CLSPLICE_FIELD(weights_dtype), CLSPLICE_FIELD(dtype)};
 }
@@ -63,6 +69,7 @@ Workload histogram_workload(const TuningCase& tried) {
 Descriptor describe_histogram() {
   const auto fitted = [](const Target& target, const DType&) { return histogram_policy(target); };
   return {{{"histogram_kernel", histogram_fields, build_all<Histogram, HistogramSpec>},
+           {"fused_histogram", sampled_fields, build_all<Histogram, SampledSpec>},
            {"bincount", binning_fields, building_histogram(bincount_spec)},
            {"histogram", binning_fields, building_histogram(histogram_spec)}},
           {{&histogram_table, histogram_knobs, fitted, histogram_workload}}};

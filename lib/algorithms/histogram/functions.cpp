@@ -1,6 +1,7 @@
 // bincount and histogram: each makes a spec from its arrays' types.
 #include <cmath>
 
+#include "algorithms/expression/input.hpp"
 #include "algorithms/histogram/histogram.hpp"
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
@@ -42,24 +43,29 @@ SampledSpec binning_spec(const char* name, const DType& passed_x, const BinningT
   return spec;
 }
 
-Binned run_binning(const char* name, SampledSpec (*make_spec)(const BinningTypes&), const Array& x, std::size_t bins,
-                   const Edges& edges, const BinningCall& call) {
+Binned run_binning(const char* name, SampledSpec (*make_spec)(const BinningTypes&), const Expr& samples,
+                   std::size_t bins, const Edges& edges, const BinningCall& call) {
   const Array& weights = call.weights;
-  const BinningTypes types{x.dtype(), weights ? weights.dtype() : DType(), call.dtype};
+  CommandList commands(first_array_of(samples), call);
+  const Input input(commands, samples, name);
+  const Array& x = input.lead();
+  const BinningTypes types{input.dtype(), weights ? weights.dtype() : DType(), call.dtype};
   if (bins == 0) refuse("{}: there must be at least one bin", name);
   if (weights && weights.capacity() != x.capacity())
     refuse("{}: there are {} elements and {} weights", name, x.capacity(), weights.capacity());
   if (!weights && call.dtype.kind() == Kind::none && x.capacity() > UINT32_MAX)
     refuse("{}: {} elements are too many for counts of uint; give the dtype ulong", name, x.capacity());
 
-  CommandList commands(x, call);
-  const auto algorithm = commands.state().shared<Histogram>(commands.queue()->device, std::pair(make_spec, types),
-                                                            [&] { return make_spec(types); });
-  commands.state().record(name, types);
-  const auto both = arguments(make_spec == histogram_spec ? retyped(x, word_type(x.dtype().size())) : x,
-                              weights ? retyped(weights, passed_weights(weights.dtype())) : Array());
-  return {algorithm->append(commands, {.bins = bins, .out = call.out, .accumulate = call.accumulate},
-                            std::span(both).first(weights ? 2 : 1), edges),
+  const DType passed = make_spec == histogram_spec ? word_type(input.dtype().size()) : input.dtype();
+  const std::pair key(make_spec, types);
+  const auto spec = [&] { return make_spec(types); };
+  const auto algorithm = input.is_fused()
+                             ? input.fused<Histogram>("fused_histogram", key, spec, &SampledSpec::bin_expr, passed)
+                             : commands.state().shared<Histogram>(commands.queue()->device, key, spec);
+  if (!input.is_fused()) commands.state().record(name, types);
+  std::vector<Argument> args = input.arguments(passed);
+  if (weights) args.emplace_back(retyped(weights, passed_weights(weights.dtype())));
+  return {algorithm->append(commands, {.bins = bins, .out = call.out, .accumulate = call.accumulate}, args, edges),
           commands.submit()};
 }
 
@@ -81,22 +87,22 @@ SampledSpec histogram_spec(const BinningTypes& types) {
 
 }  // namespace detail
 
-Binned bincount(const Array& ids, Size bins, const BinningCall& call) {
+Binned bincount(const Expr& ids, Size bins, const BinningCall& call) {
   return detail::run_binning("bincount", detail::bincount_spec, ids, bins, {}, call);
 }
 
-Binned histogram(const Array& x, Size bins, long double low, long double high, const BinningCall& call) {
+Binned histogram(const Expr& x, Size bins, long double low, long double high, const BinningCall& call) {
   if (!std::isfinite(low) || !std::isfinite(high) || low >= high)
     detail::refuse("histogram: low must be below high, and both finite; they are {} and {}", low, high);
   return detail::run_binning("histogram", detail::histogram_spec, x, bins, {low, high}, call);
 }
 
-Binned histogram(const Array& x, const Array& edges, const BinningCall& call) {
+Binned histogram(const Expr& x, const Array& edges, const BinningCall& call) {
   using namespace detail;
   if (!is_real_scalar(edges.dtype()))
     refuse("histogram: edges: expected an array of real numbers, got an array of {}", edges.dtype().name());
   if (edges.capacity() < 2) refuse("histogram: a bin needs 2 edges, and there are {}", edges.capacity());
-  if (&view_of(edges).storage->state() != &view_of(x).storage->state())
+  if (&view_of(edges).storage->state() != &view_of(first_array_of(x)).storage->state())
     refuse("histogram: the edges belong to another context");
   if (edges.count() && call.out) refuse_counted("histogram: with an out, the array of edges");
   return run_binning("histogram", histogram_spec, x, edges.capacity() - 1, {.given = edges}, call);

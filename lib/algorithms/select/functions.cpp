@@ -1,4 +1,5 @@
 // The public select functions: each makes a spec from its call.
+#include "algorithms/select/masks.hpp"
 #include "algorithms/select/select.hpp"
 
 namespace clsplice {
@@ -8,8 +9,10 @@ using detail::Selection;
 
 /// With no `test`, the elements are compared by `==`.
 Partitioned run(Selection selection, const Array& ary, const Snippet* test, const SelectCall& call) {
-  const auto [spec, args] = detail::read_select_call(selection, ary, test, call);
   detail::CommandList commands(ary, call);
+  const bool is_masked = test != nullptr && test->mask && selection != Selection::unique;
+  const auto [spec, args] = is_masked ? detail::read_masked_call(commands, selection, ary, *test->mask, call)
+                                      : detail::read_select_call(selection, ary, test, call);
   const auto selector = detail::shared_with_current_headers<detail::Selector>(
       commands.state(), commands.queue()->device, spec, detail::Selector::text_of);
   commands.state().record(to_string(selection), spec);

@@ -1,5 +1,6 @@
 // argmin and argmax: a reduction of entries, and a map that takes the winners apart.
 #include "algorithms/elementwise/elementwise.hpp"
+#include "algorithms/expression/input.hpp"
 #include "algorithms/reduction/reduction.hpp"
 #include "algorithms/shortcuts/shortcuts.hpp"
 #include "clsplice/shortcuts.hpp"
@@ -41,24 +42,31 @@ Spec with_entries(Spec spec, const ExtremeTypes& types, bool is_largest) {
   return spec;
 }
 
-Extreme find_extreme(const Array& x, const ExtremeCall& call, bool is_largest) {
+Extreme find_extreme(const Expr& x, const ExtremeCall& call, bool is_largest) {
   const char* name = name_of_extreme(is_largest);
-  const std::size_t longest = call.axis ? Axis(x, *call.axis, name).length : x.capacity();
+  CommandList commands(first_array_of(x), call);
+  const Input input(commands, x, name, call.segments, call.axis, Input::Use::reduced);
+  const std::size_t longest = input.axis() ? Axis(input.lead(), *input.axis(), name).length : input.lead().capacity();
   const ExtremeTypes types{x.dtype(),
                            call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(longest)};
-  CommandList commands(x, call);
   ContextState& state = commands.state();
   const std::pair key(types, is_largest);
-  const auto find =
-      state.shared<Reduction>(commands.queue()->device, key, [&] { return finding_spec(types, is_largest); });
+  const DType bits = word_type(x.dtype().size());
+  const auto make_spec = [&] { return finding_spec(types, is_largest); };
+  const auto find = input.is_fused() ? input.fused<Reduction>(kind_of("reduction", call), key, make_spec,
+                                                              &ReductionSpec::map_expr, bits)
+                                     : state.shared<Reduction>(commands.queue()->device, key, make_spec);
   if (longest > largest_value(types.index_dtype))
     refuse("{}: a length of {} is too large for the index_dtype {}", name, longest, types.index_dtype.name());
   const auto unpack =
       state.shared<Elementwise>(commands.queue()->device, key, [&] { return unpacking_spec(types, is_largest); });
-  state.record(kind_of(name, call), types);
-  const DType bits = word_type(x.dtype().size());
+  if (!input.is_fused()) {
+    state.record(kind_of(name, call), types);
+  } else if (state.settings.is_recording()) {
+    state.record("elementwise", unpacking_spec(types, is_largest));
+  }
   const Array best =
-      find->append(commands, {.segments = call.segments, .axis = call.axis}, arguments(retyped(x, bits)));
+      input.shaped(find->append(commands, {.segments = call.segments, .axis = input.axis()}, input.arguments(bits)));
   const Array value = allocate_alike(commands, best, x.dtype());
   const Array index = allocate_alike(commands, best, types.index_dtype);
   unpack->append(commands, {}, arguments(best, retyped(value, bits), index));
@@ -84,8 +92,8 @@ ElementwiseSpec unpacking_spec(const ExtremeTypes& types, bool is_largest) {
 
 }  // namespace detail
 
-Extreme argmin(const Array& x, const ExtremeCall& call) { return detail::find_extreme(x, call, /*is_largest=*/false); }
+Extreme argmin(const Expr& x, const ExtremeCall& call) { return detail::find_extreme(x, call, /*is_largest=*/false); }
 
-Extreme argmax(const Array& x, const ExtremeCall& call) { return detail::find_extreme(x, call, /*is_largest=*/true); }
+Extreme argmax(const Expr& x, const ExtremeCall& call) { return detail::find_extreme(x, call, /*is_largest=*/true); }
 
 }  // namespace clsplice

@@ -2,6 +2,7 @@
 
 #include "algorithms/elementwise/elementwise.hpp"
 #include "algorithms/exact/exact_sum.hpp"
+#include "algorithms/expression/input.hpp"
 #include "algorithms/reduction/reduction.hpp"
 #include "algorithms/scan/scan.hpp"
 #include "algorithms/shortcuts/shortcuts.hpp"
@@ -112,20 +113,37 @@ void require_halves(const char* kind, const Array& out, const DType& dtype, cons
     refuse("{}: out belongs to another context", kind);
 }
 
+/// The same for an input that may be an expression. A manifest calls a spec that is fused with one a `fused_kind`.
+template <class Algorithm, class Spec>
+std::shared_ptr<const Algorithm> shortcut_for(const CommandList& commands, const Input& input, const ShortcutCall& call,
+                                              const char* kind, const char* fused_kind,
+                                              Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types,
+                                              Snippet Spec::*reading) {
+  if (!input.is_fused()) return shortcut<Algorithm>(commands, kind_of(kind, call), make_spec, types);
+  return input.fused<Algorithm>(
+      kind_of(fused_kind, call), std::pair(make_spec, types), [&] { return make_spec(types); }, reading,
+      stored_type(input.dtype()));
+}
+
 Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&), const ShortcutCall& call,
-               const Array& x, const Array& y = {}) {
+               const Expr& x, const Array& y = {}) {
   const ShortcutTypes types{x.dtype(), y ? y.dtype() : DType(), call.dtype};
-  CommandList commands(x, call);
-  const auto reduction = shortcut<Reduction>(commands, kind_of(kind, call), make_spec, types);
-  const auto both = arguments(as_stored(x), as_stored(y));
-  const std::span<const Argument> args = std::span(both).first(y ? 2 : 1);
-  ReductionCall inner{.out = call.out, .segments = call.segments, .axis = call.axis};
-  if (!gives_halves(types)) return {reduction->append(commands, inner, args), commands.submit()};
+  CommandList commands(first_array_of(x), call);
+  const Input input(commands, x, kind, call.segments, call.axis, Input::Use::reduced);
+  const auto reduction =
+      shortcut_for<Reduction>(commands, input, call, kind, "reduction", make_spec, types, &ReductionSpec::map_expr);
+  std::vector<Argument> args = input.arguments(stored_type(types.x_dtype));
+  if (y) args.emplace_back(as_stored(y));
+  ReductionCall inner{.out = call.out, .segments = call.segments, .axis = input.axis()};
+  if (!gives_halves(types)) {
+    const Array results = reduction->append(commands, inner, args);
+    return {call.out ? results : input.shaped(results), commands.submit()};
+  }
   const DType& dtype = named_result(types);
   inner.out = is_divided(call) ? Array() : commands.scratch(working_type(dtype), 1);
-  const Array totals = reduction->append(commands, inner, args);
+  const Array totals = input.shaped(reduction->append(commands, inner, args));
   const Array out = call.out ? call.out : allocate_alike(commands, totals, dtype);
-  require_halves(kind, out, dtype, x);
+  require_halves(kind, out, dtype, input.lead());
   if (const std::size_t size = (call.out ? out.size() : out.capacity()); size != totals.capacity()) {
     refuse("{}: out: expected {}, got {}", kind,
            is_divided(call) ? fmt::format("an element for each of {} segments", totals.capacity()) : "one element",
@@ -214,11 +232,39 @@ Reduced minimum(const Array& x, const ShortcutCall& call) { return reduce("minim
 
 Reduced maximum(const Array& x, const ShortcutCall& call) { return reduce("maximum", maximum_spec, call, x); }
 
-Scanned cumsum(const Array& x, const ShortcutCall& call) {
-  if (is_summed_exactly(call, x, {})) refuse("cumsum: exact is only for sum and dot");
-  CommandList commands(x, call);
-  const auto scan = shortcut<Scan>(commands, kind_of("cumsum", call), cumsum_spec, {x.dtype(), {}, call.dtype});
-  const DType dtype = result_type("cumsum", x.dtype(), call.dtype);
+Scanned cumsum(const Array& x, const ShortcutCall& call) { return expressions::cumsum(x, call); }
+
+Reduced expressions::sum(const Expr& x, const ShortcutCall& call) {
+  return call.exact ? clsplice::sum(as_array(x, call), call) : reduce("sum", sum_spec, call, x);
+}
+
+Reduced detail::fused_dot(const Expr& x, const Expr& y, const ShortcutCall& call) {
+  if (x.node().size() != y.node().size())
+    refuse("dot: x has {} elements and y has {}", x.node().size(), y.node().size());
+  if (call.exact || x.shape() != y.shape()) return dot(as_array(x, call), as_array(y, call), call);
+  ShortcutCall summing = call;
+  summing.dtype = result_type("dot", (x * y).dtype(), call.dtype);
+  const DType working = working_type(summing.dtype);
+  return reduce("dot", sum_spec, summing, cast(x, working) * cast(y, working));
+}
+
+Reduced expressions::minimum(const Expr& x, const ShortcutCall& call) {
+  return reduce("minimum", minimum_spec, call, x);
+}
+
+Reduced expressions::maximum(const Expr& x, const ShortcutCall& call) {
+  return reduce("maximum", maximum_spec, call, x);
+}
+
+Scanned expressions::cumsum(const Expr& terms, const ShortcutCall& call) {
+  if (call.exact && (may_round(terms.dtype()) || may_round(call.dtype)))
+    refuse("cumsum: exact is only for sum and dot");
+  CommandList commands(first_array_of(terms), call);
+  const Input input(commands, terms, "cumsum", call.segments, call.axis);
+  const Array& x = input.lead();
+  const auto scan = shortcut_for<Scan>(commands, input, call, "cumsum", "scan", cumsum_spec,
+                                       {input.dtype(), {}, call.dtype}, &ScanSpec::input_expr);
+  const DType dtype = result_type("cumsum", input.dtype(), call.dtype);
   const Array out = call.out    ? call.out
                     : call.axis ? allocate_alike(commands, x, dtype)
                                 : commands.allocate_like(x, dtype);
@@ -226,7 +272,8 @@ Scanned cumsum(const Array& x, const ShortcutCall& call) {
   if (call.segments && out.capacity() < x.capacity())
     refuse("cumsum: x has {} elements and out has {}", x.capacity(), out.capacity());
   if (call.segments && !call.out) SegmentPlan::of(commands)->clear_gaps(commands, call.segments, out, Indices::of(x));
-  scan->append(commands, {.segments = call.segments, .axis = call.axis}, arguments(as_stored(x), as_stored(out)));
+  scan->append(commands, {.segments = call.segments, .axis = call.axis},
+               input.arguments(stored_type(input.dtype()), arguments(as_stored(out))));
   const bool takes_count = x.count() && !out.count() && view_of(out).shape.size() == 1;
   return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
 }

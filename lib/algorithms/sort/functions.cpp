@@ -1,4 +1,5 @@
 // The public classes and functions that sort by radix.
+#include "algorithms/expression/input.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "core/check.hpp"
 #include "primitives/index_type.hpp"
@@ -121,6 +122,13 @@ SortOrder argsort(const Array& keys, const SortCall& call) {
   const DType index_dtype = call.index_dtype.kind() != Kind::none ? call.index_dtype : index_type_for(keys.capacity());
   const SortSpec spec = argsort_spec(keys.dtype(), index_dtype, call.descending);
   return {append_sort_of(commands, "argsort", keys, call.index_dtype, spec, call), commands.submit()};
+}
+
+// The passes read the keys several times, so a `key_expr` is evaluated first too.
+Sorted expressions::sort(const Expr& keys, const SortCall& call) { return clsplice::sort(as_array(keys, call), call); }
+
+SortOrder expressions::argsort(const Expr& keys, const SortCall& call) {
+  return clsplice::argsort(as_array(keys, call), call);
 }
 
 Grouped KeyValueSorter::operator()(const Array& keys, const Array& values, Size nkeys, const KeyValueCall& call) const {

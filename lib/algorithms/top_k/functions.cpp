@@ -7,6 +7,7 @@
 #include <functional>
 #include <numeric>
 
+#include "algorithms/expression/input.hpp"
 #include "core/check.hpp"
 #include "primitives/index_type.hpp"
 
@@ -23,18 +24,35 @@ std::size_t BatchedTopK::scratch_bytes(const BatchedTopKCall& call, std::span<co
   return impl_->scratch_bytes(call, args);
 }
 
-TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) {
+TopKeys top_k(const Array& keys, const Count& k, const TopKCall& call) { return expressions::top_k(keys, k, call); }
+
+TopKeys expressions::top_k(const Expr& keys, const Count& k, const TopKCall& call) {
   using namespace detail;
   require_segments_or_axis("top_k", call.segments, call.axis);
-  TopKRows rows(keys, k, call);
-  const std::array<Argument, 1> args{keys};
-  const Axis axis(keys, call.axis.value_or(-1), "top_k");
-  if (!call.segments && axis.index + 1 == axis.shape.size())
-    return rows.shaped(rows.kernel(axis.length)->enqueue(rows.call, args));
-  rows.call.num_segments = rows.call.segment_sizes = {};
-  rows.call.segments = call.segments;
-  rows.call.axis = call.axis;
-  return rows.kernel(call.segments ? keys.capacity() : axis.length)->enqueue(rows.call, args);
+  CommandList commands(first_array_of(keys), call);
+  const Input input(commands, keys, "top_k", call.segments, call.axis);
+  TopKRows rows(input.lead(), k, call);
+  const Axis axis(input.lead(), call.axis.value_or(-1), "top_k");
+  const bool goes_by_rows = !call.segments && axis.index + 1 == axis.shape.size();
+  if (!goes_by_rows) {
+    rows.call.num_segments = rows.call.segment_sizes = {};
+    rows.call.segments = call.segments;
+    rows.call.axis = call.axis;
+  }
+  const std::size_t longest = call.segments ? input.lead().capacity() : axis.length;
+  const auto make_spec = [&] {
+    return BatchedTopKSpec{.key_dtype = KeyFormat(input.dtype(), "top_k").dtype(),
+                           .select = call.select,
+                           .key_expr = "x[i]",
+                           .index_dtype = index_type_for(longest)};
+  };
+  const auto best = input.is_fused() ? input.fused<TopK>("top_k", std::pair(call.select, index_type_for(longest)),
+                                                         make_spec, &BatchedTopKSpec::key_expr, {})
+                                     : rows.kernel(longest);
+  TopKeys top = best->append(commands, rows.call, input.arguments(input.dtype()));
+  if (!goes_by_rows) commands.state().record("top_k_by_segments", best->spec());
+  top.event = commands.submit();
+  return goes_by_rows ? rows.shaped(std::move(top)) : top;
 }
 
 namespace detail {

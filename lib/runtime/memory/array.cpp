@@ -92,6 +92,22 @@ Array Array::reshape(const std::vector<std::size_t>& shape) const {
   return Array(std::move(view));
 }
 
+Array Array::view(const DType& dtype) const {
+  const DType complete = detail::complete_type(dtype);
+  if (complete.size() == this->dtype().size()) return detail::retyped(*this, complete);
+  ArrayView view = uncounted_view_of(*this, "an array to view as a type of another size");
+  const std::size_t row_bytes = view.shape.back() * view.dtype.size();
+  if (row_bytes % complete.size() != 0 || view.offset_bytes() % complete.size() != 0) {
+    refuse("view: rows of {} {} from element {} on cannot be cut into elements of {}", view.shape.back(),
+           detail::describe(view.dtype), view.offset, detail::describe(complete));
+  }
+  view.shape.back() = row_bytes / complete.size();
+  view.offset = view.offset_bytes() / complete.size();
+  view.size = view.size_bytes() / complete.size();
+  view.dtype = complete;
+  return Array(std::move(view));
+}
+
 Array Array::with_queue(const cl::CommandQueue& queue) const {
   if (queue() == nullptr) refuse("the queue is null");
   ArrayView view = view_of(*this);

@@ -1,0 +1,228 @@
+// Array expressions. An operator only notes what is to be computed. The call that takes the expression then runs all of
+// it in its own kernel, on what the arrays hold at that time. Types and shapes combine as in NumPy 2.
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clsplice/argument.hpp"
+
+namespace clsplice {
+
+namespace detail {
+struct ExprNode;
+
+template <class T>
+concept HostScalar = Number<T> || Complex<T>;
+}  // namespace detail
+
+/// A snippet with its arrays, which it keeps alive, and its type and shape. Cheap to copy, safe to share between
+/// threads.
+class Expr : expressions::Associated {
+ public:
+  /// A null expression, to be assigned to.
+  Expr() = default;
+  Expr(const Array& array);
+  /// It takes the type of an array that it meets, unless that is of a lower kind: `bool`, integers, then the rest.
+  template <Element T>
+  explicit Expr(const T& scalar) : Expr(scalar, dtype_of<T>()) {}
+  explicit Expr(std::shared_ptr<const detail::ExprNode> node) : node_(std::move(node)) {}
+
+  const DType& dtype() const;
+  /// With counted views among its arrays, their capacity.
+  const std::vector<std::size_t>& shape() const;
+
+  /// As `evaluate`, so an expression can also go where it is not fused.
+  operator Array() const;
+  template <Element T>
+  std::vector<T> to_vector() const {
+    return Array(*this).to_vector<T>();
+  }
+  template <Element T>
+  T item() const {
+    return Array(*this).item<T>();
+  }
+
+  /// For the library. @throws ArgumentError for a null expression.
+  const detail::ExprNode& node() const;
+
+ private:
+  Expr(const Argument& scalar, const DType& dtype);
+
+  std::shared_ptr<const detail::ExprNode> node_;
+};
+
+namespace detail {
+
+template <class T>
+concept OnDevice = std::derived_from<T, Array> || std::same_as<T, Expr>;
+
+/// Host scalars alone are not, so that no operator or function here competes for them.
+template <class... Types>
+concept Operands = ((OnDevice<Types> || HostScalar<Types>)&&...) && (OnDevice<Types> || ...);
+
+/// Operations that have the same rules for their types.
+enum class Family : unsigned char {
+  array,
+  scalar,
+  cast,
+  arithmetic,
+  division,
+  negation,
+  bitwise,
+  inversion,
+  shift,
+  comparison,
+  selection,
+  extreme,
+  magnitude,
+  sign,
+  bit_count,
+  power,
+  floating,
+  rounding,
+  with_integer,
+  test,
+  complex_part,
+};
+
+/// `name` is OpenCL C's, and lasts. @throws ArgumentError for types or shapes that do not go together.
+Expr combine(Family family, std::string_view name, std::initializer_list<Expr> operands);
+
+template <class... Types>
+Expr combined(Family family, std::string_view name, const Types&... operands) {
+  return combine(family, name, {Expr(operands)...});
+}
+
+cl::Event assign(const Array& target, const Expr& value, const Call& call);
+std::ostream& print(std::ostream& out, const Array& array);
+
+}  // namespace detail
+
+/// A new array of the expression's values. Does not block. With counted views in it, so is the result.
+Array evaluate(const Expr& value, const Call& call = {});
+
+/// Floats become integers by truncation, as far as the type goes, and NaN becomes 0. A complex number gives its real
+/// part.
+Expr cast(const Expr& value, const DType& dtype);
+template <detail::HostScalar T>
+Expr cast(const Expr& value) {
+  return cast(value, dtype_of<T>());
+}
+
+/// Both choices are computed, and neither can fail.
+template <class Condition, class A, class B>
+requires detail::Operands<Condition, A, B> Expr where(const Condition& condition, const A& if_true, const B& if_false) {
+  return detail::combined(detail::Family::selection, "where", cast<bool>(Expr(condition)), if_true, if_false);
+}
+
+template <detail::OnDevice A>
+Expr square(const A& a) {
+  const Expr factor(a);
+  return detail::combined(detail::Family::arithmetic, "*", factor, factor);
+}
+
+/// An array with that value in each element. Does not block.
+template <Element T>
+Array full(const cl::CommandQueue& queue, Size size, const T& value, const Allocator& allocator = {}) {
+  Array array = empty<T>(queue, size, allocator);
+  array.assign(value);
+  return array;
+}
+
+/// That many evenly spaced floats, of which the first is `start` and the last `stop`. Does not block.
+Array linspace(const cl::CommandQueue& queue, const DType& dtype, double start, double stop, Size size);
+template <std::floating_point T>
+Array linspace(const cl::CommandQueue& queue, double start, double stop, Size size) {
+  return linspace(queue, dtype_of<T>(), start, stop, size);
+}
+
+/// As a stream shows it: in rows of brackets, and only the ends of more than 1000 elements. Blocks.
+std::string to_string(const Expr& value);
+
+template <class Value>
+requires std::same_as<Value, Expr> || Element<Value> cl::Event Array::assign(const Value& value, const Call& call)
+const { return detail::assign(*this, Expr(value), call); }
+
+// Each is a template, so that one which a program has written for arrays itself is preferred.
+namespace expressions {
+
+// These two have its type and shape, or its count.
+Array empty_like(const Expr& model, const Call& call = {});
+Array zeros_like(const Expr& model, const Call& call = {});
+
+#define CLSPLICE_BINARY(family, op)                                          \
+  template <class A, class B>                                                \
+  requires detail::Operands<A, B> Expr operator op(const A& a, const B& b) { \
+    return detail::combined(detail::Family::family, #op, a, b);              \
+  }
+// An array is overwritten, with no wait. An expression becomes a longer one.
+#define CLSPLICE_COMPOUND(family, op)                    \
+  CLSPLICE_BINARY(family, op)                            \
+  template <std::derived_from<Array> A, class B>         \
+  requires detail::Operands<A, B>                        \
+  const A& operator op##=(const A& target, const B& b) { \
+    target.assign(target op b);                          \
+    return target;                                       \
+  }                                                      \
+  template <class B>                                     \
+  requires detail::Operands<Expr, B> Expr& operator op##=(Expr& target, const B& b) { return target = target op b; }
+
+CLSPLICE_COMPOUND(arithmetic, +)
+CLSPLICE_COMPOUND(arithmetic, -)
+CLSPLICE_COMPOUND(arithmetic, *)
+CLSPLICE_COMPOUND(division, /)
+CLSPLICE_COMPOUND(division, %)
+CLSPLICE_COMPOUND(bitwise, &)
+CLSPLICE_COMPOUND(bitwise, |)
+CLSPLICE_COMPOUND(bitwise, ^)
+CLSPLICE_COMPOUND(shift, <<)
+CLSPLICE_COMPOUND(shift, >>)
+CLSPLICE_BINARY(comparison, ==)
+CLSPLICE_BINARY(comparison, !=)
+CLSPLICE_BINARY(comparison, <)
+CLSPLICE_BINARY(comparison, <=)
+CLSPLICE_BINARY(comparison, >)
+CLSPLICE_BINARY(comparison, >=)
+#undef CLSPLICE_BINARY
+#undef CLSPLICE_COMPOUND
+
+template <detail::OnDevice A>
+Expr operator+(const A& a) {
+  return a;
+}
+template <detail::OnDevice A>
+Expr operator-(const A& a) {
+  return detail::combined(detail::Family::negation, "-", a);
+}
+template <detail::OnDevice A>
+Expr operator~(const A& a) {
+  return detail::combined(detail::Family::inversion, "~", a);
+}
+
+// These three need an expression, since of arrays they ask whether those are null.
+template <std::same_as<Expr> A>
+Expr operator!(const A& a) {
+  return ~cast<bool>(a);
+}
+template <detail::OnDevice A, detail::OnDevice B>
+requires std::same_as<A, Expr> || std::same_as<B, Expr> Expr operator&&(const A& a, const B& b) {
+  return cast<bool>(a) & cast<bool>(b);
+}
+template <detail::OnDevice A, detail::OnDevice B>
+requires std::same_as<A, Expr> || std::same_as<B, Expr> Expr operator||(const A& a, const B& b) {
+  return cast<bool>(a) | cast<bool>(b);
+}
+
+template <detail::OnDevice A>
+std::ostream& operator<<(std::ostream& out, const A& value) {
+  return detail::print(out, value);
+}
+
+}  // namespace expressions
+}  // namespace clsplice
