@@ -62,7 +62,7 @@ foreach(strategy cpu gpu-portable gpu-single-pass)
   endforeach()
 endforeach()
 
-set_tests_properties(tuning counted/gpu-portable exact/gpu-portable random/gpu-portable top-k/gpu-portable PROPERTIES LABELS thorough)
+set_tests_properties(tuning counted/gpu-portable exact/gpu-portable expression/gpu-portable random/gpu-portable top-k/gpu-portable PROPERTIES LABELS thorough)
 
 clsplice_add_test(layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/layers_test.sh)
 

@@ -20,6 +20,10 @@ POCL_MAX_PTHREAD_COUNT=8 generate cpu cpu ''  # Many cores scan by relay.
 # Apart, since the program that finds out this type is really run.
 echo 'kernel = [{ kind = "elementwise", arguments = "Own* x", operation = ";", preamble = "typedef int Own;" }]' >"$work/probe.toml"
 generate cpu cpu '' "$work/probe.toml"
+# An expression's helpers are parts of its preamble.
+printf 'kernel = [{ kind = "elementwise", arguments = "int* x", operation = ";", preamble = """%s""" }]' \
+  "$(cat templates/expression/*.cl)" >"$work/helpers.toml"
+generate cpu cpu '' "$work/helpers.toml"
 generate gpu gpu-portable gpu,scarce-local,fp16
 generate guarded gpu-portable llvmpipe
 generate look-back gpu-single-pass ''

@@ -66,6 +66,17 @@ void use_kinds_by_order(const Process& process) {
 }
 
 /// Uses every kind once. Other tests have the same specs where they can, so that the driver has them cached.
+/// Their kinds are those of the snippets that they make.
+void use_expressions(const Process& process) {
+  const Array x = arange<int>(process.queue, 4);
+  const Expr grid = x.reshape({4, 1}) * x;
+  argmin(evaluate(grid) - 1);
+  sum(grid, {.axis = 1});
+  histogram(cast(x, "half"), 2, 0, 4);
+  copy_if(x, x > 1);
+  compress({x}, x > 1);
+}
+
 void use_every_kind(const Process& process) {
   const cl::Context& context = process.context;
   const Array x = arange<int>(process.queue, 5);
@@ -116,6 +127,7 @@ void use_every_kind(const Process& process) {
   ElementwiseKernel(context, {.arguments = "tandem_rng rng, int* x", .operation = "x[i] = tandem_rand(&rng)"})(rng, x);
   use_kinds_by_segments(process);
   use_kinds_by_order(process);
+  use_expressions(process);
   process.queue.finish();
 }
 

@@ -310,8 +310,8 @@ constexpr std::array exercise_table{Exercise{"map", maps},
 std::span<const Exercise> all_exercises() {
   static const std::vector<Exercise> all = [] {
     std::vector<Exercise> joined(exercise_table.begin(), exercise_table.end());
-    for (const auto& family :
-         {segments_exercises(), histogram_exercises(), merge_exercises(), sorts_exercises(), exact_exercises()})
+    for (const auto& family : {segments_exercises(), histogram_exercises(), merge_exercises(), sorts_exercises(),
+                               exact_exercises(), expression_exercises()})
       joined.insert(joined.end(), family.begin(), family.end());
     return joined;
   }();

@@ -21,6 +21,7 @@ std::vector<Exercise> histogram_exercises();
 std::vector<Exercise> merge_exercises();
 std::vector<Exercise> sorts_exercises();
 std::vector<Exercise> exact_exercises();
+std::vector<Exercise> expression_exercises();
 
 template <class T>
 bool holds(const Array& array, const std::vector<T>& expected) {

@@ -68,9 +68,9 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
       peers.push_back({cub_name, cub_trial, /*is_fastest=*/true});
       peers.push_back({"cuRAND", curand_trial});
       if (const std::string python = find_python_with("torch"); !python.empty()) {
-        peers.push_back({"PyTorch", [python](const Problem& problem) { return torch_trial(problem, python); }});
+        peers.push_back({torch_name, [python](const Problem& problem) { return torch_trial(problem, python); }});
       } else {
-        report.skipped.emplace_back("PyTorch", "python3 does not have it");
+        report.skipped.emplace_back(torch_name, "python3 does not have it");
       }
     } else {
       report.skipped.emplace_back("CUB", "this is not CUDA's first device");
@@ -152,9 +152,12 @@ bool run(const Options& options) {
   const std::vector<OtherDriver> drivers = find_other_drivers(queue, report);
   const std::vector<Peer> peers = find_peers(queue, report);
   const auto has_peer = [&](const char* name) { return std::ranges::count(peers, name, &Peer::name) != 0; };
+  const Setting setting{queue, size, has_peer(cub_name), has_peer(native_name),
+                        has_peer(torch_name) ? find_python_with("torch") : ""};
   std::vector<HostRow> more_rows;
-  for (const auto family : {segments_rows, histogram_rows, merge_rows, sorts_rows, exact_rows, host_rows})
-    std::ranges::move(family({queue, size, has_peer(cub_name), has_peer(native_name)}), std::back_inserter(more_rows));
+  for (const auto family :
+       {segments_rows, histogram_rows, merge_rows, sorts_rows, exact_rows, expression_rows, host_rows})
+    std::ranges::move(family(setting), std::back_inserter(more_rows));
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
              return work.find(part) != std::string_view::npos;

@@ -43,9 +43,9 @@ std::vector<Timing> measure(const std::vector<Contender>& contenders, const Word
   for (std::size_t index = 0; index < contenders.size(); ++index) {
     std::vector<double>& times = samples[index];
     std::ranges::sort(times);
-    const auto& [name, trial] = contenders[index];
+    const auto& [name, trial, own_expected] = contenders[index];
     timings.push_back({name, times[times.size() / 2], times[times.size() / 4], times[times.size() * 3 / 4],
-                       trial->is_right(expected)});
+                       trial->is_right(own_expected ? *own_expected : expected)});
   }
   return timings;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ namespace bench {
 struct Contender {
   std::string name;
   std::unique_ptr<Trial> trial;
+  std::optional<Words> expected{};  ///< If it does other work than the row's, as a measure.
 };
 
 /// In milliseconds.

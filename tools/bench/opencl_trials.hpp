@@ -64,6 +64,8 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
                                       const std::string& device_name);
 /// On CUDA's first device.
 std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& python);
+/// For another work of `torch_peer.py`.
+std::unique_ptr<Trial> torch_trial(const std::string& python, const char* work, std::span<const float> data);
 /// An interpreter that can import the package; empty if there is none.
 std::string find_python_with(const char* package);
 

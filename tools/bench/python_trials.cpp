@@ -15,6 +15,10 @@ class PythonTrial : public Trial {
     require(child_.write(problem.x.data(), problem.bytes()) && child_.write(problem.y.data(), problem.y.size_bytes()));
   }
 
+  PythonTrial(std::span<const float> data, std::vector<std::string> command) : child_(std::move(command)) {
+    require(child_.write(data.data(), data.size_bytes()));
+  }
+
   double time() override {
     double milliseconds = 0;
     require(child_.write("t", 1) && child_.read(&milliseconds, sizeof milliseconds));
@@ -73,8 +77,14 @@ std::unique_ptr<Trial> pyopencl_trial(const Problem& problem, const std::string&
 std::unique_ptr<Trial> torch_trial(const Problem& problem, const std::string& python) {
   if (problem.operation != Operation::top_k) return nullptr;
   return std::make_unique<TorchTrial>(
-      problem, std::vector<std::string>{python, "-W", "ignore", "-c", torch_peer_source, std::to_string(problem.size),
-                                        std::to_string(problem.segments), std::to_string(problem.k)});
+      problem,
+      std::vector<std::string>{python, "-W", "ignore", "-c", torch_peer_source, "top_k", std::to_string(problem.size),
+                               std::to_string(problem.segments), std::to_string(problem.k)});
+}
+
+std::unique_ptr<Trial> torch_trial(const std::string& python, const char* work, std::span<const float> data) {
+  return std::make_unique<PythonTrial>(data, std::vector<std::string>{python, "-W", "ignore", "-c", torch_peer_source,
+                                                                      work, std::to_string(data.size())});
 }
 
 std::string find_python_with(const char* package) {
