@@ -140,7 +140,7 @@ std::vector<Timing> measure_nearest(const Setting& setting, int rounds) {
 }  // namespace
 
 std::vector<HostRow> expression_rows(const Setting& setting) {
-  constexpr std::size_t small = 1024;
+  constexpr std::size_t small = 16;  // So that the host is the limit.
   return {{"expression: 2x + sin(z)", setting.size, std::bind_front(measure_sines, setting.queue, setting.size, 1)},
           {"expression: 100 small ones", small, std::bind_front(measure_sines, setting.queue, small, 100)},
           {"expression: sum(x * y + z)", setting.size, std::bind_front(measure_fused_sum, setting)},
