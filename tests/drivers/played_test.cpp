@@ -100,6 +100,11 @@ TEST_CASE("normal and exponential floats keep their bits with neither doubles no
   CHECK_REFUSED("double", fill_normal(empty<double>(driver.queue, 2), on_device));
 }
 
+TEST_CASE("an expression that would need doubles is refused") {
+  const Played driver{trait::no_fp64};
+  CHECK_REFUSED("computes in double", evaluate(cast<float>(zeros<int>(driver.queue, 1) * 0.5F)));
+}
+
 TEST_CASE("exact sums need no doubles, not even those of doubles") {
   const Played driver{trait::no_fp64};
   CHECK_SAME(sum(to_device(driver.queue, std::vector{1e30F, 0x1p-149F, -1e30F}), {.exact = true}).value,

@@ -19,8 +19,12 @@ Pattern cast_pattern(Numeric from, Numeric to) {
   }
   if (to == numeric::boolean) return "{a} != 0";
   if (to.kind == Kind::complex) return "{to}_new({a}, 0)";
+  // llvmpipe miscompares a constant with an integer that it sees being extended to 64 bits. Other compilers see through
+  // this.
+  if (from.kind == Kind::signed_integer && from.size < 8 && to.is_integer() && to.size == 8)
+    return "upsample((int){a} >> 31, (uint){a})";
   if (to == numeric::float16 && from.real() == numeric::float64) return "rounded_to_odd({real})";
-  return to.is_integer() && from.is_inexact() ? "isnan({real}) ? 0 : convert_{T}_sat({real})" : "{real}";
+  return to.is_integer() && from.is_inexact() ? "convert_{T}_sat(isnan({real}) ? 0 : {real})" : "{real}";
 }
 
 Pattern complex_pattern(Family family, std::string_view name) {
@@ -54,7 +58,7 @@ Pattern integer_pattern(Family family, std::string_view name, Numeric type) {
       return type == numeric::boolean ? "!{a}" : "~{a}";
     case Family::shift:
       if (name == "<<") return "({U}){b} < {bits} ? ({U}){a} << {b} : 0";
-      return is_signed ? "{a} >> (({U}){b} < {bits} ? {b} : {bits} - 1)" : "{b} < {bits} ? {a} >> {b} : 0";
+      return is_signed ? "{a} >> min(({U}){b}, ({U}){bits} - 1)" : "{b} < {bits} ? {a} >> {b} : 0";
     case Family::extreme:
       return name == "min" ? "{a} < {b} ? {a} : {b}" : "{a} > {b} ? {a} : {b}";
     case Family::magnitude:

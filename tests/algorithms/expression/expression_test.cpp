@@ -39,9 +39,10 @@ struct ExpressionFixture : DeviceFixture {
 TEST_SUITE_BEGIN("expression");
 
 TEST_CASE_FIXTURE(DeviceFixture, "random expressions of all types and shapes match the host") {
-  if (!target.device.has_double) return;
+  const std::array without_doubles{"?bBhHiIl", "?BHIL", "?bBhefF"};  // No two types of one promote to a double.
   for (unsigned seed = 0; seed < (std::getenv("CLSPLICE_STRESS") != nullptr ? 400U : 12U); ++seed) {
-    const Tree tree = RandomTrees(*this, seed).grow(5);
+    const Tree tree =
+        RandomTrees(*this, seed, target.device.has_double ? numpy_letters : without_doubles.at(seed % 3)).grow(5);
     CAPTURE(seed);
     CHECK_MESSAGE(RandomTrees::holds(evaluate(tree.expr), tree), tree.text);
   }

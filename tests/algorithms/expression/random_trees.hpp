@@ -27,7 +27,9 @@ struct Tree {
 
 class RandomTrees {
  public:
-  RandomTrees(const DeviceFixture& device, unsigned seed) : device_(device), random_(seed) {
+  /// Arrays and casts have types of those `letters`.
+  RandomTrees(const DeviceFixture& device, unsigned seed, std::string_view letters)
+      : device_(device), letters_(letters), random_(seed) {
     for (std::size_t axes = 1 + below(4); axes > 0; --axes)
       shape_.push_back(std::array{1U, 2U, 3U, 7U, 37U}.at(below(5)));
   }
@@ -67,7 +69,7 @@ class RandomTrees {
   static std::int64_t as_signed(const Element64& value) { return static_cast<std::int64_t>(value.bits); }
 
   std::size_t below(std::size_t limit) { return random_() % limit; }
-  char any_type() { return numpy_letters[below(numpy_letters.size())]; }
+  char any_type() { return letters_[below(letters_.size())]; }
 
   static Element64 wrapped(std::uint64_t bits, char type) {
     const std::size_t unused = 64 - bits_of(type);
@@ -268,6 +270,7 @@ class RandomTrees {
   }
 
   const DeviceFixture& device_;
+  std::string_view letters_;
   std::mt19937_64 random_;
   std::vector<std::size_t> shape_;
 };
