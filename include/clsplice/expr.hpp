@@ -2,10 +2,11 @@
 // it in its own kernel, on what the arrays hold at that time. Types and shapes combine as in NumPy 2.
 #pragma once
 
+#include <array>
 #include <concepts>
-#include <initializer_list>
 #include <iosfwd>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -91,12 +92,14 @@ enum class Family : unsigned char {
   complex_part,
 };
 
-/// `name` is OpenCL C's, and lasts. @throws ArgumentError for types or shapes that do not go together.
-Expr combine(Family family, std::string_view name, std::initializer_list<Expr> operands);
+/// `name` is OpenCL C's, and lasts. The operands are moved from.
+/// @throws ArgumentError for types or shapes that do not go together.
+Expr combine(Family family, std::string_view name, std::span<Expr> operands);
 
 template <class... Types>
 Expr combined(Family family, std::string_view name, const Types&... operands) {
-  return combine(family, name, {Expr(operands)...});
+  std::array<Expr, sizeof...(Types)> all{Expr(operands)...};
+  return combine(family, name, all);
 }
 
 cl::Event assign(const Array& target, const Expr& value, const Call& call);

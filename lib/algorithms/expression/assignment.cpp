@@ -41,9 +41,7 @@ void append_fused(CommandList& commands, Fusion& fusion, const Array& target) {
   record_assignment(state, formula);
   Array out = as_stored_numbers(with_count(target, fusion.count()));
   if (by_rows) out = out.reshape({out.size() / fusion.row_length(), fusion.row_length()});
-  std::vector<Argument> args{out};
-  fusion.add_arguments(args);
-  map->append(commands, {.axis = by_rows ? std::optional(1) : std::nullopt}, args);
+  map->append(commands, {.axis = by_rows ? std::optional(1) : std::nullopt}, fusion.arguments_after(std::move(out)));
 }
 
 /// For a vector or a struct.

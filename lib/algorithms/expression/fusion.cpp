@@ -26,9 +26,10 @@ Expr as_long_count(const Array& count) {
 
 }  // namespace
 
-Array as_stored_numbers(const Array& array) {
+Array as_stored_numbers(Array array) {
   const Numeric type = Numeric::of(array.dtype());
-  return type == numeric::boolean || type == numeric::float16 ? retyped(array, stored_dtype(type)) : array;
+  if (type == numeric::boolean || type == numeric::float16) return retyped(array, stored_dtype(type));
+  return array;
 }
 
 Array least_count(CommandList& commands, const Limits& counts) {
@@ -47,20 +48,19 @@ bool is_same_view(const Array& a, const Array& b) {
          (one.count && other.count ? is_same_view(one.count, other.count) : !one.count && !other.count);
 }
 
-Fusion::Fusion(CommandList& commands, const Expr& value, const Shape& shape, const Array& count)
-    : commands_(commands), shape_(shape), size_(product_of(shape)) {
-  const std::size_t most_steps = std::min(value.node().tree_size, most_operations + most_inputs);
-  std::vector<std::pair<const ExprNode*, std::uint8_t>> seen;
-  seen.reserve(most_steps);
+Fusion::Fusion(CommandList& commands, Expr value, const Shape& shape, const Array& count)
+    : commands_(commands), value_(std::move(value)), shape_(shape), size_(product_of(shape)) {
+  const std::size_t most_steps = std::min(value_.node().tree_size, most_operations + most_inputs);
+  Seen seen;
   formula_.steps.reserve(most_steps);
   leaves_.reserve(most_steps);
-  add(value.node(), seen);
+  add(value_.node(), seen);
   unite_counts(count);
 }
 
-std::uint8_t Fusion::add(const ExprNode& node, std::vector<std::pair<const ExprNode*, std::uint8_t>>& seen) {
-  for (const auto& [other, step] : seen) {
-    if (other == &node) return step;
+std::uint8_t Fusion::add(const ExprNode& node, Seen& seen) {
+  for (std::size_t at = 0; at < seen.count; ++at) {
+    if (seen.nodes[at] == &node) return seen.steps[at];
   }
   if (node.type.real() == numeric::float64 && !commands_.device().has_double) {
     refuse("the expression computes in {}, but {} has no double arithmetic (cl_khr_fp64); cast its operands to float",
@@ -68,7 +68,8 @@ std::uint8_t Fusion::add(const ExprNode& node, std::vector<std::pair<const ExprN
   }
   Formula::Step step{node.family, node.type, node.name};
   for (const Expr& operand : node.operands()) step.operands.at(step.arity++) = add(operand.node(), seen);
-  return seen.emplace_back(&node, node.is_leaf() ? add_leaf(node) : add_step(step)).second;
+  seen.nodes.at(seen.count) = &node;
+  return seen.steps[seen.count++] = node.is_leaf() ? add_leaf(node) : add_step(step);
 }
 
 /// An operation that is written twice is computed once too.
@@ -84,7 +85,7 @@ std::uint8_t Fusion::add_leaf(const ExprNode& node) {
     if (node.family == Family::array && leaf.array() != nullptr && is_same_view(*leaf.array(), *node.first_array))
       return static_cast<std::uint8_t>(leaf.step);
   }
-  leaves_.push_back({formula_.steps.size(), node.value});
+  leaves_.push_back({formula_.steps.size(), &node.value});
   return add_step({node.family, node.type});
 }
 
@@ -95,7 +96,7 @@ void Fusion::unite_counts(const Array& result_count) {
   for (Leaf& leaf : leaves_) {
     if (leaf.array() == nullptr || !view_of(*leaf.array()).count) continue;
     counts.add(leaf.array()->count());
-    leaf.value = with_count(*leaf.array(), {});
+    leaf.replacement = with_count(*leaf.array(), {});
   }
   count_ = least_count(commands_, counts);
 }
@@ -137,7 +138,7 @@ void Fusion::read_apart_from(const Array& written) {
     if (array == nullptr || formula_.steps[leaf.step].is_lead || !view_of(*array).overlaps(view_of(written))) continue;
     const Array held = commands_.scratch(array->dtype(), array->size()).reshape(array->shape());
     commands_.copy(*array, held);
-    leaf.value = held;
+    leaf.replacement = held;
   }
 }
 
@@ -186,11 +187,13 @@ void Fusion::index_by_rows() {
 
 void Fusion::index_flatly() { index({}); }
 
-void Fusion::add_arguments(std::vector<Argument>& args) const {
-  args.reserve(args.size() + leaves_.size() + 3 * lengths_.size());
+std::vector<Argument> Fusion::arguments_after(Array first) const {
+  std::vector<Argument> args;
+  args.reserve(2 + leaves_.size() + 3 * lengths_.size());  // The caller may add one.
+  args.emplace_back(std::move(first));
   for (const Leaf& leaf : leaves_) {
     if (formula_.steps[leaf.step].is_lead) continue;
-    args.push_back(leaf.array() != nullptr ? as_stored_numbers(*leaf.array()) : leaf.value);
+    args.push_back(leaf.array() != nullptr ? Argument(as_stored_numbers(*leaf.array())) : *leaf.given);
   }
   for (std::size_t which = 1; which < lengths_.size(); ++which) {
     const std::size_t length = std::max<std::size_t>(lengths_[which], 1);
@@ -198,6 +201,7 @@ void Fusion::add_arguments(std::vector<Argument>& args) const {
     args.emplace_back(length);
     if (formula_.divides_by(which)) args.insert(args.end(), {multiplier_for(length, shift), shift});
   }
+  return args;
 }
 
 }  // namespace clsplice::detail

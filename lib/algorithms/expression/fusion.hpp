@@ -7,7 +7,7 @@
 namespace clsplice::detail {
 
 /// The array as a kernel of an expression takes it.
-Array as_stored_numbers(const Array& array);
+Array as_stored_numbers(Array array);
 
 /// Null if there are none. For several it appends the making of a new one.
 Array least_count(CommandList& commands, const Limits& counts);
@@ -20,8 +20,8 @@ Expr within_one_kernel(CommandList& commands, const Expr& value);
 
 class Fusion {
  public:
-  /// `value` fits a kernel, and broadcasts to `shape`. `count` is null, or that of the result.
-  Fusion(CommandList& commands, const Expr& value, const Shape& shape, const Array& count = {});
+  /// `value` fits a kernel, and broadcasts to `shape`, which must outlive this. `count` is null, or that of the result.
+  Fusion(CommandList& commands, Expr value, const Shape& shape, const Array& count = {});
 
   /// The least count of the arrays and the result; null if there is none.
   const Array& count() const { return count_; }
@@ -48,17 +48,26 @@ class Fusion {
 
   // These two hold after any of those three.
   const Formula& formula() const { return formula_; }
-  /// Appends those for `FormulaText::parameters`.
-  void add_arguments(std::vector<Argument>& args) const;
+  /// `first`, and then those for `FormulaText::parameters`.
+  std::vector<Argument> arguments_after(Array first) const;
 
  private:
   struct Leaf {
     std::size_t step;
-    Argument value;
-    const Array* array() const { return std::get_if<Array>(&value.value()); }
+    const Argument* given;
+    Array replacement{};
+
+    /// Null for a scalar.
+    const Array* array() const { return replacement ? &replacement : std::get_if<Array>(&given->value()); }
+  };
+  /// The nodes that have their steps.
+  struct Seen {
+    std::array<const ExprNode*, 4 * most_operations> nodes;  // An operation has at most three leaves.
+    std::array<std::uint8_t, 4 * most_operations> steps;
+    std::size_t count = 0;
   };
 
-  std::uint8_t add(const ExprNode& node, std::vector<std::pair<const ExprNode*, std::uint8_t>>& seen);
+  std::uint8_t add(const ExprNode& node, Seen& seen);
   std::uint8_t add_step(const Formula::Step& step);
   std::uint8_t add_leaf(const ExprNode& node);
   void unite_counts(const Array& result_count);
@@ -69,7 +78,8 @@ class Fusion {
   void index(std::optional<std::size_t> apart);
 
   CommandList& commands_;
-  Shape shape_;
+  Expr value_;
+  const Shape& shape_;
   std::size_t size_;
   Formula formula_;
   std::vector<Leaf> leaves_;

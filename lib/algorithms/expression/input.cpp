@@ -65,8 +65,8 @@ Input::Input(CommandList& commands, const Expr& value, std::string_view who, con
 }
 
 std::vector<Argument> Input::arguments(const DType& passed, std::span<const Argument> others) const {
-  std::vector<Argument> args{fusion_ || passed == dtype_ ? lead_ : retyped(lead_, passed)};
-  if (fusion_) fusion_->add_arguments(args);
+  std::vector<Argument> args = fusion_ ? fusion_->arguments_after(lead_)
+                                       : std::vector<Argument>{passed == dtype_ ? lead_ : retyped(lead_, passed)};
   args.insert(args.end(), others.begin(), others.end());
   return args;
 }

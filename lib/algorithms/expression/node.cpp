@@ -29,7 +29,7 @@ Expr scalar_node(Argument value, Numeric type, const DType& other_dtype = {}) {
   node->family = Family::scalar;
   node->type = type;
   node->value = std::move(value);
-  node->leaf_dtype = other_dtype;
+  if (type.kind == Kind::none) node->leaf_dtype = other_dtype;
   return Expr(std::move(node));
 }
 
@@ -80,18 +80,18 @@ const Shape* broadcast(const Shape& a, const Shape& b, Shape& made) {
   return &(made = std::move(both));
 }
 
-Expr make_node(Family family, std::string_view name, Numeric type, std::span<const Expr> operands) {
+Expr make_node(Family family, std::string_view name, Numeric type, std::span<Expr> operands) {
   auto node = std::make_shared<ExprNode>();
   node->family = family;
   node->name = name;
   node->type = type;
-  for (const Expr& operand : operands) {
+  for (Expr& operand : operands) {
     const ExprNode& other = operand.node();
     const Shape* shape = broadcast(*node->shape, *other.shape, node->own_shape);
     if (shape == nullptr)
       refuse("{}: the shapes {} and {} do not broadcast", name, describe(*node->shape), describe(*other.shape));
     node->shape = shape;
-    node->all_operands.at(node->arity++) = operand;
+    node->all_operands.at(node->arity++) = std::move(operand);
     node->first_array = node->first_array != nullptr ? node->first_array : other.first_array;
     node->first_counted = node->first_counted != nullptr ? node->first_counted : other.first_counted;
     node->depth = std::max(node->depth, other.depth + 1);
@@ -110,7 +110,7 @@ bool is_out_of_range(const Expr& value, Numeric type) {
          !convert_scalar(node.value.value(), {.dtype = type.dtype()});
 }
 
-Expr converted(const Expr& value, Numeric type, std::string_view who) {
+Expr converted(Expr value, Numeric type, std::string_view who) {
   const ExprNode& node = value.node();
   if (node.type.kind == Kind::none)
     refuse("{}: expected numbers, got {}; an array's view may show them", who, describe(value.dtype()));

@@ -39,11 +39,12 @@ struct ExprNode {
   std::size_t tree_size = 1;  ///< Its nodes, each as often as it is used. It stops short of overflowing.
 };
 
-/// The operation on operands that have the right types. @throws ArgumentError if their shapes do not broadcast.
-Expr make_node(Family family, std::string_view name, Numeric type, std::span<const Expr> operands);
+/// The operation on operands that have the right types, which are moved from.
+/// @throws ArgumentError if their shapes do not broadcast.
+Expr make_node(Family family, std::string_view name, Numeric type, std::span<Expr> operands);
 
 /// @throws ArgumentError, which begins with `who`, for a type that is no number, or a scalar that does not fit.
-Expr converted(const Expr& value, Numeric type, std::string_view who);
+Expr converted(Expr value, Numeric type, std::string_view who);
 /// Whether it is a host integer outside the range of that integer type.
 bool is_out_of_range(const Expr& value, Numeric type);
 

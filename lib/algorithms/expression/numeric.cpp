@@ -16,8 +16,9 @@ Numeric numeric_of(Kind kind, int size) { return {kind, static_cast<std::uint8_t
 }  // namespace
 
 Numeric Numeric::of(const DType& dtype) {
-  const bool is_number = is_real_scalar(dtype) || dtype.kind() == Kind::complex;
-  return is_number ? numeric_of(dtype.kind(), static_cast<int>(dtype.size())) : Numeric();
+  const Kind kind = dtype.kind();
+  const bool is_number = kind >= Kind::boolean && kind <= Kind::complex && dtype.lanes() == 1;
+  return is_number ? numeric_of(kind, static_cast<int>(dtype.size())) : Numeric();
 }
 
 const DType& Numeric::dtype() const {
@@ -32,6 +33,7 @@ const DType& Numeric::dtype() const {
 }
 
 Numeric promoted(Numeric a, Numeric b) {
+  if (a == b || a == numeric::boolean) return b;
   if (height_of(a.kind) > height_of(b.kind)) std::swap(a, b);
   if (a.kind == Kind::boolean || a.kind == b.kind) return {b.kind, std::max(a.size, b.size)};
   // A type of another kind holds all values of an integer only if it is twice as wide.

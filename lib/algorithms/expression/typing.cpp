@@ -83,10 +83,6 @@ std::optional<Numeric> operand_type(Family family, std::string_view name, std::s
   refuse("{}: it does not take {}", name, fmt::join(types, " and "));
 }
 
-Expr widest_integer(const Expr& operand, std::string_view name) {
-  return converted(operand, operand.node().type == numeric::uint64 ? numeric::uint64 : numeric::int64, name);
-}
-
 /// Integers compare by their values, even where no type of theirs holds both.
 bool needs_widest_integers(Numeric common, const Expr& a, const Expr& b) {
   return a.node().type.is_integer() && b.node().type.is_integer() &&
@@ -105,31 +101,29 @@ Numeric result_type_of(Family family, std::string_view name, Numeric operands) {
   return is_real ? operands.real() : operands;
 }
 
-Expr combine_with_integer(std::string_view name, std::span<const Expr> operands) {
+Expr combine_with_integer(std::string_view name, std::span<Expr> operands) {
   const Numeric floats = common_floats(operands.first(1));
   if (floats.kind == Kind::complex || operands[1].node().type.is_inexact()) refuse_types(name, operands);
-  return make_node(Family::with_integer, name, floats,
-                   std::array{converted(operands[0], floats, name), converted(operands[1], numeric::int32, name)});
+  std::array typed{converted(operands[0], floats, name), converted(operands[1], numeric::int32, name)};
+  return make_node(Family::with_integer, name, floats, typed);
 }
 
 }  // namespace
 
-Expr combine(Family family, std::string_view name, std::initializer_list<Expr> operands) {
-  const std::span<const Expr> all(operands);
-  if (std::ranges::any_of(all, [](const Expr& operand) { return operand.node().type.kind == Kind::none; }))
-    refuse_types(name, all);
-  if (family == Family::with_integer) return combine_with_integer(name, all);
-  const std::size_t conditions = family == Family::selection ? 1 : 0;
-  const std::optional<Numeric> type = operand_type(family, name, all.subspan(conditions));
-  if (!type) refuse_types(name, all);
-  if (changes_nothing(family, name, *type)) return all[0];
-  if (family == Family::comparison && needs_widest_integers(*type, all[0], all[1]))
-    return make_node(family, name, numeric::boolean,
-                     std::array{widest_integer(all[0], name), widest_integer(all[1], name)});
-  std::array<Expr, 3> typed;
-  for (std::size_t at = 0; at < all.size(); ++at)
-    typed.at(at) = at < conditions ? all[at] : converted(all[at], *type, name);
-  return make_node(family, name, result_type_of(family, name, *type), std::span(typed).first(all.size()));
+Expr combine(Family family, std::string_view name, std::span<Expr> operands) {
+  if (std::ranges::any_of(operands, [](const Expr& operand) { return operand.node().type.kind == Kind::none; }))
+    refuse_types(name, operands);
+  if (family == Family::with_integer) return combine_with_integer(name, operands);
+  const std::span<Expr> values = operands.subspan(family == Family::selection ? 1 : 0);
+  const std::optional<Numeric> type = operand_type(family, name, values);
+  if (!type) refuse_types(name, operands);
+  if (changes_nothing(family, name, *type)) return operands[0];
+  const bool widens = family == Family::comparison && needs_widest_integers(*type, values[0], values[1]);
+  for (Expr& value : values) {
+    const Numeric widest = value.node().type == numeric::uint64 ? numeric::uint64 : numeric::int64;
+    value = converted(std::move(value), widens ? widest : *type, name);
+  }
+  return make_node(family, name, result_type_of(family, name, *type), operands);
 }
 
 }  // namespace detail
@@ -139,9 +133,10 @@ Expr cast(const Expr& value, const DType& dtype) {
   const Numeric type = Numeric::of(dtype);
   if (type.kind == Kind::none) refuse("cast: expected a type of single numbers, got '{}'", dtype.name());
   // Unlike a conversion, it makes a host scalar keep the type.
-  return value.node().family == Family::scalar && value.node().type.kind != Kind::none
-             ? make_node(Family::cast, "cast", type, std::span(&value, 1))
-             : converted(value, type, "cast");
+  Expr operand = value;
+  const bool is_scalar = value.node().family == Family::scalar && value.node().type.kind != Kind::none;
+  return is_scalar ? make_node(Family::cast, "cast", type, std::span(&operand, 1))
+                   : converted(std::move(operand), type, "cast");
 }
 
 }  // namespace clsplice

@@ -9,7 +9,7 @@ namespace clsplice {
 namespace detail {
 namespace {
 
-/// For the elements of `model`, which is to be the lead.
+/// For the elements of `model`, which outlives it.
 Fusion fused_mask(CommandList& commands, const Expr& mask, const Array& model, std::string_view who) {
   const Shape& shape = view_of(model).shape;
   Shape made;
@@ -60,9 +60,7 @@ std::pair<SelectSpec, std::vector<Argument>> read_masked_call(CommandList& comma
                   .extra_args = text.parameters,
                   .index_dtype = call.index_dtype,
                   .preamble = text.preamble};
-  std::vector<Argument> args{counted_like(ary, fusion.count())};
-  fusion.add_arguments(args);
-  return {std::move(spec), std::move(args)};
+  return {std::move(spec), fusion.arguments_after(counted_like(ary, fusion.count()))};
 }
 
 }  // namespace detail
@@ -90,8 +88,8 @@ Compressed compress(const std::vector<Array>& columns, const Expr& mask, const C
     words.push_back(words_like(nameable(column.dtype())));
     counts.add(column.count());
   }
-  const Fusion fusion =
-      fused_mask(commands, mask, with_count(columns.front(), least_count(commands, counts)), "compress");
+  const Array model = with_count(columns.front(), least_count(commands, counts));
+  const Fusion fusion = fused_mask(commands, mask, model, "compress");
   const auto make_spec = [&] { return compression_spec(fusion.formula(), words, call.index_dtype); };
   const auto scan = commands.state().shared<Scan>(commands.queue()->device,
                                                   std::tuple(fusion.formula(), words, call.index_dtype), make_spec);
@@ -105,8 +103,7 @@ Compressed compress(const std::vector<Array>& columns, const Expr& mask, const C
     args.insert(args.end(),
                 {retyped(counted_like(columns[at], fusion.count()), words[at]), retyped(result.out[at], words[at])});
   }
-  args.emplace_back(result.count);
-  fusion.add_arguments(args);
+  std::ranges::move(fusion.arguments_after(result.count), std::back_inserter(args));
   scan->append(commands, {}, args);
   result.event = commands.submit();
   return result;

@@ -126,6 +126,7 @@ TEST_CASE_FIXTURE(ExpressionFixture, "what is used twice is computed once, and a
 
 TEST_CASE_FIXTURE(ExpressionFixture, "the shortcuts fuse an expression, whole, by segments and along an axis") {
   const Ints products = tabulated(some.size(), [&](std::size_t i) { return some[i] * others[i]; });
+  sum(x);  // The first also clears the tiles' states.
   const std::uint64_t plain = launches_of([&] { sum(x); });
   CHECK(launches_of([&] { CHECK(sum(x * y).value.item<int>() == std::reduce(products.begin(), products.end())); }) ==
         plain);
