@@ -215,6 +215,20 @@ TEST_CASE("a printf counts only where the snippet may reach it") {
   CHECK(may_print("f()", "#ifdef A\n#define LOUD SHOW\n#endif\nvoid f() { LOUD; }"));
 }
 
+TEST_CASE("a name is sure only if every reading has it, and not as a member") {
+  const auto names_k = [](const std::string& snippet, const std::string& preamble = "") {
+    const auto code = read_on_host({.arguments = "int k", .preamble = preamble, .snippets = {{"snippet", snippet}}});
+    return names_in(code, snippet).contains("k");
+  };
+  CHECK(names_k("(a + b) % k"));
+  CHECK(names_k("WRAP(a + b)", "#define WRAP(sum) ((sum) % k)"));
+  CHECK(!names_k("a.k + b.k /* k */"));
+  CHECK(!names_k("f(a, b)", "int f(int k, int m) { return k + m; }"));
+  CHECK(!names_k("DROP(k) a + b", "#define DROP(what)"));
+  CHECK(!names_k("a + b MORE", "#ifdef __ENDIAN_LITTLE__\n#define MORE\n#else\n#define MORE + k\n#endif"));
+  CHECK(!names_k("({ int k = a; k + b; })"));
+}
+
 TEST_CASE("an address that a branch may leave unused asks for no length") {
   CHECK(use_of_x("global int* p = &x[i]; if (i < k) *p = 1") == "write stray");
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "codegen/analysis/pointers.hpp"
 #include "codegen/analysis/readings.hpp"
@@ -37,7 +38,26 @@ class Analysis {
     return effects;
   }
 
+  NameSet sure_names() const {
+    if (!find_doubt().empty()) return {};
+    NameSet names = free_names(readings_.front());
+    for (const Tokens& reading : std::span(readings_).subspan(1))
+      std::erase_if(names, [others = free_names(reading)](const std::string& name) { return !others.contains(name); });
+    return names;
+  }
+
  private:
+  /// None if it has statements, which may declare their own.
+  static NameSet free_names(const Tokens& reading) {
+    const TokenView tokens(reading, [](const Token&) { return false; });
+    NameSet names;
+    for (TokenView::Position at = 0; at < tokens.size(); ++at) {
+      if (tokens[at].is(";")) return {};
+      if (tokens[at].is_identifier() && !tokens.is_member(at)) names.insert(tokens[at].text);
+    }
+    return names;
+  }
+
   Effects possible_effects() const {
     const std::size_t count = user_.parameters.size();
     Effects effects{.arrays = std::vector<ArrayUse>(count), .doubt = find_doubt()};
@@ -120,6 +140,10 @@ Effects& Effects::operator|=(const Effects& other) {
 
 Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands, std::string_view index) {
   return Analysis(code, snippet, operands, index).run();
+}
+
+NameSet names_in(const UserCode& code, std::string_view snippet) {
+  return Analysis(code, snippet, {}, "i").sure_names();
 }
 
 }  // namespace clsplice::detail

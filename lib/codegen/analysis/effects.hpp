@@ -24,4 +24,7 @@ struct Effects {
 Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet& operands,
                    std::string_view index = "i");
 
+/// The names from outside that the snippet is sure to mention, through its macros too. In doubt, none.
+NameSet names_in(const UserCode& code, std::string_view snippet);
+
 }  // namespace clsplice::detail
