@@ -1,6 +1,7 @@
 // How a key's bits give its order.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -19,6 +20,10 @@ class KeyFormat {
   bool is_float() const { return dtype_.kind() == DType::Kind::floating; }
   /// The bits to invert, so that unsigned comparison gives the order. Signed and unsigned keys then share a program.
   cl_ulong flip(bool descending) const;
+  /// That many of its low bits.
+  cl_ulong mask(std::size_t key_bits) const {
+    return key_bits == 0 ? 0 : UINT64_MAX >> (64 - std::min(key_bits, bits()));
+  }
 
   /// For `base/key.cl`. `payload_size` may be 0.
   void add_to(Recipe& recipe, std::size_t payload_size) const;

@@ -20,13 +20,11 @@ KeySearch::KeySearch(ContextState& state, const KeySearchSpec& spec)
 }
 
 void KeySearch::append(CommandList& commands, const Array& keys, const KeyProbes& probes, const Array& counts) const {
-  const std::size_t bits = std::min(probes.key_bits, key_.bits());
   commands.use(keys, Access::read);
   commands.use(counts, Access::write);
   launch_map({commands, kernels_.program_for(*commands.queue()), counts.size(), counts, WithOffset{keys},
               limit_arguments(commands, Indices::of(keys).limits), keys.capacity(), !probes.first,
-              probes.first.value_or(0), probes.is_inclusive, key_.flip(probes.descending),
-              bits == 0 ? 0 : UINT64_MAX >> (64 - bits)});
+              probes.first.value_or(0), probes.is_inclusive, key_.flip(probes.descending), key_.mask(probes.key_bits)});
 }
 
 }  // namespace clsplice::detail

@@ -32,6 +32,7 @@ struct OrderedSpec {
   Devices devices{};
   Snippet preamble{};
   Options options{};
+  bool has_radix_order = false;  ///< For a merge with no snippet: each call names the order.
 
   friend bool operator==(const OrderedSpec&, const OrderedSpec&) = default;
 };
@@ -71,8 +72,9 @@ class Merger : public OrderedKernels {
  public:
   Merger(ContextState& state, const OrderedSpec& spec);
 
+  /// With `has_radix_order`, `order` is a KeyFormat's flip and mask.
   KeysAndValues append(CommandList& commands, const KeysAndValues& a, const KeysAndValues& b,
-                       std::span<const Argument> extras = {}) const;
+                       std::span<const Argument> extras = {}, const KernelArguments& order = {}) const;
 };
 
 class SetOperation : public OrderedKernels {
