@@ -19,9 +19,8 @@ Fields reduce_by_key_fields(RunsSpec& spec) {
   return fields;
 }
 
-void build_run_finder(ContextState& state, RunsSpec spec) {
-  if (spec.test.empty()) static_cast<SelectSpec&>(spec) = with_default_comparison(spec, spec.reduces());
-  const RunFinder built(state, spec);
+void build_run_finder(ContextState& state, const RunsSpec& spec) {
+  const RunFinder built(state, with_comparison(spec));
 }
 
 /// A run starts at each key whose three lowest bits are 0.

@@ -23,6 +23,19 @@ Runs runs_of(const Array& keys, const Snippet* is_equal_expr, const SelectCall& 
 }
 
 }  // namespace
+
+std::pair<RunsSpec, std::vector<Argument>> read_reduce_by_key_call(const Array& keys, const Array& values,
+                                                                   const Snippet& reduce_expr, const Snippet& neutral,
+                                                                   const ReduceByKeyCall& call) {
+  if (keys.capacity() != values.capacity())
+    refuse("reduce_by_key: there are {} keys and {} values", keys.capacity(), values.capacity());
+  auto [spec, args] =
+      read_select_call(Selection::unique, keys, call.is_equal_expr.empty() ? nullptr : &call.is_equal_expr, call,
+                       /*has_other_snippets=*/true);
+  args.emplace_back(values);
+  return {RunsSpec{std::move(spec), values.dtype(), reduce_expr, neutral}, std::move(args)};
+}
+
 }  // namespace detail
 
 Runs find_runs(const Array& keys, const Snippet& is_equal_expr, const SelectCall& call) {
@@ -33,15 +46,9 @@ Runs find_runs(const Array& keys, const SelectCall& call) { return detail::runs_
 
 ReducedByKey reduce_by_key(const Array& keys, const Array& values, const Snippet& reduce_expr, const Snippet& neutral,
                            const ReduceByKeyCall& call) {
-  using namespace detail;
-  if (keys.capacity() != values.capacity())
-    refuse("reduce_by_key: there are {} keys and {} values", keys.capacity(), values.capacity());
-  auto [spec, args] =
-      read_select_call(Selection::unique, keys, call.is_equal_expr.empty() ? nullptr : &call.is_equal_expr, call,
-                       /*has_other_snippets=*/true);
-  args.emplace_back(values);
-  CommandList commands(keys, call);
-  const RunFinder::Found found = append_runs(commands, {spec, values.dtype(), reduce_expr, neutral}, args);
+  const auto [spec, args] = detail::read_reduce_by_key_call(keys, values, reduce_expr, neutral, call);
+  detail::CommandList commands(keys, call);
+  const detail::RunFinder::Found found = detail::append_runs(commands, spec, args);
   return {found.keys, found.ends, commands.submit()};
 }
 

@@ -37,6 +37,11 @@ struct StretchLayout {
 
 }  // namespace
 
+RunsSpec with_comparison(RunsSpec spec) {
+  if (spec.test.empty()) static_cast<SelectSpec&>(spec) = with_default_comparison(spec, spec.reduces());
+  return spec;
+}
+
 SpecText RunFinder::text_of(const RunsSpec& spec) {
   SpecText text = select_text(spec, spec.name());
   if (!spec.reduces()) return text;
@@ -55,6 +60,10 @@ RunFinder::RunFinder(ContextState& state, const RunsSpec& spec)
   kernels_.build(std::bind_front(&RunFinder::make_recipe, this));
 }
 
+Hook RunFinder::combining_hook() const {
+  return expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code().snippet("reduce_expr"));
+}
+
 Recipe RunFinder::make_recipe(const Target& target) const {
   const std::string& index_type = index_type_of(code()).name();
   Recipe recipe = sieve_.begin_recipe(target, runs_policy(target, sieve_.element_type().size(), code().dtype.size()));
@@ -66,8 +75,7 @@ Recipe RunFinder::make_recipe(const Target& target) const {
   if (reduces()) {
     require_scannable(target.device, code().dtype, /*is_paired=*/true);
     recipe.hooks.push_back(expression_hook("cls_neutral", {}, code().snippet("neutral")));
-    recipe.hooks.push_back(
-        expression_hook("cls_combine", {{"cls_value", "a"}, {"cls_value", "b"}}, code().snippet("reduce_expr")));
+    recipe.hooks.push_back(combining_hook());
     const StretchLayout layout(code());
     if (layout.gap() != 0) recipe.define("CLS_GAP", raw_type(layout.gap()));
     if (layout.tail() != 0) recipe.define("CLS_TAIL", raw_type(layout.tail()));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "algorithms/select/sieve.hpp"
+#include "clsplice/runs.hpp"
 
 namespace clsplice::detail {
 
@@ -15,6 +16,14 @@ struct RunsSpec : SelectSpec {
   const char* name() const { return reduces() ? "reduce_by_key" : "find_runs"; }
   friend bool operator==(const RunsSpec&, const RunsSpec&) = default;
 };
+
+/// A manifest may leave out the comparison.
+RunsSpec with_comparison(RunsSpec spec);
+
+/// The spec of a `reduce_by_key`, and its arguments.
+std::pair<RunsSpec, std::vector<Argument>> read_reduce_by_key_call(const Array& keys, const Array& values,
+                                                                   const Snippet& reduce_expr, const Snippet& neutral,
+                                                                   const ReduceByKeyCall& call);
 
 class RunFinder {
  public:
@@ -31,7 +40,16 @@ class RunFinder {
   Found append(CommandList& commands, std::span<const Argument> args) const;
   const UserCode& code() const { return kernels_.code(); }
 
+  /// Those of `append_seams`, which the constructor leaves to the first call that needs them.
+  void build_part_variants() const;
+  /// For part `own` of a longer sequence, whose results are `totals`. `runs/seams.cl` describes the other arrays, of
+  /// which `args` has the keys and the values. Returns a byte that tells whether the first run is an earlier part's.
+  Array append_seams(CommandList& commands, std::span<const Argument> args, const Array& is_one_run, std::size_t own,
+                     const Array& totals) const;
+
  private:
+  const FittedProgram& seams_program(const Target& wanted) const;
+  Hook combining_hook() const;
   bool reduces() const { return code().dtype.kind() != Kind::none; }
   Recipe make_recipe(const Target& target) const;
   void launch_kernels(const Launcher& launch, const Binding& binding) const;

@@ -64,9 +64,10 @@ class Sieve {
   /// Checks the arguments. The indices are those of `ary`, within the counts of the arrays that the test uses.
   Indices bind(Binding& binding) const;
 
- private:
+  /// `cls_test`, which for `unique` is whether an element differs from the one before.
   Hook test_hook() const;
 
+ private:
   const UserCode& code_;
   Selection selection_;
   Effects test_effects_;
