@@ -72,6 +72,8 @@ class HistogramKernel : public CallForms<HistogramKernel, HistogramCall> {
   Binned enqueue(const HistogramCall& call, std::span<const Argument> args) const;
 
  private:
+  friend struct detail::Inner;
+
   std::shared_ptr<const detail::Histogram> impl_;
 };
 

@@ -7,4 +7,6 @@
 #include "clsplice/clsplice.hpp"
 #include "clsplice/mpi/algorithms.hpp"
 #include "clsplice/mpi/broadcast.hpp"
+#include "clsplice/mpi/functions.hpp"
 #include "clsplice/mpi/setup.hpp"
+#include "clsplice/mpi/together.hpp"

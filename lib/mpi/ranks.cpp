@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <exception>
 #include <mutex>
-#include <numeric>
 #include <set>
 #include <thread>
 
+#include "clsplice/mpi/together.hpp"
 #include "core/check.hpp"
 #include "core/text.hpp"
-#include "core/types.hpp"
 #include "mpi/transfer.hpp"
 #include "runtime/launch/capture.hpp"
 
@@ -85,10 +85,6 @@ std::vector<std::string> unpack_texts(std::string_view packed) {
   return texts;
 }
 
-Placement Parts::placement_of(std::size_t rank) const {
-  return {std::reduce(sizes.data(), sizes.data() + rank), std::reduce(sizes.begin(), sizes.end())};
-}
-
 Ranks::Ranks(MPI_Comm comm, std::string_view operation) : comm_(comm), operation_(operation) {
   int is_started = 0;
   int is_over = 0;
@@ -108,14 +104,23 @@ Ranks::Ranks(MPI_Comm comm, std::string_view operation) : comm_(comm), operation
 }
 
 Parts Ranks::meet(const std::function<Offer()>& work) const {
-  // Some may still be waiting for a broadcast. Once all are here, the steps can block.
+  arrive(/*is_leaving=*/false);
+  return compare(work);
+}
+
+/// Some may still be waiting for a broadcast. Once all are here, the steps can block.
+bool Ranks::arrive(bool is_leaving) const {
   MPI_Request arrival = MPI_REQUEST_NULL;
-  CLSPLICE_MPI(MPI_Ibarrier, comm_, &arrival);
+  std::uint8_t all_leave = is_leaving ? 1 : 0;
+  CLSPLICE_MPI(MPI_Iallreduce, MPI_IN_PLACE, &all_leave, 1, MPI_UINT8_T, MPI_MIN, comm_, &arrival);
   while (!is_done(arrival)) {
     UnderWay::instance().advance();
     std::this_thread::yield();
   }
+  return all_leave != 0;
+}
 
+Parts Ranks::compare(const std::function<Offer()>& work) const {
   std::string terms;
   std::vector<Header> headers(count_);
   const std::string gathered = gather(sizeof(Header), [&] {
@@ -150,6 +155,27 @@ void Ranks::agree(const std::function<void()>& work) const {
   std::uint64_t first_failed = failure.empty() ? count_ : own_;
   CLSPLICE_MPI(MPI_Allreduce, MPI_IN_PLACE, &first_failed, 1, MPI_UINT64_T, MPI_MIN, comm_);
   if (first_failed < count_) raise(first_failed, share(failure, first_failed));
+}
+
+void Ranks::supervise(const std::function<void()>& work) const {
+  meet([] { return Offer{"some work"}; });
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const auto report = [&] {
+    if (failure) std::rethrow_exception(failure);
+    return Offer{"work that has ended"};
+  };
+  bool left_early = false;
+  for (; !arrive(/*is_leaving=*/true); left_early = true) failure_of([&] { compare(report); });
+  // The others may have failed only because they were told.
+  agree([&] {
+    if (left_early) report();
+  });
+  agree(report);
 }
 
 std::string Ranks::gather(std::size_t bytes, const std::function<std::string()>& work) const {
@@ -193,22 +219,12 @@ void Ranks::raise(std::size_t rank, const std::string& failure) const {
   throw Error(message);
 }
 
+void run_together(MPI_Comm comm, const std::function<void()>& work) { Ranks(comm, "mpi::together").supervise(work); }
+
 Communicator::~Communicator() {
   int is_over = 0;
   MPI_Finalized(&is_over);
   if (handle != MPI_COMM_NULL && is_over == 0) MPI_Comm_free(&handle);
-}
-
-std::string terms_of(const UserCode& code, std::string_view other_fields) {
-  std::vector<std::string> texts{code.preamble, code.options.definitions, code.survey.header_digest,
-                                 fingerprint(code.dtype), std::string(other_fields)};
-  for (const NamedText& snippet : code.snippets) texts.push_back(snippet.text);
-  for (const Parameter& parameter : code.parameters)
-    texts.push_back(describe(parameter) + fingerprint(parameter.dtype));
-  for (const NamedType& other : code.other_types) texts.push_back(fingerprint(other.dtype));
-  for (const auto& [name, dtype] : code.type_aliases) texts.push_back(name + fingerprint(dtype));
-  return fmt::format("the spec '{}' ({}{}digest {:.8})", code.name, code.dtype.name(),
-                     code.dtype.name().empty() ? "" : ", ", digest(pack_texts(texts)));
 }
 
 }  // namespace clsplice::detail

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/launch/binding.hpp"
+#include "mpi/parts.hpp"
 
 namespace clsplice::detail {
 
@@ -29,13 +29,6 @@ struct Offer {
   std::string terms{};     ///< What all ranks must have alike, in words.
   std::uint64_t size = 0;  ///< Of its part.
   int root = 0;            ///< Whose terms count.
-};
-
-/// The sizes of all parts.
-struct Parts {
-  std::vector<std::uint64_t> sizes;
-
-  Placement placement_of(std::size_t rank) const;
 };
 
 class Ranks {
@@ -57,6 +50,9 @@ class Ranks {
     agree([&] { result = work(); });
     return result;
   }
+  /// For work that may itself have collective calls. A rank that has left it answers each of those with an error, until
+  /// all have left.
+  void supervise(const std::function<void()>& work) const;
   /// Each rank's result, padded with zeros to `bytes`, one after another.
   std::string gather(std::size_t bytes, const std::function<std::string()>& work) const;
 
@@ -66,6 +62,10 @@ class Ranks {
   [[noreturn]] void refuse_for(std::size_t rank, std::string_view cause) const;
 
  private:
+  // The two halves of `meet`.
+  /// Returns whether all ranks are leaving supervised work.
+  bool arrive(bool is_leaving) const;
+  Parts compare(const std::function<Offer()>& work) const;
   [[noreturn]] void raise(std::size_t rank, const std::string& failure) const;
 
   MPI_Comm comm_;
@@ -84,8 +84,5 @@ class Communicator {
 
   MPI_Comm handle = MPI_COMM_NULL;
 };
-
-/// "the spec 'name' (1a2b3c4d)", with a digest of all that decides what the snippets compute.
-std::string terms_of(const UserCode& code, std::string_view other_fields = {});
 
 }  // namespace clsplice::detail

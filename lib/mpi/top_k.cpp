@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "algorithms/distributed/distributed.hpp"
 #include "algorithms/segments/division.hpp"
@@ -13,6 +12,7 @@
 #include "core/types.hpp"
 #include "mpi/inner.hpp"
 #include "mpi/ranks.hpp"
+#include "mpi/terms.hpp"
 #include "primitives/index_type.hpp"
 #include "runtime/memory/bytes.hpp"
 
@@ -36,17 +36,6 @@ Contest checked_contest(const Batch& batch) {
   if (std::cmp_greater(batch.sizes.value, batch.sizes.largest))
     refuse("its part has {} keys, but max_segment_size is {}", batch.sizes.value, batch.sizes.largest);
   return {batch.segments, batch.ks.largest};
-}
-
-/// Adds to each integer. Like every OpenCL device in use, the host is little-endian.
-std::string shifted(std::string indices, std::size_t size, std::uint64_t by) {
-  for (std::size_t at = 0; at < indices.size(); at += size) {
-    std::uint64_t index = 0;
-    std::memcpy(&index, &indices[at], size);
-    index += by;
-    std::memcpy(&indices[at], &index, size);
-  }
-  return indices;
 }
 
 /// Joins the ranks' rows. Among equal keys the elements end up in the order of their indices.
@@ -147,7 +136,7 @@ TopKeys mpi::top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKC
     return Offer{fmt::format("rows of {} in the shape {{{}}}", keys.dtype().name(), fmt::join(rows->shape, ", ")),
                  keys.shape().back()};
   });
-  const std::shared_ptr<const TopK> best = ranks.agreed([&] { return rows->kernel(*parts.placement_of(0).total); });
+  const std::shared_ptr<const TopK> best = ranks.agreed([&] { return rows->kernel(parts.total()); });
   return rows->shaped(top_k_across(ranks, *best, rows->call, std::array<Argument, 1>{keys}));
 }
 

@@ -1,4 +1,5 @@
-add_executable(clsplice-mpi-tests main.cpp algorithms_test.cpp broadcast_test.cpp setup_test.cpp)
+add_executable(clsplice-mpi-tests main.cpp algorithms_test.cpp broadcast_test.cpp errors_test.cpp functions_test.cpp
+  setup_test.cpp)
 clsplice_set_up_tests(clsplice-mpi-tests)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(clsplice-mpi-tests PRIVATE clsplice::mpi)
@@ -24,6 +25,7 @@ foreach(case 1/cpu 2/cpu 3/cpu 4/cpu 1/gpu-portable 3/gpu-portable 1/gpu-single-
   set(earlier mpi/${case})
 endforeach()
 clsplice_add_mpi_test(mpi/once 2 clsplice-mpi-tests --test-suite=mpi-once)
-set_tests_properties(mpi/1/gpu-portable mpi/3/gpu-portable mpi/once PROPERTIES LABELS thorough)
+clsplice_add_mpi_test(mpi/types 3 clsplice-mpi-tests --test-suite=mpi-types)
+set_tests_properties(mpi/1/gpu-portable mpi/3/gpu-portable mpi/once mpi/types PROPERTIES LABELS thorough)
 clsplice_add_mpi_test(mpi/devices 3 clsplice-mpi-tests --test-suite=mpi-devices "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
 clsplice_add_mpi_test(example/ranks 3 example-ranks "")

@@ -2,16 +2,6 @@
 #include "mpi/mpi_support.hpp"
 
 namespace clsplice::test {
-namespace {
-
-constexpr std::size_t whole_size = 70'001;  // Parts of several blocks, on a CPU too.
-
-constexpr const char* affine_preamble =
-    "Affine then(Affine a, Affine b) { return (Affine){a.scale * b.scale, a.shift * b.scale + b.shift}; }";
-
-Affine then(Affine a, Affine b) { return {a.scale * b.scale, a.shift * b.scale + b.shift}; }
-
-}  // namespace
 
 TEST_SUITE_BEGIN("mpi");
 
@@ -185,13 +175,6 @@ TEST_CASE_FIXTURE(RanksFixture, "a float scan repeats its bits, and prev_item is
 }
 
 TEST_CASE_FIXTURE(RanksFixture, "a sort is stable and even, whatever the keys and the division") {
-  const auto even_cuts = [&](std::size_t size) {
-    const auto count = static_cast<std::size_t>(ranks);
-    Cuts cuts(count + 1);
-    for (std::size_t which = 0; which <= count; ++which)
-      cuts[which] = size / count * which + std::min(size % count, which);
-    return cuts;
-  };
   const RadixSort by_key(context, {.arguments = "const float* key, const int* id",
                                    .key_expr = "key[i]",
                                    .sort_arg_names = {"id", "key"},
@@ -209,12 +192,12 @@ TEST_CASE_FIXTURE(RanksFixture, "a sort is stable and even, whatever the keys an
     }
   }
 
-  // A computed key of few bits, and elements so large that they travel in two rounds.
+  // A computed key of few bits, and elements so large that they travel in several rounds.
   const RadixSort by_place(context, {.arguments = "const int16* wide",
                                      .key_expr = "(int)(global_i * 37)",
                                      .sort_arg_names = {"wide"},
                                      .key_dtype = "int"});
-  std::vector<cl_int16> wide(140'001);
+  std::vector<cl_int16> wide(300'001);
   Ints keys = counting(wide.size());
   for (std::size_t i = 0; i < wide.size(); ++i) {
     wide[i].s[15] = keys[i];
@@ -349,6 +332,10 @@ TEST_CASE_FIXTURE(FreshContextFixture, "the kernels that only calls across ranks
               {.allocator = allocator}, x);
     CHECK_SAME(x, expected);
   }
+
+  const Array same = to_device(queue, Ints(part, 1), allocator);
+  CHECK_SAME(mpi::reduce_by_key(MPI_COMM_WORLD, same, same, "a + b", "0", {.allocator = allocator}).values,
+             rank == 0 ? Ints{ranks * part} : Ints{});
 
   if (!detail::environment("CLSPLICE_STRESS_NO_EXCHANGE").empty()) return;
   Ints dealt(part);

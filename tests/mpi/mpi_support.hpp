@@ -7,6 +7,13 @@
 
 namespace clsplice::test {
 
+inline constexpr std::size_t whole_size = 70'001;  // Parts of several blocks, on a CPU too.
+
+inline constexpr const char* affine_preamble =
+    "Affine then(Affine a, Affine b) { return (Affine){a.scale * b.scale, a.shift * b.scale + b.shift}; }";
+
+inline Affine then(Affine a, Affine b) { return {a.scale * b.scale, a.shift * b.scale + b.shift}; }
+
 /// Where each rank's part begins, then the end.
 using Cuts = std::vector<std::size_t>;
 
@@ -30,6 +37,15 @@ struct RanksFixture : DeviceFixture {
       cuts.back() = size;
     }
     return all;
+  }
+
+  /// Those of a sort's result.
+  Cuts even_cuts(std::size_t size) const {
+    const auto count = static_cast<std::size_t>(ranks);
+    Cuts cuts(count + 1);
+    for (std::size_t which = 0; which <= count; ++which)
+      cuts[which] = size / count * which + std::min(size % count, which);
+    return cuts;
   }
 
   template <class T>

@@ -68,6 +68,15 @@ TEST_CASE_FIXTURE(FreshRanksFixture, "a recorded manifest warms all ranks, and o
     const Array x = to_device(on, Ints{1, 1});
     mpi::scan(comm, InclusiveScanKernel(context_of(on), {.dtype = "int", .scan_expr = "a + b", .neutral = "0"}), x);
     CHECK_SAME(x, Ints{2 * rank + 1, 2 * rank + 2});
+    const Array same = to_device(on, Ints{1});
+    CHECK_SAME(mpi::cumsum(comm, same).value, Ints{rank + 1});
+    CHECK_SAME(mpi::sum(comm, same).value, Ints{ranks});
+    CHECK_SAME(mpi::sum(comm, to_device(on, std::vector{0.5F}), {.exact = true}).value, std::vector{1.0F});
+    CHECK_SAME(mpi::argmin(comm, same).index, Ints{0});
+    CHECK_SAME(mpi::bincount(comm, same, 2).value, std::vector<cl_uint>{0, static_cast<cl_uint>(ranks)});
+    CHECK_SAME(mpi::sort(comm, to_device(on, Ints{-rank, ranks}), {.descending = true}).sorted,
+               rank == 0 ? Ints{2, 2} : Ints{0, -1});
+    CHECK_SAME(mpi::reduce_by_key(comm, same, same, "a + b", "0").values, rank == 0 ? Ints{ranks} : Ints{});
   };
   if (rank == 0) runtime.set_record_path(path);
   run(queue);

@@ -44,6 +44,10 @@ inline TopKeys top_k(MPI_Comm comm, const BatchedTopK& kernel, const Array& keys
 /// The ranks share the last axis.
 TopKeys top_k(MPI_Comm comm, const Array& keys, const Count& k, const TopKCall& call = {});
 
+/// Every rank gets the sums of all ranks' bins. With `accumulate`, each adds those to what its own `out` holds.
+Binned histogram(MPI_Comm comm, const HistogramKernel& kernel, const HistogramCall& call,
+                 std::span<const Argument> args);
+
 // The forms with arguments one by one, with settings or without.
 #define CLSPLICE_CALL_FORMS(function, Kernel, Settings)                                           \
   template <std::convertible_to<Argument>... Args>                                                \
@@ -61,6 +65,7 @@ CLSPLICE_CALL_FORMS(reduce, ReductionKernel, ReductionCall);
 CLSPLICE_CALL_FORMS(scan, GenericScanKernel, ScanCall);
 CLSPLICE_CALL_FORMS(sort, RadixSort, RadixSortCall);
 CLSPLICE_CALL_FORMS(top_k, BatchedTopK, BatchedTopKCall);
+CLSPLICE_CALL_FORMS(histogram, HistogramKernel, HistogramCall);
 #undef CLSPLICE_CALL_FORMS
 
 /// Each gives what one process's fill of the whole would. All ranks pass the same generator, which moves past the

@@ -32,6 +32,7 @@ CLSPLICE_KIND(ExclusiveScanKernel, ArrayScanSpec, "exclusive_scan");
 CLSPLICE_KIND(RadixSort, RadixSortSpec, "radix_sort");
 CLSPLICE_KIND(ListOfListsBuilder, ListBuilderSpec, "list_builder");
 CLSPLICE_KIND(BatchedTopK, BatchedTopKSpec, "top_k");
+CLSPLICE_KIND(HistogramKernel, HistogramSpec, "histogram_kernel");
 #undef CLSPLICE_KIND
 
 void build_once(MPI_Comm comm, const cl::Context& context, std::string_view kind, std::any spec,

@@ -4,6 +4,13 @@
 #include "primitives/raw_type.hpp"
 
 namespace clsplice::detail {
+namespace {
+
+// Each round of merges moves everything, where a sort moves the keys a few times and wide elements once.
+constexpr std::size_t most_merged_stretches = 8;
+constexpr std::size_t widest_merged = 32;
+
+}  // namespace
 
 std::shared_ptr<const ColumnSort> ColumnSort::of(const Sort& users) {
   return users.kernels().attachments().get<ColumnSort>(0, [&] { return std::make_shared<ColumnSort>(users); });
@@ -12,7 +19,19 @@ std::shared_ptr<const ColumnSort> ColumnSort::of(const Sort& users) {
 ColumnSort::ColumnSort(const Sort& sort)
     : sort_(sort),
       of_columns_(sort.kernels().state(), columns_spec()),
-      search_(sort.kernels().state(), {sort.key(), dtype_of<cl_ulong>(), {sort.spec().devices}}) {}
+      search_(sort.kernels().state(), {sort.key(), dtype_of<cl_ulong>(), {sort.spec().devices}}) {
+  std::vector<DType> payloads;
+  for (const std::size_t follower : sort.followers())
+    payloads.push_back(bytes_like(sort.kernels().code().parameters[follower].dtype));
+  if (std::ranges::any_of(payloads, [](const DType& dtype) { return dtype.size() > widest_merged; })) return;
+  if (payloads.empty()) payloads.emplace_back();
+  for (const DType& payload : payloads) {
+    mergers_.emplace_back(sort.kernels().state(), OrderedSpec{.dtype = sort.key().dtype(),
+                                                              .value_dtype = payload,
+                                                              .devices = {sort.spec().devices},
+                                                              .has_radix_order = true});
+  }
+}
 
 /// With the user's name, so that the passes are the programs that the user's sort has.
 SortSpec ColumnSort::columns_spec() const {
@@ -49,8 +68,48 @@ SortedArrays ColumnSort::sort_own(const RadixSortCall& call, std::span<const Arg
   return {of_columns_.append(commands, call, columns), commands.submit()};
 }
 
-SortedArrays ColumnSort::sort(const RadixSortCall& call, const std::vector<Array>& columns) const {
-  return of_columns_.enqueue(call, std::vector<Argument>(columns.begin(), columns.end()));
+SortedArrays ColumnSort::merge(const RadixSortCall& call, const std::vector<Array>& a,
+                               const std::vector<Array>& b) const {
+  const KernelArguments order{KernelArgument::of(sort_.key().flip(sort_.spec().descending)),
+                              KernelArgument::of(sort_.key().mask(key_bits(call)))};
+  SortedArrays merged{std::vector<Array>(a.size()), {}};
+  for (std::size_t which = 0; which < mergers_.size(); ++which) {
+    const auto pair_of = [&](const std::vector<Array>& columns) {
+      return KeysAndValues{columns[0], columns.size() > 1 ? columns[which + 1] : Array()};
+    };
+    merged.sorted[0] = {};  // Each merge gives the same keys, so it may have the memory of the one before.
+    CommandList commands(a[0], call);
+    for (const Array& earlier : merged.sorted) commands.use(earlier, Access::read);  // So the event covers all.
+    const auto [keys, values] = mergers_[which].append(commands, pair_of(a), pair_of(b), {}, order);
+    merged.sorted[0] = keys;
+    if (values) merged.sorted[which + 1] = values;
+    merged.event = commands.submit();
+  }
+  return merged;
+}
+
+SortedArrays ColumnSort::join(const RadixSortCall& call, std::vector<Array> columns,
+                              std::span<const std::uint64_t> cuts) const {
+  std::vector<SortedArrays> stretches;
+  for (std::size_t at = 0; at + 1 < cuts.size(); ++at) {
+    if (cuts[at] == cuts[at + 1]) continue;
+    for (Array& column : stretches.emplace_back(SortedArrays{columns, {}}).sorted)
+      column = column.slice(cuts[at], cuts[at + 1]);
+  }
+  if (stretches.size() < 2) {
+    CommandList commands(columns[0], call);
+    for (const Array& column : columns) commands.use(column, Access::read);
+    return {std::move(columns), commands.submit()};
+  }
+  if (mergers_.empty() || stretches.size() > most_merged_stretches)
+    return of_columns_.enqueue(call, std::vector<Argument>(columns.begin(), columns.end()));
+
+  columns.clear();
+  for (std::size_t width = 1; width < stretches.size(); width *= 2) {
+    for (std::size_t at = 0; at + width < stretches.size(); at += 2 * width)
+      stretches[at] = merge(call, stretches[at].sorted, std::exchange(stretches[at + width], {}).sorted);
+  }
+  return stretches[0];
 }
 
 std::vector<Array> ColumnSort::results_of(const std::vector<Array>& columns, const Binding& binding) const {

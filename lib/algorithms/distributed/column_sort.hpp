@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
+#include "algorithms/merge/ordered.hpp"
 #include "algorithms/sort/sort.hpp"
 #include "primitives/key_search.hpp"
 
@@ -19,7 +21,8 @@ class ColumnSort {
 
   /// The keys, then the other sorted arrays, all in the order of this rank's keys.
   SortedArrays sort_own(const RadixSortCall& call, std::span<const Argument> args, const Placement& placement) const;
-  SortedArrays sort(const RadixSortCall& call, const std::vector<Array>& columns) const;
+  /// Sorts columns that consist of sorted stretches. `cuts` are where those begin, then the end.
+  SortedArrays join(const RadixSortCall& call, std::vector<Array> columns, std::span<const std::uint64_t> cuts) const;
   /// As the spec lists them.
   std::vector<Array> results_of(const std::vector<Array>& columns, const Binding& binding) const;
 
@@ -29,10 +32,12 @@ class ColumnSort {
 
  private:
   SortSpec columns_spec() const;
+  SortedArrays merge(const RadixSortCall& call, const std::vector<Array>& a, const std::vector<Array>& b) const;
 
   const Sort& sort_;
   Sort of_columns_;
   KeySearch search_;
+  std::deque<Merger> mergers_;  // One for each follower, or for the keys alone. None if a follower is too wide.
 };
 
 }  // namespace clsplice::detail

@@ -18,6 +18,11 @@ struct TopKRounds {
   TopK final;  ///< Among the ranks' candidates.
 };
 
+/// For an `out` that a call writes only after the ranks have met. It may be null. `x` is one of the call's arrays.
+/// @throws ArgumentError, which begins with `who`.
+void require_fit_out(std::string_view who, const Array& out, const DType& dtype, std::optional<std::size_t> size,
+                     const Array& x);
+
 /// What calls across ranks need besides the programs of that kind of spec, if anything.
 void build_distributed(ContextState& state, std::string_view kind, const std::any& spec);
 

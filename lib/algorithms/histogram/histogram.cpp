@@ -117,6 +117,13 @@ std::size_t Histogram::checked_bins(const Binding& binding, const HistogramCall&
   return bins;
 }
 
+std::size_t Histogram::checked_count(const HistogramCall& call, std::span<const Argument> args) const {
+  const Binding binding(kernels_, args);
+  binding.require_fit_for_ranks();
+  checked_bins(binding, call);
+  return binding.checked_indices(call.range, effects_).count;
+}
+
 void Histogram::launch_on_cpu(const Launcher& launch, Output out) const {
   constexpr std::size_t first_cache = std::size_t{32} << 10;
   constexpr std::size_t line = 128;
@@ -173,8 +180,8 @@ void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool is_dear) 
 }
 
 Array Histogram::append(CommandList& commands, const HistogramCall& call, std::span<const Argument> args,
-                        const Edges& edges) const {
-  const Binding binding(kernels_, args);
+                        const Edges& edges, const Placement& placement) const {
+  const Binding binding(kernels_, args, placement);
   const std::size_t bins = checked_bins(binding, call);
   const Indices indices = binding.checked_indices(call.range, effects_);
   const Extent extent = binding.extent(commands, indices, {call.out});
@@ -193,9 +200,9 @@ Array Histogram::append(CommandList& commands, const HistogramCall& call, std::s
   return live_bins ? with_count(out, live_bins) : out;
 }
 
-Binned Histogram::enqueue(const HistogramCall& call, std::span<const Argument> args) const {
+Binned Histogram::enqueue(const HistogramCall& call, std::span<const Argument> args, const Placement& placement) const {
   CommandList commands(kernels_.state(), kernels_.queue_for(call.queue, args, call.out), call);
-  return {append(commands, call, args), commands.submit()};
+  return {append(commands, call, args, {}, placement), commands.submit()};
 }
 
 }  // namespace detail

@@ -32,8 +32,11 @@ class Histogram {
 
   /// Returns the array of the result.
   Array append(CommandList& commands, const HistogramCall& call, std::span<const Argument> args,
-               const Edges& edges = {}) const;
-  Binned enqueue(const HistogramCall& call, std::span<const Argument> args) const;
+               const Edges& edges = {}, const Placement& placement = {}) const;
+  Binned enqueue(const HistogramCall& call, std::span<const Argument> args, const Placement& placement = {}) const;
+  /// Checks a call across ranks, and returns its number of indices.
+  std::size_t checked_count(const HistogramCall& call, std::span<const Argument> args) const;
+  const UserCode& code() const { return kernels_.code(); }
 
  private:
   struct Output {
@@ -41,7 +44,6 @@ class Histogram {
     bool accumulates;
   };
 
-  const UserCode& code() const { return kernels_.code(); }
   const DType& result_type() const { return code().other_types.front().dtype; }
   bool sums_floats() const { return lane_.kind() == Kind::floating; }
   /// With those of padding.

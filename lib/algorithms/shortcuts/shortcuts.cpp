@@ -32,9 +32,6 @@ bool is_half(const DType& dtype) { return dtype.kind() == Kind::floating && hold
 std::string lanes_suffix(const DType& dtype) { return dtype.lanes() > 1 ? std::to_string(dtype.lanes()) : ""; }
 DType stored_type(const DType& dtype) { return is_half(dtype) ? DType("ushort" + lanes_suffix(dtype)) : dtype; }
 DType working_type(const DType& dtype) { return is_half(dtype) ? DType("float" + lanes_suffix(dtype)) : dtype; }
-Array as_stored(const Array& array) {
-  return array && is_half(array.dtype()) ? retyped(array, stored_type(array.dtype())) : array;
-}
 
 /// Gives the spec `from_half` and `to_half`, if this is a type of halves.
 template <class Spec>
@@ -89,20 +86,6 @@ ReductionSpec extreme_spec(const char* name, bool is_minimum, const ShortcutType
   spec.reduce_expr = fmt::format("(a {} b) | (a != a) ? a : b", is_minimum ? '<' : '>');
   spec.neutral = fmt::format("(T)({})", neutral);
   return spec;
-}
-
-const DType& named_result(const ShortcutTypes& types) {
-  return types.dtype.kind() != Kind::none ? types.dtype : types.x_dtype;
-}
-
-/// The algorithm for these types, built on first use. It is recorded unless `kind` is empty.
-template <class Algorithm, class Spec>
-std::shared_ptr<const Algorithm> shortcut(const CommandList& commands, std::string_view kind,
-                                          Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types) {
-  auto algorithm = commands.state().shared<Algorithm>(commands.queue()->device, std::pair(make_spec, types),
-                                                      [&] { return make_spec(types); });
-  if (!kind.empty()) commands.state().record(kind, types);
-  return algorithm;
 }
 
 /// An array for halves, whose type the kernel no longer sees.
@@ -160,6 +143,14 @@ Reduced sum_exactly(const ShortcutCall& call, const Array& x, const Array& y = {
 
 }  // namespace
 
+Array as_stored(const Array& array) {
+  return array && is_half(array.dtype()) ? retyped(array, stored_type(array.dtype())) : array;
+}
+
+const DType& named_result(const ShortcutTypes& types) {
+  return types.dtype.kind() != Kind::none ? types.dtype : types.x_dtype;
+}
+
 bool gives_halves(const ShortcutTypes& types) { return is_half(named_result(types)); }
 
 ElementwiseSpec to_half_spec(const ShortcutTypes& types) {
@@ -210,7 +201,7 @@ ScanSpec cumsum_spec(const ShortcutTypes& types) {
 ElementwiseSpec arange_spec(const ShortcutTypes& types) {
   if (!is_real_scalar(types.dtype)) refuse("arange: expected a real scalar type, got '{}'", types.dtype.name());
   return {.arguments = "T* out",
-          .operation = types.dtype.name() == "half" ? "vstore_half((float)i, i, out)" : "out[i] = i",
+          .operation = types.dtype.name() == "half" ? "vstore_half((float)global_i, i, out)" : "out[i] = global_i",
           .name = "arange",
           .type_aliases = {{"T", types.dtype}}};
 }
@@ -278,15 +269,22 @@ Scanned expressions::cumsum(const Expr& terms, const ShortcutCall& call) {
   return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
 }
 
-Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
-  if (is_real_scalar(dtype) && dtype.kind() != Kind::floating && size > 0 && size - 1 > largest_value(dtype)) {
-    refuse("arange: {} does not fit {}", size - 1, dtype.name());
+Array detail::arange_part(const cl::CommandQueue& queue, const DType& dtype, std::size_t size,
+                          const Allocator& allocator, const Placement& placement) {
+  const std::uint64_t end = placement.total.value_or(size);
+  if (is_real_scalar(dtype) && dtype.kind() != Kind::floating && end > 0 && end - 1 > largest_value(dtype)) {
+    refuse("arange: {} does not fit {}", end - 1, dtype.name());
   }
   Array out = empty(queue, dtype, size, allocator);
   CommandList commands(out, no_settings());
-  shortcut<Elementwise>(commands, "arange", arange_spec, {.dtype = dtype})->append(commands, {}, arguments(out));
+  shortcut<Elementwise>(commands, "arange", arange_spec, {.dtype = dtype})
+      ->append(commands, {}, arguments(out), placement);
   commands.submit();
   return out;
+}
+
+Array arange(const cl::CommandQueue& queue, const DType& dtype, Size size, const Allocator& allocator) {
+  return arange_part(queue, dtype, size, allocator, {});
 }
 
 }  // namespace clsplice

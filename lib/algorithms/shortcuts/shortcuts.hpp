@@ -4,7 +4,7 @@
 #include "clsplice/elementwise.hpp"
 #include "clsplice/reduction.hpp"
 #include "clsplice/scan.hpp"
-#include "runtime/launch/command_list.hpp"
+#include "runtime/launch/binding.hpp"
 
 namespace clsplice::detail {
 
@@ -25,9 +25,26 @@ ElementwiseSpec arange_spec(const ShortcutTypes& types);
 /// For counted views.
 ElementwiseSpec copy_spec(const ShortcutTypes& types);
 
+/// The algorithm for these types, built on first use. It is recorded unless `kind` is empty.
+template <class Algorithm, class Spec>
+std::shared_ptr<const Algorithm> shortcut(const CommandList& commands, std::string_view kind,
+                                          Spec (*make_spec)(const ShortcutTypes&), const ShortcutTypes& types) {
+  auto algorithm = commands.state().shared<Algorithm>(commands.queue()->device, std::pair(make_spec, types),
+                                                      [&] { return make_spec(types); });
+  if (!kind.empty()) commands.state().record(kind, types);
+  return algorithm;
+}
+
+/// Halves as their bits, as these specs take them. It may be null.
+Array as_stored(const Array& array);
+/// The call's `dtype`, or else that of `x`.
+const DType& named_result(const ShortcutTypes& types);
 /// Then a reduction leaves floats, and the map of `to_half_spec` rounds them.
 bool gives_halves(const ShortcutTypes& types);
 ElementwiseSpec to_half_spec(const ShortcutTypes& types);
+
+Array arange_part(const cl::CommandQueue& queue, const DType& dtype, std::size_t size, const Allocator& allocator,
+                  const Placement& placement);
 
 struct ExtremeTypes {
   DType x_dtype{};

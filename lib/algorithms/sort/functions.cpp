@@ -10,15 +10,6 @@ namespace clsplice {
 namespace detail {
 namespace {
 
-SortSpec sort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false) {
-  return {{.arguments = "const K* keys",
-           .key_expr = "keys[i]",
-           .sort_arg_names = {"keys"},
-           .descending = descending,
-           .index_dtype = index_dtype,
-           .type_aliases = {{"K", complete_type(key_dtype)}}}};
-}
-
 SortSpec argsort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false) {
   SortSpec spec = sort_spec(key_dtype, index_dtype, descending);
   spec.sort_arg_names.clear();
@@ -79,6 +70,15 @@ void build_for_types(ContextState& state, const SortSpec& spec, const SortTypes&
 }
 
 }  // namespace
+
+SortSpec sort_spec(const DType& key_dtype, const DType& index_dtype, bool descending) {
+  return {{.arguments = "const K* keys",
+           .key_expr = "keys[i]",
+           .sort_arg_names = {"keys"},
+           .descending = descending,
+           .index_dtype = index_dtype,
+           .type_aliases = {{"K", complete_type(key_dtype)}}}};
+}
 
 void build_sort(ContextState& state, const SortTypes& types) {
   for (const char* index_dtype : {"int", "long"})

@@ -87,6 +87,9 @@ struct SortTypes {
   bool segmented = false;
 };
 
+/// That of the function `sort`.
+SortSpec sort_spec(const DType& key_dtype, const DType& index_dtype, bool descending = false);
+
 // Each builds all that its function needs for these types, at any length.
 void build_sort(ContextState& state, const SortTypes& types);
 void build_argsort(ContextState& state, const SortTypes& types);

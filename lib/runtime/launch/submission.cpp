@@ -57,9 +57,9 @@ cl::Event Submission::run() {
   return event;
 }
 
-void Submission::wait(const cl::Event& event) const {
-  if (device_.has(Quirk::loses_wakeups) && !queue_->is_in_order) {
-    const Command call(event, queue_);
+void await_call(const cl::Event& event, const QueuePtr& queue, const DeviceFacts& device) {
+  if (device.has(Quirk::loses_wakeups) && !queue->is_in_order) {
+    const Command call(event, queue);
     for (const WaitClock::time_point start = WaitClock::now(); call.status_or_error() > CL_COMPLETE;) nap(start);
   }
   await(event);

@@ -11,6 +11,9 @@
 
 namespace clsplice::detail {
 
+/// `await`, for a list that was submitted to that queue.
+void await_call(const cl::Event& event, const QueuePtr& queue, const DeviceFacts& device);
+
 class Submission {
  public:
   /// All must outlive it. The queue is on the list's device. `calls` is how many the list stands for.
@@ -41,7 +44,7 @@ class Submission {
   }
   bool needs_event(bool is_last) const;
   void take_turn();
-  void wait(const cl::Event& event) const;
+  void wait(const cl::Event& event) const { await_call(event, queue_, device_); }
   void send_launch(const CommandList::Launch& launch, std::span<const KernelArgument> own, bool is_last);
   void send_in_pieces(const Kernel& kernel, std::size_t groups, bool with_event);
   void send_transfer(const CommandList::Transfer& transfer, bool is_last);
