@@ -25,8 +25,9 @@ cl::Event scan_across(const Ranks& ranks, const Parts& parts, const Scan& local,
 
   const bool skips_total = placement.first + part.size() == *placement.total && !part.needs_own_total();
   const std::string totals = ranks.gather(part.total_bytes(), [&] {
-    if (!is_empty) part.place(placement, halo);
-    return is_empty || skips_total ? "" : part.total();
+    if (is_empty) return std::string();
+    part.place(placement, halo);
+    return part.begin(/*gives_total=*/!skips_total);
   });
 
   return ranks.agreed([&] {

@@ -1,11 +1,14 @@
-// The total of every tile, for a part of a longer scan.
+// The tiles' totals, for a part of a longer scan.
 #include "scan/cpu.cl"
 
-CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, CLS_KERNEL_PARAMS) {
+// Those of all shares, or of all but the last, which only a later part would need.
+CLS_KERNEL(1) void CLS_NAME(totals)(global cls_partial* totals, long spares_last_share, CLS_KERNEL_PARAMS) {
   CLS_ENTER_ALONE();
-  const long worker = get_global_id(0), end = cls_first_tile(worker + 1, 0, CLS_ARGS);
+  const long worker = get_global_id(0), workers = get_global_size(0);
+  const long tiles = cls_first_tile(workers - spares_last_share, 0, CLS_ARGS);
+  const long end = cls_even_share(tiles, worker + 1, workers);
   const cls_value neutral = cls_neutral(CLS_ARGS);
-  for (long tile = cls_first_tile(worker, 0, CLS_ARGS); tile < end; ++tile) {
+  for (long tile = cls_even_share(tiles, worker, workers); tile < end; ++tile) {
     totals[tile] = cls_visit_tile(tile, neutral, CLS_FIRST_VISIT, neutral, CLS_ARGS);
   }
 }

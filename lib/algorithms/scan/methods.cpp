@@ -63,6 +63,11 @@ std::size_t ScanLaunches::find_total(const Array& totals) const {
   return launch.tiles() - 1;
 }
 
+void ScanLaunches::prepare(const Array& totals) const {
+  if (method == ScanMethod::shares) prepare_shares(launch, totals);
+  if (method == ScanMethod::tile_totals) find_total(totals);
+}
+
 void ScanLaunches::find_items_after(const Array& totals) const {
   if (method == ScanMethod::shares) return finish_shares(launch, totals);
   if (method == ScanMethod::tile_totals) return launch("tiles", launch.groups_for(launch.tiles()), totals);

@@ -29,10 +29,8 @@ struct ScanLaunches {
 
   /// `totals` has room for a partial for each tile and one more. Returns the index of that of all elements.
   std::size_t find_total(const Array& totals) const;
-  /// Whether the second step goes on from the tiles' totals that the first has left. If not, it needs no first.
-  static bool reuses_totals(ScanMethod method) {
-    return method == ScanMethod::shares || method == ScanMethod::tile_totals;
-  }
+  /// In its place, for a part whose total nobody needs: only what the second step goes on from, if anything.
+  void prepare(const Array& totals) const;
   void find_items_after(const Array& totals) const;
 };
 

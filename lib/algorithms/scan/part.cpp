@@ -26,10 +26,6 @@ std::size_t ScanPart::total_bytes() const {
   return scan_.snippets_.is_segmented ? round_up(dtype.size() + 1, dtype.alignment()) : dtype.size();
 }
 
-bool ScanPart::needs_own_total() const {
-  return is_staged_ || scan_.snippets_.uses_last_item || ScanLaunches::reuses_totals(scan_.method(target_, variant_));
-}
-
 std::string ScanPart::halo() const {
   std::string bytes(halo_bytes(), '\0');
   for (const ScanSnippets::Fetch& fetch : scan_.snippets_.fetches) {
@@ -61,10 +57,15 @@ ScanLaunches ScanPart::launches(CommandList& commands, const Array& totals, std:
   return scan_.launches(commands, variant_, binding_, binding_.extent(commands, {.count = size_}), values);
 }
 
-std::string ScanPart::total() {
+std::string ScanPart::begin(bool gives_total) {
   CommandList commands(scan_.kernels_.state(), queue_, call_);
   const ScanLaunches scan = launches(commands, {}, 0);
   own_totals_ = commands.allocate(dtype_of<cl_uchar>(), (scan.launch.tiles() + 1) * total_bytes());
+  if (!gives_total) {
+    scan.prepare(own_totals_);
+    commands.submit();
+    return {};
+  }
   const std::size_t at = scan.find_total(own_totals_);
   commands.submit();
   return read_bytes(flat_slice(own_totals_, at * total_bytes(), total_bytes()));
@@ -72,7 +73,11 @@ std::string ScanPart::total() {
 
 cl::Event ScanPart::finish(std::string_view totals, std::size_t own) {
   CommandList commands(scan_.kernels_.state(), queue_, call_);
-  const Array carries = array_of_bytes(commands.state(), queue_, dtype_of<cl_uchar>(), totals, call_.allocator);
+  // Not waited for: on a CPU this thread would queue up for a core behind the workers of the other parts.
+  const auto sent = std::make_shared<const std::string>(totals);
+  const Array carries = commands.allocate(dtype_of<cl_uchar>(), sent->size());
+  commands.write(carries, sent->data());
+  commands.keep_host_memory(sent);
   parts_ = totals.size() / total_bytes();
   const ScanLaunches scan = launches(commands, carries, own);
   if (parts_ > 1) scan.launch("accumulate", 1, carries, parts_);

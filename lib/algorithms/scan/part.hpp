@@ -16,15 +16,16 @@ class ScanPart {
   std::size_t size() const { return size_; }
   std::size_t halo_bytes() const { return scan_.snippets_.halo_bytes; }
   std::size_t total_bytes() const;
-  /// Whether `total` must be called even if no part follows.
-  bool needs_own_total() const;
+  /// Whether `begin` must give the total even if no part follows.
+  bool needs_own_total() const { return is_staged_ || scan_.snippets_.uses_last_item; }
 
-  // The rest is for a part that is not empty, in this order. The first three wait for the device.
+  // The rest is for a part that is not empty, in this order. The first three may wait for the device.
 
   /// The last elements of the arrays that are fetched at -1.
   std::string halo() const;
   void place(const Placement& placement, std::string_view halo_before);
-  std::string total();
+  /// Does what needs no other part, and returns the total if it is to.
+  std::string begin(bool gives_total);
   /// `totals` are those of the parts that are not empty, perhaps but for the last; `own` is this one's index.
   cl::Event finish(std::string_view totals, std::size_t own);
 

@@ -27,9 +27,13 @@ void find_items_by_shares(const ScanLaunches& scan) {
 }
 
 std::size_t find_total_by_shares(const Launcher& launch, const Array& totals) {
-  launch("totals", launch.groups(), totals);
+  launch("totals", launch.groups(), totals, /*spares_last_share=*/false);
   launch("whole", 1, totals, launch.tiles());
   return launch.tiles();
+}
+
+void prepare_shares(const Launcher& launch, const Array& totals) {
+  if (launch.groups() > 1) launch("totals", launch.groups(), totals, /*spares_last_share=*/true);
 }
 
 void finish_shares(const Launcher& launch, const Array& totals) { launch("rest", launch.groups(), totals, /*lead=*/0); }
