@@ -63,9 +63,22 @@ namespace detail {
 template <class T>
 concept OnDevice = std::derived_from<T, Array> || std::same_as<T, Expr>;
 
-/// Host scalars alone are not, so that no operator or function here competes for them.
-template <class... Types>
-concept Operands = ((OnDevice<Types> || HostScalar<Types>)&&...) && (OnDevice<Types> || ...);
+/// An array, an expression or a host scalar. Each needs a conversion to this, so any operator or function that a
+/// program has for arrays or for numbers is the better match.
+struct Operand {
+  template <class T>
+  requires OnDevice<T> || HostScalar<T> Operand(const T& given) : value(given) {}
+
+  Expr value;
+};
+
+/// Likewise for a stream. It may be null.
+struct Printed {
+  template <OnDevice T>
+  Printed(const T& given) : array(given) {}
+
+  Array array;
+};
 
 /// Operations that have the same rules for their types.
 enum class Family : unsigned char {
@@ -96,14 +109,13 @@ enum class Family : unsigned char {
 /// @throws ArgumentError for types or shapes that do not go together.
 Expr combine(Family family, std::string_view name, std::span<Expr> operands);
 
-template <class... Types>
-Expr combined(Family family, std::string_view name, const Types&... operands) {
-  std::array<Expr, sizeof...(Types)> all{Expr(operands)...};
+template <std::same_as<Operand>... Operands>
+Expr combined(Family family, std::string_view name, Operands&... operands) {
+  std::array all{std::move(operands.value)...};
   return combine(family, name, all);
 }
 
 cl::Event assign(const Array& target, const Expr& value, const Call& call);
-std::ostream& print(std::ostream& out, const Array& array);
 
 }  // namespace detail
 
@@ -119,16 +131,8 @@ Expr cast(const Expr& value) {
 }
 
 /// Both choices are computed, and neither can fail.
-template <class Condition, class A, class B>
-requires detail::Operands<Condition, A, B> Expr where(const Condition& condition, const A& if_true, const B& if_false) {
-  return detail::combined(detail::Family::selection, "where", cast<bool>(Expr(condition)), if_true, if_false);
-}
-
-template <detail::OnDevice A>
-Expr square(const A& a) {
-  const Expr factor(a);
-  return detail::combined(detail::Family::arithmetic, "*", factor, factor);
-}
+Expr where(detail::Operand condition, detail::Operand if_true, detail::Operand if_false);
+Expr square(detail::Operand a);
 
 /// An array with that value in each element. Does not block.
 template <Element T>
@@ -152,29 +156,25 @@ template <class Value>
 requires std::same_as<Value, Expr> || Element<Value> cl::Event Array::assign(const Value& value, const Call& call)
 const { return detail::assign(*this, Expr(value), call); }
 
-// Each is a template, so that one which a program has written for arrays itself is preferred.
 namespace expressions {
 
 // These two have its type and shape, or its count.
 Array empty_like(const Expr& model, const Call& call = {});
 Array zeros_like(const Expr& model, const Call& call = {});
 
-#define CLSPLICE_BINARY(family, op)                                          \
-  template <class A, class B>                                                \
-  requires detail::Operands<A, B> Expr operator op(const A& a, const B& b) { \
-    return detail::combined(detail::Family::family, #op, a, b);              \
+#define CLSPLICE_BINARY(family, op)                               \
+  inline Expr operator op(detail::Operand a, detail::Operand b) { \
+    return detail::combined(detail::Family::family, #op, a, b);   \
   }
 // An array is overwritten, with no wait. An expression becomes a longer one.
-#define CLSPLICE_COMPOUND(family, op)                    \
-  CLSPLICE_BINARY(family, op)                            \
-  template <std::derived_from<Array> A, class B>         \
-  requires detail::Operands<A, B>                        \
-  const A& operator op##=(const A& target, const B& b) { \
-    target.assign(target op b);                          \
-    return target;                                       \
-  }                                                      \
-  template <class B>                                     \
-  requires detail::Operands<Expr, B> Expr& operator op##=(Expr& target, const B& b) { return target = target op b; }
+#define CLSPLICE_COMPOUND(family, op)                                                                      \
+  CLSPLICE_BINARY(family, op)                                                                              \
+  inline const Array& operator op##=(const Array& target, detail::Operand b) {                             \
+    target.assign(target op std::move(b));                                                                 \
+    return target;                                                                                         \
+  }                                                                                                        \
+  inline Expr& operator op##=(Expr& target, detail::Operand b) { return target = target op std::move(b); } \
+  void operator op##=(const Expr& target, detail::Operand b) = delete;
 
 CLSPLICE_COMPOUND(arithmetic, +)
 CLSPLICE_COMPOUND(arithmetic, -)
@@ -195,18 +195,9 @@ CLSPLICE_BINARY(comparison, >=)
 #undef CLSPLICE_BINARY
 #undef CLSPLICE_COMPOUND
 
-template <detail::OnDevice A>
-Expr operator+(const A& a) {
-  return a;
-}
-template <detail::OnDevice A>
-Expr operator-(const A& a) {
-  return detail::combined(detail::Family::negation, "-", a);
-}
-template <detail::OnDevice A>
-Expr operator~(const A& a) {
-  return detail::combined(detail::Family::inversion, "~", a);
-}
+inline Expr operator+(detail::Operand a) { return std::move(a.value); }
+inline Expr operator-(detail::Operand a) { return detail::combined(detail::Family::negation, "-", a); }
+inline Expr operator~(detail::Operand a) { return detail::combined(detail::Family::inversion, "~", a); }
 
 // These three need an expression, since of arrays they ask whether those are null.
 template <std::same_as<Expr> A>
@@ -222,10 +213,7 @@ requires std::same_as<A, Expr> || std::same_as<B, Expr> Expr operator||(const A&
   return cast<bool>(a) | cast<bool>(b);
 }
 
-template <detail::OnDevice A>
-std::ostream& operator<<(std::ostream& out, const A& value) {
-  return detail::print(out, value);
-}
+std::ostream& operator<<(std::ostream& out, const detail::Printed& value);
 
 }  // namespace expressions
 }  // namespace clsplice

@@ -8,13 +8,15 @@ namespace clsplice {
 
 // An unqualified call finds these by its arguments. `using namespace clsplice` does not bring them in, so they take no
 // name from a program, such as its own `real` or `step`.
-#define CLSPLICE_FUNCTION(family, arity, name)                                                              \
-  namespace expressions {                                                                                   \
-  template <class... Types>                                                                                 \
-  requires(sizeof...(Types) == (arity) && detail::Operands<Types...>) Expr name(const Types&... operands) { \
-    return detail::combined(detail::Family::family, #name, operands...);                                    \
-  }                                                                                                         \
+#define CLSPLICE_FUNCTION(family, arity, name)                                           \
+  namespace expressions {                                                                \
+  inline Expr name(CLSPLICE_OPERANDS_##arity(detail::Operand)) {                         \
+    return detail::combined(detail::Family::family, #name, CLSPLICE_OPERANDS_##arity()); \
+  }                                                                                      \
   }
+#define CLSPLICE_OPERANDS_1(type) type a
+#define CLSPLICE_OPERANDS_2(type) type a, type b
+#define CLSPLICE_OPERANDS_3(type) type a, type b, type c
 // The C library has taken these names already, so `clsplice::sqrt` can work too.
 #define CLSPLICE_C_FUNCTION(family, arity, name) \
   CLSPLICE_FUNCTION(family, arity, name)         \
@@ -101,12 +103,25 @@ CLSPLICE_FUNCTION(complex_part, 1, imag)
 CLSPLICE_FUNCTION(complex_part, 1, real)
 #undef CLSPLICE_C_FUNCTION
 #undef CLSPLICE_FUNCTION
+#undef CLSPLICE_OPERANDS_1
+#undef CLSPLICE_OPERANDS_2
+#undef CLSPLICE_OPERANDS_3
 
 namespace expressions {
-template <detail::OnDevice A, class Low, class High>
-requires detail::Operands<A, Low, High> Expr clamp(const A& a, const Low& low, const High& high) {
-  return min(max(a, low), high);
-}
-}  // namespace expressions
 
+inline Expr clamp(detail::Operand a, detail::Operand low, detail::Operand high) {
+  return min(max(std::move(a), std::move(low)), std::move(high));
+}
+
+// For two expressions, these are preferred to the standard library's.
+template <std::same_as<Expr> Both>
+Expr min(const Both& a, const Both& b) {
+  return min(detail::Operand(a), detail::Operand(b));
+}
+template <std::same_as<Expr> Both>
+Expr max(const Both& a, const Both& b) {
+  return max(detail::Operand(a), detail::Operand(b));
+}
+
+}  // namespace expressions
 }  // namespace clsplice

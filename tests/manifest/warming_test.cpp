@@ -73,6 +73,7 @@ void use_expressions(const Process& process) {
   argmin(evaluate(grid) - 1);
   sum(grid, {.axis = 1});
   histogram(cast(x, "half"), 2, 0, 4);
+  sum(cast(x, "half"));
   copy_if(x, x > 1);
   compress({x}, x > 1);
 }

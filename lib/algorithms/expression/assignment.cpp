@@ -108,7 +108,7 @@ cl::Event assign(const Array& target, const Expr& value, const Call& call) {
     if (!is_usable_as(value.dtype(), target.dtype())) refuse_assignment(target, value);
     append_filling(commands, target, value);
   } else {
-    const bool may_fit = node.family == Family::scalar && node.type.is_integer() && type.is_integer();
+    const bool may_fit = node.family == Family::scalar && node.type.is_integer();
     if (!may_fit && !is_assignable(node.type, type)) refuse_assignment(target, value);
     append_assignment(commands, checked_target(target, node), converted(value, type, "assign"));
   }

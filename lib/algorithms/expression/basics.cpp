@@ -13,12 +13,12 @@ using namespace detail;
 Array new_like(const Expr& model, const Call& call, bool is_zeroed) {
   CommandList commands(first_array_of(model), call);
   const Array array = commands.allocate(model.dtype(), model.node().size()).reshape(model.shape());
-  const Array* counted = model.node().first_counted;
-  if (is_zeroed) {
-    commands.zero(array);
-    commands.submit();
-  }
-  return counted != nullptr ? with_count(array, counted->count()) : array;
+  const Array count = model.node().first_counted == nullptr
+                          ? Array()
+                          : Fusion(commands, within_one_kernel(commands, model), model.shape()).count();
+  if (is_zeroed) commands.zero(array);
+  if (is_zeroed || count) commands.submit();
+  return with_count(array, count);
 }
 
 /// How many elements each of the call's sums has.
@@ -51,7 +51,9 @@ Array linspace(const cl::CommandQueue& queue, const DType& dtype, double start, 
 
 Reduced expressions::mean(const Expr& x, const ShortcutCall& call) {
   const Numeric given = call.dtype.kind() != Kind::none ? Numeric::of(call.dtype) : x.node().type;
-  if (given.kind == Kind::none) refuse("mean: expected numbers, got {}", describe(x.dtype()));
+  if (x.node().type.kind == Kind::none) refuse("mean: expected numbers, got {}", describe(x.dtype()));
+  if (call.dtype.kind() != Kind::none && !given.is_inexact())
+    refuse("mean: the dtype {} holds no fractions", call.dtype.name());
   const Numeric result = given.is_inexact() ? given : numeric::float64;
   const DType& working = promoted(result, numeric::float32).dtype();
   ShortcutCall summing = call;
@@ -60,9 +62,15 @@ Reduced expressions::mean(const Expr& x, const ShortcutCall& call) {
   const Array totals = sum(x, summing).value;
   const Expr means = cast(totals / cast(terms_in_sums(x, call), working), result.dtype());
   const Call settings{call.queue, {}, call.allocator};
-  const Array out = call.out ? call.out : empty_like(means, settings);
-  const bool fits = !out.count() && out.size() == means.node().size();
-  return {out, (fits ? out.reshape(means.shape()) : out).assign(means, settings)};
+  if (!call.out) {
+    const Array out = empty_like(means, settings);
+    return {out, out.assign(means, settings)};
+  }
+  if (call.out.dtype() != means.dtype() || call.out.size() != totals.capacity()) {
+    refuse("mean: out: expected {} of {}, got {} of {}", totals.capacity(), means.dtype().name(), call.out.size(),
+           describe(call.out.dtype()));
+  }
+  return {call.out, call.out.reshape(means.shape()).assign(means, settings)};
 }
 
 Reduced expressions::any(const Expr& x, const ShortcutCall& call) { return maximum(cast<bool>(x), call); }

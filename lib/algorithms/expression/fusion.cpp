@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "algorithms/expression/assignment.hpp"
+#include "clsplice/expr_math.hpp"
 #include "core/check.hpp"
 
 namespace clsplice::detail {
@@ -21,7 +22,7 @@ std::uint64_t multiplier_for(std::uint64_t divisor, int shift) {
 
 Expr as_long_count(const Array& count) {
   const bool may_wrap = Numeric::of(count.dtype()) == numeric::uint64;
-  return cast<cl_long>(may_wrap ? combined(Family::extreme, "min", count, INT64_MAX) : Expr(count));
+  return cast<cl_long>(may_wrap ? min(count, INT64_MAX) : Expr(count));
 }
 
 }  // namespace
@@ -35,8 +36,7 @@ Array as_stored_numbers(Array array) {
 Array least_count(CommandList& commands, const Limits& counts) {
   if (counts.size() <= 1) return counts.empty() ? Array() : counts.front();
   Expr least = as_long_count(counts.front().reshape({1}));
-  for (const Array& count : std::span(counts).subspan(1))
-    least = combined(Family::extreme, "min", least, as_long_count(count.reshape({1})));
+  for (const Array& count : std::span(counts).subspan(1)) least = min(least, as_long_count(count.reshape({1})));
   return append_evaluation(commands, least);
 }
 

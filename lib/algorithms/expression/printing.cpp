@@ -94,9 +94,11 @@ std::string array_text(const Array& flat, std::span<const std::size_t> shape, st
 
 }  // namespace
 
-std::ostream& print(std::ostream& out, const Array& array) { return out << (array ? to_string(array) : "null"); }
-
 }  // namespace detail
+
+std::ostream& expressions::operator<<(std::ostream& out, const detail::Printed& value) {
+  return out << (value.array ? to_string(value.array) : "null");
+}
 
 std::string to_string(const Expr& value) {
   constexpr std::size_t most_shown = 1000;

@@ -5,23 +5,30 @@
 #include <optional>
 
 #include "algorithms/expression/node.hpp"
+#include "clsplice/expr_math.hpp"
 #include "core/check.hpp"
 
 namespace clsplice {
 namespace detail {
 namespace {
 
-bool is_weak(const Expr& operand) { return operand.node().family == Family::scalar; }
+int category_of(const Expr& operand) {
+  const Numeric type = operand.node().type;
+  return type.is_inexact() ? 2 : type.is_integer() ? 1 : 0;
+}
 
-/// At least `least`.
+/// At least `least`. Among host scalars alone, those of the highest kind count as arrays would.
 Numeric common_type(std::span<const Expr> operands, Numeric least = numeric::boolean) {
-  const bool has_strong = !std::ranges::all_of(operands, is_weak);
+  const auto is_scalar = [](const Expr& operand) { return operand.node().family == Family::scalar; };
+  const int highest =
+      std::ranges::all_of(operands, is_scalar) ? category_of(*std::ranges::max_element(operands, {}, category_of)) : -1;
+  const auto is_weak = [&](const Expr& operand) { return is_scalar(operand) && category_of(operand) != highest; };
   Numeric common = least;
   for (const Expr& operand : operands) {
-    if (!has_strong || !is_weak(operand)) common = promoted(common, operand.node().type);
+    if (!is_weak(operand)) common = promoted(common, operand.node().type);
   }
   for (const Expr& operand : operands) {
-    if (has_strong && is_weak(operand)) common = promoted_weakly(common, operand.node().type);
+    if (is_weak(operand)) common = promoted_weakly(common, operand.node().type);
   }
   return common;
 }
@@ -104,6 +111,9 @@ Numeric result_type_of(Family family, std::string_view name, Numeric operands) {
 Expr combine_with_integer(std::string_view name, std::span<Expr> operands) {
   const Numeric floats = common_floats(operands.first(1));
   if (floats.kind == Kind::complex || operands[1].node().type.is_inexact()) refuse_types(name, operands);
+  const Numeric whole = operands[1].node().type;
+  if (promoted(whole, numeric::int32) != numeric::int32)
+    operands[1] = clamp(operands[1], whole.kind == Kind::signed_integer ? INT32_MIN : 0, INT32_MAX);
   std::array typed{converted(operands[0], floats, name), converted(operands[1], numeric::int32, name)};
   return make_node(Family::with_integer, name, floats, typed);
 }
@@ -127,6 +137,16 @@ Expr combine(Family family, std::string_view name, std::span<Expr> operands) {
 }
 
 }  // namespace detail
+
+Expr where(detail::Operand condition, detail::Operand if_true, detail::Operand if_false) {
+  condition.value = cast<bool>(condition.value);
+  return detail::combined(detail::Family::selection, "where", condition, if_true, if_false);
+}
+
+Expr square(detail::Operand a) {
+  const Expr factor = std::move(a.value);
+  return factor * factor;
+}
 
 Expr cast(const Expr& value, const DType& dtype) {
   using namespace detail;

@@ -10,7 +10,9 @@ using detail::Selection;
 /// With no `test`, the elements are compared by `==`.
 Partitioned run(Selection selection, const Array& ary, const Snippet* test, const SelectCall& call) {
   detail::CommandList commands(ary, call);
-  const bool is_masked = test != nullptr && test->mask && selection != Selection::unique;
+  const bool is_masked = test != nullptr && test->mask;
+  if (is_masked && selection == Selection::unique)
+    detail::refuse("unique: is_equal_expr is text, and cannot be a mask");
   const auto [spec, args] = is_masked ? detail::read_masked_call(commands, selection, ary, *test->mask, call)
                                       : detail::read_select_call(selection, ary, test, call);
   const auto selector = detail::shared_with_current_headers<detail::Selector>(

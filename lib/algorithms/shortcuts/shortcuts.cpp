@@ -132,6 +132,8 @@ Reduced reduce(const char* kind, ReductionSpec (*make_spec)(const ShortcutTypes&
            is_divided(call) ? fmt::format("an element for each of {} segments", totals.capacity()) : "one element",
            size);
   }
+  if (input.is_fused() && commands.state().settings.is_recording())
+    commands.state().record("elementwise", to_half_spec({dtype}));
   shortcut<Elementwise>(commands, {}, to_half_spec, {dtype})->append(commands, {}, arguments(totals, as_stored(out)));
   return {call.out && totals.count() ? flat_slice(out, 0, out.size()).first(totals.count()) : out, commands.submit()};
 }

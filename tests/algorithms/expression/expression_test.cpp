@@ -89,6 +89,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "integers divide, raise and compare without a t
   const Array b = ints({-1, 0, 2, -3, -3});
   CHECK_SAME(a / b, Ints{INT32_MIN, 0, -3, 0, 0});
   CHECK_SAME(pow(a, b) + 10 * (a % b), Ints{0, 1, 39, 20, -11});
+  CHECK_SAME(ldexp(cast<float>(b), to_device(queue, std::vector{1L << 32})),
+             Floats{-INFINITY, 0, INFINITY, -INFINITY, -INFINITY});
   const Array unsigneds = to_device(queue, std::vector<cl_ulong>{0, 7, ~0UL, 1, ~0UL});
   CHECK_SAME((a < unsigneds) + 2 * (unsigneds > -1) + 4 * !(a == 7 || a > 5'000'000'000), Ints{7, 2, 7, 6, 7});
 }
@@ -232,7 +234,8 @@ TEST_CASE_FIXTURE(DeviceFixture, "the basics fill, view and average") {
   CHECK(any(line > 1.9).value.item<bool>());
   CHECK_FALSE(all(line > 1.9).value.item<bool>());
   CHECK(zeros_like(pairs + 1).shape() == pairs.shape());
-  CHECK_SAME(zeros_like(line), Floats(5));
+  CHECK_SAME(zeros_like(line.first(ints({4})) * line.first(ints({2}))), Floats(2));
+  CHECK_REFUSED("mean: out: expected 1 of float, got 5", mean(line, {.out = line}));
 }
 
 TEST_SUITE_END();

@@ -235,7 +235,7 @@ class RandomTrees {
   }
 
   static Expr applied(char op, const Expr& a, const Expr& b) {
-    const std::map<char, Expr (*)(const Expr&, const Expr&)> operators{
+    const std::map<char, Expr (*)(detail::Operand, detail::Operand)> operators{
         {'+', expressions::operator+ },
          {'-', expressions::operator- },
           {'*', expressions::operator* },

@@ -7,7 +7,14 @@
 namespace earlier {
 using namespace clsplice;
 using real = int;
-inline int operator+(const Array& /*a*/, const Array& /*b*/) { return 7; }
+int operator+(const Array& a, const Array& b);
+int operator*(float a, const Array& b);
+int operator+=(Array& a, float b);
+int pow(const Array& a, float b);
+template <class T>
+int square(const T& a);
+static_assert(
+    std::is_same_v<decltype(2 * Array() + (std::declval<Array&>() += 1) + pow(Array(), 2) + square(Array())), int>);
 static_assert(std::is_same_v<decltype(!Array()), bool> && std::is_same_v<decltype(Array() && Array()), bool>);
 static_assert(std::is_same_v<decltype(sqrt(2.0)), double> && std::is_same_v<decltype(abs(-2)), int>);
 static_assert(std::is_same_v<decltype(Array() + Array()), real> && !std::equality_comparable<Array>);
@@ -46,6 +53,7 @@ TEST_CASE_FIXTURE(TypingFixture, "arrays and host scalars promote as in NumPy") 
   CHECK(letters_of([](const Array& x) { return sqrt(x); }) == "eeeffddddefdFD");
   CHECK(letters_of([](const Array& x) { return abs(x); }) == "?bBhHiIlLefdfd");
   CHECK(letters_of([](const Array& x) { return x != 1; }) == std::string(14, '?'));
+  CHECK(where(of('?'), 1.0F, 0).dtype() == DType("float"));
   // As NumPy's float32(1).
   CHECK(letters_of([](const Array& x) { return x * 1.0F; }) == "fffffddddefdFD");
 }
@@ -69,6 +77,8 @@ TEST_CASE_FIXTURE(TypingFixture, "an error names both shapes or types") {
   CHECK_REFUSED("room for 1 elements, but the expression may have 2", zeros<float>(queue, 1).assign(counted + 1));
   CHECK_REFUSED("a mask of the shape {2, 3} does not fit an array of {2}", copy_if(of('f'), grid > 0));
   CHECK_REFUSED("the columns differ in shape: {2, 3} and {2}", compress({grid, of('f')}, grid > 0));
+  CHECK_REFUSED("cannot be a mask", unique(grid, grid > 0));
+  CHECK_REFUSED("holds no fractions", mean(grid, {.dtype = "int"}));
   CHECK_REFUSED("has no array", evaluate(Expr(1) + 2));
   CHECK_REFUSED("the array is null", Array() + 1);
   CHECK_REFUSED("the expression is null", sum(Expr()));
