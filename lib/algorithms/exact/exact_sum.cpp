@@ -187,7 +187,7 @@ Array ExactSum::append_rounding(CommandList& commands, const Array& parts, const
 Array ExactSum::append_divided(CommandList& commands, const Binding& binding, const ShortcutCall& call) const {
   const ReductionCall settings{.segments = call.segments, .axis = call.axis};
   const Division division(kernels_.code().name, binding, settings, effects_);
-  const Array out = declare_results(commands, kernels_.code().name, binding, division, call.out, dtype_);
+  Array out = declare_results(commands, kernels_.code().name, binding, division, call.out, dtype_);
   const FittedProgram& program = divided_program(kernels_.target_for(*commands.queue()), division.way());
   if (division.way() == Way::walk) {
     const Division::Walk walk = division.walk(commands, program, {}, out);
