@@ -41,7 +41,12 @@ class Child {
   }
 
   bool write(const void* data, std::size_t bytes) const {
-    return send(socket_, data, bytes, MSG_NOSIGNAL) == static_cast<ssize_t>(bytes);
+    for (std::size_t done = 0; done < bytes;) {  // One call sends at most 2 GiB.
+      const ssize_t sent = send(socket_, static_cast<const char*>(data) + done, bytes - done, MSG_NOSIGNAL);
+      if (sent <= 0) return false;
+      done += static_cast<std::size_t>(sent);
+    }
+    return true;
   }
   bool read(void* data, std::size_t bytes) const {
     return recv(socket_, data, bytes, MSG_WAITALL) == static_cast<ssize_t>(bytes);
