@@ -26,6 +26,9 @@ foreach(case 1/cpu 2/cpu 3/cpu 4/cpu 1/gpu-portable 3/gpu-portable 1/gpu-single-
 endforeach()
 clsplice_add_mpi_test(mpi/once 2 clsplice-mpi-tests --test-suite=mpi-once)
 clsplice_add_mpi_test(mpi/types 3 clsplice-mpi-tests --test-suite=mpi-types)
-set_tests_properties(mpi/1/gpu-portable mpi/3/gpu-portable mpi/once mpi/types PROPERTIES LABELS thorough)
+# So many that a sort finds its splitters by shorter digits, and sorts again in place of merging.
+clsplice_add_mpi_test(mpi/17/cpu 17 clsplice-mpi-tests "--test-case=an array is sorted in either*" CLSPLICE_STRATEGY=cpu)
+set_tests_properties(mpi/17/cpu PROPERTIES DEPENDS mpi/4/cpu)
+set_tests_properties(mpi/1/gpu-portable mpi/3/gpu-portable mpi/17/cpu mpi/once mpi/types PROPERTIES LABELS thorough)
 clsplice_add_mpi_test(mpi/devices 3 clsplice-mpi-tests --test-suite=mpi-devices "CLSPLICE_DEVICE=Portable Computing" "POCL_DEVICES=pthread pthread")
 clsplice_add_mpi_test(example/ranks 3 example-ranks "")

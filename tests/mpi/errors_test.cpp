@@ -30,6 +30,8 @@ TEST_CASE_FIXTURE(RanksFixture, "what a function cannot do across ranks is refus
   CHECK_REFUSED(on_last, mpi::sum(comm, is_odd ? Array() : x, {.out = out}));
   CHECK_REFUSED("across ranks, is_equal_expr cannot use 'i'",
                 mpi::reduce_by_key(comm, x, x, "a + b", "0", {.is_equal_expr = "i % 2"}));
+  CHECK_REFUSED("cannot be told: it has preprocessor lines",
+                mpi::reduce_by_key(comm, x, x, "a + b", "0", {.is_equal_expr = "#if 1\ni % 2\n#endif"}));
   CHECK_SAME(out, Ints{7});
 }
 
@@ -70,6 +72,22 @@ TEST_CASE_FIXTURE(RanksFixture, "the numbers that an operator reads must agree, 
   if (ranks == 1) return;
   CHECK_REFUSED("with modulus = 7, but rank 0", mpi::reduce(comm, total, one, 0, rank == last ? 7 : 5));
   CHECK_REFUSED("with modulus = 7, but rank 0", mpi::reduce(comm, total, one, 0, ints({rank == last ? 7 : 5})));
+}
+
+TEST_CASE_FIXTURE(RanksFixture,
+                  "so must those of a scan's operator and of a reduction by key" * doctest::test_suite("mpi-types")) {
+  if (ranks == 1) return;
+  const Array x = ints({1, 2});
+  const int modulus = rank == last ? 7 : 5;
+  const GenericScanKernel scan(context, {.arguments = "int* x, int modulus",
+                                         .dtype = "int",
+                                         .input_expr = "x[i]",
+                                         .scan_expr = "(a + b) % modulus",
+                                         .neutral = "0",
+                                         .output_statement = "x[i] = item"});
+  CHECK_REFUSED("with modulus = 7, but rank 0", mpi::scan(comm, scan, x, modulus));
+  CHECK_REFUSED("with modulus = 7, but rank 0",
+                mpi::reduce_by_key(comm, x, x, "(a + b) % modulus", "0", {.extra_args = {{"modulus", modulus}}}));
 }
 
 TEST_CASE_FIXTURE(RanksFixture, "within together, what one rank throws between calls reaches all") {

@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <string_view>
+#include <vector>
 
 namespace clsplice::test {
 namespace {
@@ -189,6 +190,10 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
 }
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t pattern_size,
                            size_t offset, size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event) {
+  if (keeps_buffers) {  // Oclgrind takes what a fill has written for unset. The library fills only with zeros.
+    const std::vector<char> zeros(size);
+    return clEnqueueWriteBuffer(queue, buffer, CL_TRUE, offset, size, zeros.data(), waits, wait_list, event);
+  }
   return send<clEnqueueFillBuffer>(__func__, queue, waits, wait_list, event, buffer, pattern, pattern_size, offset,
                                    size);
 }

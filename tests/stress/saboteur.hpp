@@ -24,7 +24,7 @@ class Saboteur {
   static std::string victim();
 };
 
-/// From now on no buffer is released, so none gets the address of an earlier one.
+/// From now on no buffer is released, so none gets the address of an earlier one; and fills are writes.
 void keep_all_buffers();
 
 /// The references to OpenCL objects that the program holds.

@@ -7,11 +7,15 @@ namespace {
 
 /// Where two parts meet, the snippets run on keys and totals that have left their arrays.
 void require_placeless(const UserCode& code, std::string_view field, std::string_view snippet) {
-  const NameSet names = names_in(code, snippet);
+  const std::optional<NameSet> names = possible_names_in(code, snippet);
+  if (!names) {
+    refuse("reduce_by_key: across ranks, {} cannot use 'i', 'N' or 'ary', and whether it does cannot be told: {}",
+           field, effects_of(code, snippet, {}).doubt);
+  }
   for (const char* name : {"i", "N", "ary", "global_i", "global_N"}) {
     const bool is_users =
         code.parameter_index(name).value_or(0) != 0 || code.survey.declares(name) || code.survey.macros.contains(name);
-    if (names.contains(name) && !is_users) refuse("reduce_by_key: across ranks, {} cannot use '{}'", field, name);
+    if (names->contains(name) && !is_users) refuse("reduce_by_key: across ranks, {} cannot use '{}'", field, name);
   }
 }
 

@@ -39,20 +39,29 @@ class Analysis {
   }
 
   NameSet sure_names() const {
-    if (!find_doubt().empty()) return {};
+    // Statements may declare their own.
+    const auto has_statements = [](const Tokens& reading) {
+      return std::ranges::count(reading, ";", &Token::text) != 0;
+    };
+    if (!find_doubt().empty() || std::ranges::any_of(readings_, has_statements)) return {};
     NameSet names = free_names(readings_.front());
     for (const Tokens& reading : std::span(readings_).subspan(1))
       std::erase_if(names, [others = free_names(reading)](const std::string& name) { return !others.contains(name); });
     return names;
   }
 
+  std::optional<NameSet> possible_names() const {
+    if (!find_doubt().empty()) return std::nullopt;
+    NameSet names;
+    for (const Tokens& reading : readings_) names.merge(free_names(reading));
+    return names;
+  }
+
  private:
-  /// None if it has statements, which may declare their own.
   static NameSet free_names(const Tokens& reading) {
     const TokenView tokens(reading, [](const Token&) { return false; });
     NameSet names;
     for (TokenView::Position at = 0; at < tokens.size(); ++at) {
-      if (tokens[at].is(";")) return {};
       if (tokens[at].is_identifier() && !tokens.is_member(at)) names.insert(tokens[at].text);
     }
     return names;
@@ -144,6 +153,10 @@ Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet
 
 NameSet names_in(const UserCode& code, std::string_view snippet) {
   return Analysis(code, snippet, {}, "i").sure_names();
+}
+
+std::optional<NameSet> possible_names_in(const UserCode& code, std::string_view snippet) {
+  return Analysis(code, snippet, {}, "i").possible_names();
 }
 
 }  // namespace clsplice::detail

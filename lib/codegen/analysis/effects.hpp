@@ -1,6 +1,7 @@
 // What a snippet can do to its arrays, judged from its tokens. Every doubt errs towards "anything".
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,5 +27,7 @@ Effects effects_of(const UserCode& code, std::string_view snippet, const NameSet
 
 /// The names from outside that the snippet is sure to mention, through its macros too. In doubt, none.
 NameSet names_in(const UserCode& code, std::string_view snippet);
+/// All that it may mention, its own variables among them. Nothing if that cannot be told.
+std::optional<NameSet> possible_names_in(const UserCode& code, std::string_view snippet);
 
 }  // namespace clsplice::detail
