@@ -6,7 +6,8 @@ Arguments: the work, the number of floats, and for a top-k the number of segment
 import struct
 import sys
 import time
-from typing import Any, Callable
+from collections.abc import Callable
+from typing import Any
 
 import torch
 

@@ -46,10 +46,10 @@ void append_fused(CommandList& commands, Fusion& fusion, const Array& target) {
 
 /// For a vector or a struct.
 void append_filling(CommandList& commands, const Array& target, const Expr& value) {
-  const ElementwiseSpec spec{.arguments = "T* out, T value",
-                             .operation = "out[i] = value",
-                             .name = "full",
-                             .type_aliases = {{"T", value.dtype()}}};
+  ElementwiseSpec spec{.arguments = "T* out, T value",
+                       .operation = "out[i] = value",
+                       .name = "full",
+                       .type_aliases = {{"T", value.dtype()}}};
   const auto fill = commands.state().shared<Elementwise>(
       commands.queue()->device, std::pair(&append_filling, value.dtype()), [&] { return spec; });
   commands.state().record("elementwise", spec);

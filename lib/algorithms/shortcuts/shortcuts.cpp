@@ -249,26 +249,26 @@ Reduced expressions::maximum(const Expr& x, const ShortcutCall& call) {
   return reduce("maximum", maximum_spec, call, x);
 }
 
-Scanned expressions::cumsum(const Expr& terms, const ShortcutCall& call) {
-  if (call.exact && (may_round(terms.dtype()) || may_round(call.dtype)))
-    refuse("cumsum: exact is only for sum and dot");
-  CommandList commands(first_array_of(terms), call);
-  const Input input(commands, terms, "cumsum", call.segments, call.axis);
-  const Array& x = input.lead();
+Scanned expressions::cumsum(const Expr& x, const ShortcutCall& call) {
+  if (call.exact && (may_round(x.dtype()) || may_round(call.dtype))) refuse("cumsum: exact is only for sum and dot");
+  CommandList commands(first_array_of(x), call);
+  const Input input(commands, x, "cumsum", call.segments, call.axis);
+  const Array& lead = input.lead();
   const auto scan = shortcut_for<Scan>(commands, input, call, "cumsum", "scan", cumsum_spec,
                                        {input.dtype(), {}, call.dtype}, &ScanSpec::input_expr);
   const DType dtype = result_type("cumsum", input.dtype(), call.dtype);
   const Array out = call.out    ? call.out
-                    : call.axis ? allocate_alike(commands, x, dtype)
-                                : commands.allocate_like(x, dtype);
-  if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, x);
-  if (call.segments && out.capacity() < x.capacity())
-    refuse("cumsum: x has {} elements and out has {}", x.capacity(), out.capacity());
-  if (call.segments && !call.out) SegmentPlan::of(commands)->clear_gaps(commands, call.segments, out, Indices::of(x));
+                    : call.axis ? allocate_alike(commands, lead, dtype)
+                                : commands.allocate_like(lead, dtype);
+  if (is_half(dtype) || is_half(out.dtype())) require_halves("cumsum", out, dtype, lead);
+  if (call.segments && out.capacity() < lead.capacity())
+    refuse("cumsum: x has {} elements and out has {}", lead.capacity(), out.capacity());
+  if (call.segments && !call.out)
+    SegmentPlan::of(commands)->clear_gaps(commands, call.segments, out, Indices::of(lead));
   scan->append(commands, {.segments = call.segments, .axis = call.axis},
                input.arguments(stored_type(input.dtype()), arguments(as_stored(out))));
-  const bool takes_count = x.count() && !out.count() && view_of(out).shape.size() == 1;
-  return {takes_count ? with_count(out, x.count()) : out, commands.submit()};
+  const bool takes_count = lead.count() && !out.count() && view_of(out).shape.size() == 1;
+  return {takes_count ? with_count(out, lead.count()) : out, commands.submit()};
 }
 
 Array detail::arange_part(const cl::CommandQueue& queue, const DType& dtype, std::size_t size,
