@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 
-def work_on(data: Any, work: str, numbers: list[int]) -> tuple[Callable[[], Any], Callable[[Any], Any]]:
+def work_on(data: torch.Tensor, work: str, numbers: list[int]) -> tuple[Callable[[], Any], Callable[[Any], Any]]:
     """What is timed, and what makes a tensor of 32-bit results from its outcome."""
     if work == "sum":
         x, y, z = data.chunk(3)
