@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds with Clang and libc++ against the newest fmt, and runs some tests. Debian's g++ and fmt are the oldest that
-# work, and every other build uses those.
+# work, and every other build uses those. Then builds the benchmark with its CUDA peers, if there is a toolkit.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 # shellcheck source=tools/packages.sh
@@ -14,3 +14,6 @@ cmake -S . -B "$build/clang" -G Ninja --log-level=WARNING -DCLSPLICE_WERROR=ON -
   -DCMAKE_CXX_FLAGS=-stdlib=libc++ -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0 -Dfmt_DIR="$build/fmt/lib/cmake/fmt"
 cmake --build "$build/clang" --parallel "$(getconf _NPROCESSORS_ONLN)"
 ctest --test-dir "$build/clang" --output-on-failure --tests-regex '^(host|runtime|manifest|command|demo|mpi/2/cpu)$'
+
+cmake -S . -B "$build/cuda" -G Ninja --log-level=WARNING -DCLSPLICE_WERROR=ON -DCLSPLICE_BUILD_BENCH=ON -DCMAKE_CUDA_ARCHITECTURES=90
+cmake --build "$build/cuda" --parallel "$(getconf _NPROCESSORS_ONLN)" --target clsplice-bench
