@@ -15,8 +15,8 @@ template <class T>
 int square(const T& a);
 static_assert(
     std::is_same_v<decltype(2 * Array() + (std::declval<Array&>() += 1) + pow(Array(), 2) + square(Array())), int>);
-static_assert(std::is_same_v<decltype(!Array()), bool> &&
-              std::is_same_v<decltype(Array() && std::declval<Array&>()), bool>);
+static_assert(std::is_same_v<decltype(!Array()), bool>);
+static_assert(std::is_same_v<decltype(Array() && std::declval<Array&>()), bool>);
 static_assert(std::is_same_v<decltype(sqrt(2.0)), double> && std::is_same_v<decltype(abs(-2)), int>);
 static_assert(std::is_same_v<decltype(Array() + Array()), real> && !std::equality_comparable<Array>);
 static_assert(std::is_same_v<decltype(&sum), Reduced (*)(const Array&, const ShortcutCall&)>);
