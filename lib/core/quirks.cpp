@@ -47,7 +47,6 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {pocl, starts_work_unflushed, "PoCL starts a command when it is enqueued"},
     {pocl, understates_argument_limits, "PoCL reports OpenCL's least limits, and enforces none"},
     {pocl, fails_racing_builds, "PoCL may fail a build, with no error in its log, while another process does the same"},
-    {pocl, miscompiles_long_flag_runs, "PoCL 3.1 miscompiles a segmented scan of over 16 items a work-item"},
     {pocl, misplaces_barriers, "PoCL 3.1 adds a barrier to one arm of a branch that directly follows a barrier"},
     {pocl, compiles_at_launch, "PoCL submits a launch once nothing is in its way, then compiles it on its own thread"},
     {pocl, loses_compiler_at_exit, "the driver's compiler is destroyed before static objects that are older than it"},

@@ -22,7 +22,6 @@ enum class Quirk {
   stages_on_one_thread,
   loses_wakeups,
   fails_racing_builds,
-  miscompiles_long_flag_runs,
   misplaces_barriers,
   miscompiles_small_sweeps,
   miscompiles_uneven_loops,

@@ -103,10 +103,13 @@ CLS_INLINE bool cls_takes_another(long tile, long tiles) { return CLS_IS_COUNTED
 #elif CLS_MISPLACES_BARRIERS
 // The optimiser may leave a branch directly after a barrier. The driver then puts another barrier in one of its arms,
 // and all work-items go the way of the first. A store that must stay keeps the two apart.
-#define barrier(flags)            \
-  do {                            \
-    barrier(flags);               \
-    volatile char cls_spacer = 0; \
+// The branch after it ends the block, or tests from both sides are packed into a vector that LLVM 15 reads back
+// wrongly.
+#define barrier(flags)              \
+  do {                              \
+    barrier(flags);                 \
+    volatile char cls_spacer = 0;   \
+    if (cls_spacer) cls_spacer = 0; \
   } while (0)
 #endif
 

@@ -274,6 +274,22 @@ TEST_CASE_FIXTURE(FreshContextFixture,
   }
 }
 
+TEST_CASE_FIXTURE(FreshContextFixture,
+                  "a segmented scan is right with enough items for a compiler to pack their flags") {
+  const std::shared_ptr<detail::ContextState> state = detail::ContextState::of(context());
+  const detail::Target target = state->target_for(device());
+  const detail::Samples samples(*state, detail::inspect_queue(queue()), 1 << 16);
+  for (const detail::TunedRow& row : detail::tuned_rows()) {
+    if (row.name() != "segmented_scan" || row.size != 4 || target.strategy == Strategy::cpu) continue;
+    detail::Policy policy = policy_in_use(target, row);
+    for (const std::size_t items : {9u, 31u}) {
+      CAPTURE(items);
+      policy.items = items;
+      CHECK(detail::Trial(samples, target, row, policy).check() == "");
+    }
+  }
+}
+
 TEST_CASE_FIXTURE(DeviceFixture, "results keep their bits when early tiles finish last") {
   // Every so often an index dawdles, the earlier the longer.
   const std::string dawdling =

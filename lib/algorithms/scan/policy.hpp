@@ -49,7 +49,7 @@ inline Policy scan_policy(const Target& target, const DType& dtype, bool is_segm
            (tried.group_size + std::min(tried.group_size, tried.window) + 4) * partial +
            (is_segmented ? tried.group_size * 2 * sizeof(cl_uint) : 0);
   });
-  const std::size_t flags_in_a_word = target.device.has(Quirk::miscompiles_long_flag_runs) ? 16 : 32;
+  constexpr std::size_t flags_in_a_word = 32;
   if (is_segmented) policy.items = std::min({policy.items, policy.group_size, flags_in_a_word});
   // An odd number, so that neighbouring work-items start their strips in different banks of local memory.
   policy.items = (policy.items - 1) | 1;
