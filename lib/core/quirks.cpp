@@ -58,6 +58,7 @@ constexpr auto known_quirks = std::to_array<KnownQuirk>({
     {pocl_before_4, miscounts_kernel_users, "PoCL 3.1 aborts if a kernel's widest launch yet overlaps another"},
 
     {intel_cpu, loses_wakeups, "Intel's runtime may never wake threads that wait on out-of-order queues at once"},
+    {intel_cpu, forgets_failed_events, "Intel's runtime skips only the commands that name a failed user event"},
     {intel_cpu, loses_compiler_at_exit, "Intel's compiler is destroyed before static objects that are older than it"},
 
     {rusticl, needs_all_binaries_built, "Rusticl 22 aborts if asked for the binaries of a partly built program"},

@@ -21,6 +21,7 @@ enum class Quirk {
   reads_pageable_memory_late,
   stages_on_one_thread,
   loses_wakeups,
+  forgets_failed_events,
   fails_racing_builds,
   misplaces_barriers,
   miscompiles_small_sweeps,

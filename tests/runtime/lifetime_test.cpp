@@ -59,7 +59,22 @@ TEST_CASE_FIXTURE(BareContextFixture, "a user event may fail after the last obje
   cl::UserEvent gate(context);
   const cl::Event event = sum(zeros<int>(first, 100'000), {.wait_for = gate}).event;
   gate.setStatus(CL_OUT_OF_RESOURCES);
-  CHECK((event.wait() != CL_SUCCESS || is_on_platform("Intel")));  // Its CPU runtime runs the commands all the same.
+  CHECK((event.wait() != CL_SUCCESS || is_on_platform("Intel")));  // Its CPU runtime reports no failure.
+}
+
+TEST_CASE_FIXTURE(BareContextFixture, "no launch of a call runs once its user event has failed") {
+  const Ints untouched(100'000, 7);
+  const Array x = to_device(first, Ints(untouched.size(), 1));
+  const Array out = to_device(first, untouched);
+  const cl::Buffer memory = out.buffer();
+  first.finish();
+  cl::UserEvent gate(context);
+  const cl::Event event = cumsum(x, {.wait_for = gate, .out = out}).event;
+  gate.setStatus(CL_OUT_OF_RESOURCES);
+  event.wait();
+  Ints found(untouched.size());
+  REQUIRE(second.enqueueReadBuffer(memory, CL_TRUE, 0, out.size_bytes(), found.data()) == CL_SUCCESS);
+  CHECK(found == untouched);
 }
 
 TEST_CASE_FIXTURE(BareContextFixture, "settings end with the last object, and the hold on a context with its work") {

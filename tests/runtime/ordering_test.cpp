@@ -196,7 +196,7 @@ TEST_CASE_FIXTURE(OrderingFixture, "an event that has failed is an error, never 
 
 TEST_CASE_FIXTURE(FreshContextFixture,
                   "an event that fails later fails the whole operation, and the context works on") {
-  if (is_on_platform("Intel")) return;  // Its CPU runtime runs the commands behind a failed event, as OpenCL allows.
+  if (is_on_platform("Intel")) return;  // Its CPU runtime reports no failure behind a failed event, as OpenCL allows.
   const Array x = to_device(queue, Ints(100'000, 1));
   CHECK(sum(x).value.item<int>() == 100'000);
   cl::UserEvent gate(context);

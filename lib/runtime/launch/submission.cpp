@@ -33,6 +33,11 @@ void Submission::send(bool with_event, Function function, const char* call, Args
   if (is_behind_user_event_) order_.user_events.keep(std::make_shared<const Command>(last_, queue_));
   waits_.clear();
   if (chains_by_events()) waits_.push_back(event);
+  if (!is_behind_user_event_ || !device_.has(Quirk::forgets_failed_events)) return;
+  // Or the next command could run without this one, on scratch memory that nothing has prepared.
+  for (const CommandPtr& command : earlier_) {
+    if (command->is_user_event()) waits_.push_back(command->event()());
+  }
 }
 
 cl::Event Submission::run() {
