@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clsplice VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "C snippets spliced into tuned OpenCL kernels at run time")
+project(clsplice VERSION 0.2.0 LANGUAGES CXX DESCRIPTION "C snippets spliced into tuned OpenCL kernels at run time")
 
 option(CLSPLICE_BUILD_TESTS "Build the tests and the manual's examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLSPLICE_BUILD_TOOLS "Build the clsplice command, and at top level the demo" ${PROJECT_IS_TOP_LEVEL})

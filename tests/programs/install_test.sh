@@ -8,7 +8,17 @@ cp -r "$(dirname "$0")/consumer" "$work/source"
 "$cmake" --install "$2" --prefix "$work/first" >/dev/null
 mv "$work/first" "$prefix"
 
-exits 0 "$cmake" -S "$work/source" -B "$work/build" -DCMAKE_PREFIX_PATH="$prefix"
+package=$(find "$prefix" -name clsplice.pc)
+export PKG_CONFIG_PATH=${package%/*}
+version=$(pkg-config --modversion clsplice)
+
+# A project that asks for any release so far gets this one, and no other installation. The last request is built.
+configure() { "$cmake" -S "$work/source" -B "$work/build" -DCMAKE_PREFIX_PATH="$prefix" -DWANTED_VERSION="$1"; }
+exits 1 configure 999 && shows "version: $version"
+for wanted in "$version" 0.2 0.1.0 0.1; do
+  exits 0 configure "$wanted" && shows "Asked for $wanted, found $version in $prefix/"
+  exits 0 pkg-config --exists "clsplice >= $wanted"
+done
 exits 0 "$cmake" --build "$work/build"
 exits 0 "$work/build/consumer" && shows '^1 3 6 $'
 
@@ -17,9 +27,11 @@ if [[ $(find "$prefix" -name clsplice-mpi-targets.cmake) ]]; then
   exits 0 "$cmake" -S "$work/source" -B "$work/no-mpi" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON
 fi
 
-package=$(find "$prefix" -name clsplice.pc)
-read -ra flags <<<"${CXXFLAGS-} $(PKG_CONFIG_PATH=${package%/*} pkg-config --cflags --libs clsplice)"
+read -ra flags <<<"${CXXFLAGS-} $(pkg-config --cflags --libs clsplice)"
 exits 0 "${CXX-c++}" -std=c++20 "$work/source/consumer.cpp" "${flags[@]}" -o "$work/consumer"
 exits 0 env LD_LIBRARY_PATH="${package%/*}/..:${LD_LIBRARY_PATH-}" "$work/consumer" && shows '^1 3 6 $'
 
-if [[ ${3-} ]]; then exits 0 "$prefix/bin/$3" devices; fi
+if [[ ${3-} ]]; then
+  exits 0 "$prefix/bin/$3" devices
+  exits 0 "$prefix/bin/$3" --version && shows "^clsplice $version\$"
+fi

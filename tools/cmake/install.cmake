@@ -19,6 +19,7 @@ if(TARGET clsplice-cli)
 endif()
 
 install(EXPORT clsplice-targets NAMESPACE clsplice:: DESTINATION ${package_dir})
+# Every release serves the programs of all earlier ones, also before 1.0.
 write_basic_package_version_file(clsplice-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/clsplice-config.cmake ${PROJECT_BINARY_DIR}/clsplice-config-version.cmake
         DESTINATION ${package_dir})
@@ -37,7 +38,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "clsplice" CACHE STRING "The maintainer that the package names")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
-  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A C++20 library for map, reduce, scan, select, sort, top-k, lists and random fills,\nand the clsplice command, which builds its kernels ahead of time.")
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "A C++20 library for map, reduce, scan, select, sort, top-k, histograms, merges,\njoins, lists and random fills, and the clsplice command, which builds its kernels\nahead of time.")
   # dpkg-shlibdeps adds what the binaries need; these are what the headers need.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev | opencl-dev, opencl-clhpp-headers")
