@@ -94,13 +94,14 @@ foreach(way own-queue thread working-thread busy-thread unset-event unseen-event
 endforeach()
 
 # The manual's examples check their own results.
-foreach(example arrays breadth_first conjugate_gradients expressions first_program monte_carlo nearest neighbours reduce scan)
+foreach(example arrays breadth_first conjugate_gradients expressions first_program monte_carlo nearest neighbours reduce scan tutorial)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
   target_compile_options(example-${example} PRIVATE -O0)
   clsplice_enable_warnings(example-${example})
   clsplice_add_test(example/${example} COMMAND example-${example})
 endforeach()
+clsplice_add_test(tutorial-text COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/tutorial_test.sh)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(stress)
