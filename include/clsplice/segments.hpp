@@ -34,9 +34,13 @@ class Segments {
   /// Back to back from 0, by a scan of the sizes as they are now. A negative one counts as 0.
   static Segments from_sizes(const Array& sizes, const SegmentsCall& call = {});
 
+  /// Segment `s` of the result is segment `indices[s]` of these, or empty if there is none. Nothing runs now. A counted
+  /// view of indices gives as many segments. @throws ArgumentError if these are themselves taken from others.
+  Segments take(const Array& indices) const;
+
   /// One for each segment.
   Array sizes(const SegmentsCall& call = {}) const;
-  /// One more than there are segments. Those made from bounds give their begins.
+  /// One more than there are segments. Those made from bounds, or taken, give their begins.
   Array starts(const SegmentsCall& call = {}) const;
   /// One element: the sum of the sizes.
   Array total(const SegmentsCall& call = {}) const;

@@ -33,26 +33,30 @@ Segments SegmentsView::wrapped() && {
 }
 
 void add_segments(Recipe& recipe) {
-  for (const std::string name : {"cls_begins", "cls_ends", "cls_segment_counts"}) {
+  for (const std::string name : {"cls_begins", "cls_ends", "cls_whole_counts", "cls_picks", "cls_pick_counts"}) {
     recipe.parameters.insert(recipe.parameters.end(),
                              {{"global const uchar*", name}, {"long", name + "_at"}, {"long", name + "_form"}});
   }
-  recipe.parameters.insert(
-      recipe.parameters.end(),
-      {{"long", "cls_most_segments"}, {"long", "cls_counts_starts"}, {"long", "cls_uniform_size"}});
+  recipe.parameters.insert(recipe.parameters.end(), {{"long", "cls_most_segments"},
+                                                     {"long", "cls_counts_starts"},
+                                                     {"long", "cls_uniform_size"},
+                                                     {"long", "cls_most_picks"}});
 }
 
 KernelArguments segment_arguments(CommandList& commands, const Segments& segments, std::span<const Array> written) {
   const SegmentsView& view = SegmentsView::of(segments);
-  if (view.begins && &view_of(view.begins).storage->state() != &commands.state())
+  const SegmentsView& whole = view.with_bounds();
+  if (view.any_array() && &view_of(view.any_array()).storage->state() != &commands.state())
     refuse("the segments belong to another context");
+  const auto numbers = [&](const Array& array) { return number_arguments(held_still(commands, array, written)); };
   KernelArguments all;
   for (const NumberArguments& number :
-       {number_arguments(held_still(commands, view.begins, written)),
-        number_arguments(held_still(commands, view.ends, written)), limit_arguments(commands, view.counts, written)}) {
+       {numbers(whole.begins), numbers(whole.ends), limit_arguments(commands, whole.counts, written),
+        numbers(view.picks), limit_arguments(commands, view.picks ? view.counts : Limits(), written)}) {
     all.insert(all.end(), number.begin(), number.end());
   }
-  for (const cl_ulong value : std::array<cl_ulong, 3>{view.capacity, view.counts_starts ? 1U : 0U, view.size})
+  for (const cl_ulong value :
+       std::array<cl_ulong, 4>{whole.capacity, whole.counts_starts ? 1U : 0U, whole.size, view.capacity})
     all.push_back(KernelArgument::of(value));
   return all;
 }
@@ -112,6 +116,17 @@ Segments Segments::from_bounds(const Array& begins, const Array& ends) {
     refuse("Segments: the begins and the ends belong to different contexts");
   view.counts.add(begins.count());
   view.counts.add(ends.count());
+  return std::move(view).wrapped();
+}
+
+Segments Segments::take(const Array& indices) const {
+  const SegmentsView& whole = SegmentsView::of(*this);
+  if (whole.picks) refuse("Segments: these are already taken from others; take from those, by take(first, second)");
+  SegmentsView view{.is_back_to_back = false, .picks = checked_bounds(indices, "indices"), .whole = view_};
+  view.capacity = view.picks.size();
+  if (whole.begins && &view_of(whole.begins).storage->state() != &view_of(indices).storage->state())
+    refuse("Segments: the indices belong to another context");
+  view.counts.add(indices.count());
   return std::move(view).wrapped();
 }
 

@@ -15,18 +15,23 @@ inline constexpr std::size_t no_length = std::size_t{1} << 62;
 struct SegmentsView {
   std::size_t capacity = 0;  ///< The most segments.
   std::size_t size = 0;      ///< Of each, if they are uniform.
-  Array begins{};            ///< This and the next are null if they are uniform; else uncounted, with one axis.
+  Array begins{};  ///< This and the next are null if they are uniform or taken; else uncounted, with one axis.
   Array ends{};
   Array starts{};              ///< What `Segments::starts` gives, if that is at hand.
   Limits counts{};             ///< The least of them is the number of segments,
   bool counts_starts = false;  ///< or one more.
   bool is_back_to_back = true;
+  Array picks{};                                ///< Null unless they are taken from others; else like `begins`.
+  std::shared_ptr<const SegmentsView> whole{};  ///< Those others, which alone have a size or bounds.
 
   /// @throws ArgumentError if they are null.
   static const SegmentsView& of(const Segments& segments);
   Segments wrapped() &&;
 
-  bool is_uniform() const { return !begins; }
+  bool is_uniform() const { return !begins && !picks; }
+  /// Null if they are uniform.
+  const Array& any_array() const { return picks ? picks : begins; }
+  const SegmentsView& with_bounds() const { return whole ? *whole : *this; }
 };
 
 /// Gives CLS_PARAMS what `block/segments.cl` reads, after the recipe's parameters so far.

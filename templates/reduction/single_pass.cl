@@ -5,17 +5,6 @@
 #include "block/post.cl"
 #undef CLS_PREFIX
 
-// A ticket would cost NVIDIA a fifth of the time of a sum of 2^24.
-CLS_INLINE int cls_place_at_start(local int* ticket, cls_tile_states states, int groups) {
-#if CLS_STARTS_IN_ORDER
-  return cls_group();
-#else
-  if (get_local_id(0) == 0) *ticket = cls_draw_ticket(states, groups);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return *ticket;
-#endif
-}
-
 CLS_KERNEL(CLS_GROUP_SIZE)
 void CLS_NAME(whole)(global cls_value* out, long out_offset, global ulong* words, long epoch, long start, long stride,
                      CLS_KERNEL_PARAMS) {

@@ -2,15 +2,10 @@
 // *chunks*, and leaves a *mark* for every CLS_MARKED segments: the work before them in their chunk. `cut` then searches
 // the chunks, the marks and the segments in turn. CLS_GROUP_SIZE and CLS_ITEMS are powers of two.
 #include "block/count.cl"
-#include "block/cuts.cl"
+#include "segments/work.cl"
 #define CLS_PREFIX cls_count
 #include "block/scan.cl"
 #undef CLS_PREFIX
-
-CLS_INLINE long cls_work_of(long segment, CLS_PARAMS) {
-  const cls_bounds bounds = cls_bounds_of(segment, cls_n, CLS_ARGS);
-  return max(bounds.end - bounds.begin, 1L);
-}
 
 CLS_INLINE long cls_chunk_begin(long chunk, long chunks, long segments) {
   return min(cls_even_share(cls_tiles(segments), chunk, chunks) * CLS_TILE, segments);
@@ -43,15 +38,6 @@ CLS_KERNEL(CLS_GROUP_SIZE) void CLS_NAME(measure)(global long* marks, global lon
   CLS_LEAVE();
 }
 
-// The last of the ascending `table[low, high)` that is at most `work`, which the first is.
-#define CLS_FIND_LAST(table, low, high, work)       \
-  for (long end = (high); end - (low) > 1;) {       \
-    const long middle = ((low) + end) / 2;          \
-    const bool is_within = (table)[middle] <= work; \
-    low = is_within ? middle : (low);               \
-    end = is_within ? end : middle;                 \
-  }
-
 // `work` is less than that of all segments.
 CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long chunks, global const long* marks,
                                 CLS_PARAMS) {
@@ -61,12 +47,7 @@ CLS_INLINE cls_cut cls_find_cut(long work, local const long* before_chunk, long 
   work -= before_chunk[chunk];
   long mark = cls_chunk_begin(chunk, chunks, segments) / CLS_MARKED;
   CLS_FIND_LAST(marks, mark, cls_divide_up(cls_chunk_begin(chunk + 1, chunks, segments), CLS_MARKED), work)
-  cls_cut cut = {mark * CLS_MARKED, work - marks[mark]};
-  // Not unrolled: after a long launch has emptied the cache, fetching this kernel's code takes longer than running it.
-#pragma unroll 1
-  for (long own = cls_work_of(cut.segment, CLS_ARGS); cut.j >= own; own = cls_work_of(++cut.segment, CLS_ARGS))
-    cut.j -= own;
-  return cut;
+  return cls_cut_within(mark * CLS_MARKED, work - marks[mark], CLS_ARGS);
 }
 
 // Also gives `count` the number of segments, unless its form is 0.

@@ -1,11 +1,11 @@
 // What is made from segments alone.
 #include "block/segments.cl"
 
-// Gives `table` each segment's size, or with `wants_starts` its begin and then the last one's end; and `count` how
-// many those are. Each has integers of the form that follows it.
+// Gives `table` each segment's size, or with `wants_starts` its begin, and with `wants_end` then the last one's
+// end; and `count` how many those are. Each has integers of the form that follows it.
 CLS_KERNEL(CLS_GROUP_SIZE)
-void CLS_NAME(tabulate)(global uchar* table, long form, long wants_starts, global uchar* count, long count_form,
-                        CLS_KERNEL_PARAMS) {
+void CLS_NAME(tabulate)(global uchar* table, long form, long wants_starts, long wants_end, global uchar* count,
+                        long count_form, CLS_KERNEL_PARAMS) {
   CLS_ENTER();
   const long segments = cls_segment_count(CLS_ARGS);
   const long share = cls_divide_up(segments, cls_groups()), end = min(((long)cls_group() + 1) * share, segments);
@@ -14,9 +14,9 @@ void CLS_NAME(tabulate)(global uchar* table, long form, long wants_starts, globa
     cls_write_number(table, form, segment, wants_starts ? bounds.begin : bounds.end - bounds.begin);
   }
   if (get_global_id(0) == 0) {
-    if (wants_starts)
+    if (wants_end)
       cls_write_number(table, form, segments, segments ? cls_bounds_of(segments - 1, cls_n, CLS_ARGS).end : 0);
-    cls_write_number(count, count_form, 0, segments + wants_starts);
+    cls_write_number(count, count_form, 0, segments + wants_end);
   }
   CLS_RECONVERGE();
   CLS_LEAVE();

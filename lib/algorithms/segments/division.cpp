@@ -68,8 +68,21 @@ Launcher Division::along_lines(CommandList& commands, const FittedProgram& progr
 
 void Division::map(CommandList& commands, const FittedProgram& program, const KernelArguments& own) const {
   if (way() == Way::lines) return map_lines(along_lines(commands, program, own), *axis_);
+  if (program.target.strategy == Strategy::gpu_single_pass && !SegmentsView::of(segments_).is_uniform())
+    return plan_and_visit(commands, program, own);
   const Walk planned = walk(commands, program, own);
   planned.launch("visit", planned.groups);
+}
+
+void Division::plan_and_visit(CommandList& commands, const FittedProgram& program, const KernelArguments& own) const {
+  const Extent extent = binding_.extent(commands, indices_, {}, Dispatch::counted);
+  const Launcher launch(commands, program, extent, binding_.values(), own,
+                        segment_arguments(commands, segments_, binding_.written({})), Array(), std::size_t{0});
+  const std::size_t group = program.policy.group_size;
+  const std::size_t chunks = std::clamp<std::size_t>(ceil_div(count(), group), 1, program.policy.window * group);
+  // Each group pays for its own cuts, so there are fewer than a plan would have.
+  const std::size_t shares = ceil_div(most_groups(program.policy, program.target), 4);
+  launch("plan_and_visit", chunks + shares, launch.tile_states(chunks * (1 + group) + 1, dtype_of<cl_ulong>()));
 }
 
 Array Division::reduce(CommandList& commands, const FittedProgram& program, const Array& out) const {

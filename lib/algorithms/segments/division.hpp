@@ -93,6 +93,8 @@ class Division {
   const Axis& axis() const { return axis_.value(); }
 
  private:
+  void plan_and_visit(CommandList& commands, const FittedProgram& program, const KernelArguments& own) const;
+
   const Binding& binding_;
   std::optional<Axis> axis_;
   Segments segments_;  // Null along lines.

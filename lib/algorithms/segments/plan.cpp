@@ -63,12 +63,13 @@ Array SegmentPlan::cuts(CommandList& commands, const Extent& length, const Kerne
 
 Array SegmentPlan::table(CommandList& commands, const Segments& segments, bool wants_starts, const DType& dtype) const {
   const SegmentsView& view = SegmentsView::of(segments);
-  const Array numbers = commands.allocate(dtype, view.capacity + (wants_starts ? 1 : 0));
+  const bool wants_end = wants_starts && view.is_back_to_back;
+  const Array numbers = commands.allocate(dtype, view.capacity + (wants_end ? 1 : 0));
   const Array count = view.counts.empty() ? Array() : commands.allocate(index_type_for(numbers.size()), 1);
   const Launcher launch = launcher(commands, Extent(commands, {.count = no_length}, {}, Dispatch::counted),
                                    segment_arguments(commands, segments));
   launch("tabulate", launch.policy().groups(view.capacity, launch.device()), written_number(numbers), wants_starts,
-         written_number(count));
+         wants_end, written_number(count));
   return with_count(numbers, count);
 }
 

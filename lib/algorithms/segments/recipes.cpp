@@ -46,6 +46,9 @@ void add_carries(Recipe& recipe, bool scans) {
 
 void add_divided_map(Recipe& recipe, const Target& target, const DividedKernels& kernels) {
   add_visit(recipe, kernels.way, prepare_divided(recipe, target, kernels));
+  if (kernels.way != Way::walk || target.strategy != Strategy::gpu_single_pass) return;
+  add_tile_states(recipe);
+  recipe.add_kernels("segments/map_single_pass.cl", {"plan_and_visit"});
 }
 
 void add_divided_reduction(Recipe& recipe, const Target& target, const DividedKernels& kernels) {

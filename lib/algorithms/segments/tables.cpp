@@ -46,18 +46,21 @@ const DType& index_type_by(const SegmentsCall& call, std::size_t largest) {
 /// Integers of 64 bits ask for `long`.
 std::size_t largest_expected(const Array& array) { return array.dtype().size() > sizeof(cl_int) ? no_length : 0; }
 
+std::size_t largest_expected(const SegmentsView& view) {
+  return view.begins ? std::max(largest_expected(view.begins), largest_expected(view.ends)) : view.capacity * view.size;
+}
+
 /// A list for what is made from the segments, and the type of that.
 struct Tabulation {
   Tabulation(const Segments& segments, const SegmentsCall& call)
       : view(SegmentsView::of(segments)),
-        queue(view.begins ? choose_queue(call.queue, view_of(view.begins))
-                          : inspect_queue(call.queue() != nullptr ? call.queue() : default_queue()())),
+        queue(view.any_array() ? choose_queue(call.queue, view_of(view.any_array()))
+                               : inspect_queue(call.queue() != nullptr ? call.queue() : default_queue()())),
         state(ContextState::of(queue->context())),
         commands(*state, queue, call),
-        dtype(index_type_by(call, view.begins ? std::max(largest_expected(view.begins), largest_expected(view.ends))
-                                              : view.capacity * view.size)) {
-    if (view.is_uniform() && view.capacity * view.size > largest_value(dtype))
-      refuse("Segments: {} indices do not fit the index_dtype {}", view.capacity * view.size, dtype.name());
+        dtype(index_type_by(call, largest_expected(view.with_bounds()))) {
+    if (const SegmentsView& whole = view.with_bounds(); whole.capacity * whole.size > largest_value(dtype))
+      refuse("Segments: {} indices do not fit the index_dtype {}", whole.capacity * whole.size, dtype.name());
     state->record("segments", SegmentTypes{.index_dtype = dtype});
   }
 
@@ -116,7 +119,7 @@ Array Segments::starts(const SegmentsCall& call) const {
   const Array& kept = SegmentsView::of(*this).starts;
   if (kept && (call.index_dtype.kind() == Kind::none || call.index_dtype == kept.dtype())) return kept;
   Tabulation made(*this, call);
-  if (!made.view.is_back_to_back)
+  if (kept && !made.view.is_back_to_back)
     refuse("Segments: the starts of those made from bounds are their begins, of {}", kept.dtype().name());
   return made.submitted(SegmentPlan::of(made.commands)->table(made.commands, *this, /*wants_starts=*/true, made.dtype));
 }

@@ -248,8 +248,9 @@ void Batch::check_outputs(const BatchRules& rules, const Binding& binding) {
 
   const SegmentsView bounds = call.segments ? SegmentsView::of(call.segments) : SegmentsView();
   std::vector<NamedArray> others = given_of({{"num_segments", count.array},
-                                             {"segments", bounds.begins},
-                                             {"segments", bounds.ends},
+                                             {"segments", bounds.with_bounds().begins},
+                                             {"segments", bounds.with_bounds().ends},
+                                             {"segments", bounds.picks},
                                              {"segment_sizes", sizes.array},
                                              {"k", ks.array},
                                              {"segment_starts", call.segment_starts},

@@ -230,8 +230,8 @@ QueuePtr TopK::queue_for(const BatchedTopKCall& call, std::span<const Argument> 
         std::get_if<Array>(&call.k.value), &call.segment_starts, &call.output_starts, &call.values}) {
     if (other != nullptr && *other) return kernels_.queue_for(call.queue, args, *other);
   }
-  const Array begins = call.segments ? SegmentsView::of(call.segments).begins : Array();
-  return kernels_.queue_for(call.queue, args, begins ? begins : call.out_keys);
+  const Array bounds = call.segments ? SegmentsView::of(call.segments).any_array() : Array();
+  return kernels_.queue_for(call.queue, args, bounds ? bounds : call.out_keys);
 }
 
 /// Of segments that lie back to back: the sizes, widened and scanned.

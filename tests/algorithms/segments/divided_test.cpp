@@ -185,6 +185,58 @@ TEST_CASE_FIXTURE(SegmentsFixture, "a map expands a counted frontier, and may ov
   CHECK_SAME(starts, Ints{-1, -1, -1, 6});
 }
 
+TEST_CASE_FIXTURE(SegmentsFixture, "a map finds its own cuts on both sides of a chunk and of a strip") {
+  const ElementwiseKernel visit(context, stamping_spec());
+  const std::size_t strips = policy.group_size * static_cast<std::size_t>(window);
+  for (const std::size_t count : lengths_around({policy.group_size, strips, 3 * strips})) {
+    CAPTURE(count);
+    const Layout layout = from_starts("", starts_of(skewed_sizes(count, 2, 3 * tile)));
+    const Uints values =
+        random_values<cl_uint>(static_cast<std::size_t>(count == 0 ? 1 : layout.ends.back()), 1, 0, ~0U);
+    Uints stamps(values.size());
+    const Array y = offset_view(stamps);
+    layout.for_each_place(values.size(), [&](std::size_t segment, std::size_t j, std::size_t i) {
+      stamps[i] = stamp(values, segment, j, i);
+    });
+    visit({.segments = layout.segments}, offset_view(values), y);
+    CHECK_SAME(y, stamps);
+  }
+}
+
+TEST_CASE_FIXTURE(SegmentsFixture,
+                  "taken segments follow their indices and both counts, and a call may overwrite them") {
+  const Array rows = ints({4});
+  const Array count = ints({4});
+  const Array picks = ints({2, 3, 0, 2, 1});
+  const Segments whole = Segments::from_starts(ints({0, 1, 3, 6, 10}).first(rows));
+  const Segments some = whole.take(picks.first(count));
+  CHECK(some.capacity() == 5);
+  CHECK_SAME(some.sizes(), Ints{3, 0, 1, 3});
+  CHECK_SAME(some.starts(), Ints{3, 0, 0, 3});
+  CHECK_SAME(some.total(), Ints{7});
+  CHECK_SAME(whole.take(ints({})).sizes(), Ints{});
+  rows.assign(Ints{5});
+  count.assign(Ints{3});
+  const Array x = ints({9, 8, 7, 6, 5, 4, 3, 2, 1, 0});
+  CHECK_SAME(sum(x, {.segments = some}).value, Ints{15, 6, 9});
+  CHECK_SAME(sort(x, {.segments = some}).sorted, Ints{9, 8, 7, 4, 5, 6, 0, 1, 2, 3});
+  CHECK_SAME(top_k(x, 1, {.segments = some}).keys.first(3), Ints{6, 3, 9});
+
+  const Array out = zeros<int>(queue, 10);
+  ElementwiseKernel(context, {.arguments = "const int* frontier, int* out, int* spoilt",
+                              .operation = "out[i] = frontier[segment] + j; spoilt[segment] = -1"})(
+      {.segments = some}, ints({10, 20, 30}), out, picks);
+  CHECK_SAME(out, Ints{30, 0, 0, 10, 11, 12, 20, 21, 22, 23});
+  CHECK_SAME(some.sizes(), Ints{0, 0, 0});
+
+  CHECK_REFUSED("already taken", some.take(picks));
+  CHECK_REFUSED("indices: expected an array of integers", whole.take(zeros<float>(queue, 1)));
+  CHECK_REFUSED("indices: the array is null", whole.take({}));
+  const FreshContextFixture other;
+  CHECK_REFUSED("another context", whole.take(zeros<int>(other.queue, 1)));
+  CHECK_REFUSED("another context", sum(x, {.segments = Segments::uniform(2, 2).take(zeros<int>(other.queue, 1))}));
+}
+
 TEST_CASE_FIXTURE(SegmentsFixture, "with no segments there is one, and a user's own j or segment keeps its meaning") {
   const Uints values{5, 6, 7};
   CHECK(ReductionKernel(context, stamps_spec())(offset_view(values)).value.item<cl_uint>() ==

@@ -68,6 +68,17 @@ struct SegmentsFixture : ScanFixture {
     return layout;
   }
 
+  template <class T = int>
+  Layout taken(const std::string& name, const Layout& whole, const Offsets& picks, bool overlaps = false) const {
+    Layout layout{name, whole.segments.take(bounds<T>(picks)), {}, {}, overlaps};
+    for (const cl_long pick : picks) {
+      const auto at = static_cast<std::size_t>(pick);
+      layout.begins.push_back(at < whole.begins.size() ? whole.begins[at] : 0);
+      layout.ends.push_back(at < whole.begins.size() ? whole.ends[at] : 0);
+    }
+    return layout;
+  }
+
   /// For arrays of `length`.
   std::vector<Layout> layouts() const {
     const auto all = static_cast<cl_long>(length);
@@ -105,6 +116,10 @@ struct SegmentsFixture : ScanFixture {
     }
     gaps.segments = Segments::from_bounds(bounds<int>(gaps.begins), bounds<cl_long>(gaps.ends));
     made.push_back(gaps);
+    Offsets picks;
+    for (cl_long pick = std::ssize(skewed) + 2; pick > -3; pick -= 2) picks.push_back(pick);
+    made.push_back(taken("taken", from_starts("", starts), picks));
+    made.push_back(taken<cl_long>("taken from uniform ones", uniform(5, tile + 1), {4, INT64_MAX, 0, 5, 2}));
     made.push_back(from_starts("from sizes", starts_of(around)));
     made.back().segments = Segments::from_sizes(bounds<int>(around));
     return made;
