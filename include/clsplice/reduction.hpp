@@ -18,11 +18,11 @@ class Reduction;
 
 /// What to reduce and how. Compiler messages cite these fields by name.
 struct ReductionSpec {
-  Snippet arguments{};                ///< If empty, the default `map_expr` gets "const <dtype>* in".
-  DType dtype{};                      ///< The type of `a`, `b` and the result.
-  Snippet map_expr = "in[i]";         ///< The value of index `i`; `n` is the number of indices.
-  Snippet reduce_expr{};              ///< Joins `a` and `b`; associative and commutative.
-  Snippet neutral{};                  ///< The identity of `reduce_expr`, and the result for an empty range.
+  Snippet arguments{};         ///< If empty, the default `map_expr` gets "const <dtype>* in".
+  DType dtype{};               ///< The type of `a`, `b` and the result.
+  Snippet map_expr = "in[i]";  ///< The value of index `i`; `n` is the number of indices.
+  Snippet reduce_expr{};       ///< Joins `a` and `b`; associative and commutative. With no `neutral` either, a sum.
+  Snippet neutral{};           ///< The identity of `reduce_expr`, and the result for an empty range.
   std::vector<cl::Device> devices{};  ///< Where it may run; by default on all of the context's.
   Snippet preamble{};                 ///< Functions, macros and tables for the snippets.
   Options options{};

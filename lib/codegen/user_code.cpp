@@ -147,7 +147,8 @@ bool UserCode::may_name_type(const std::string& word) const {
 }
 
 bool UserCode::has_loops() const {
-  return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none;
+  return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none ||
+         std::ranges::any_of(survey.identifiers, is_search_helper);
 }
 
 const NamedText& UserCode::snippet(std::string_view field) const {

@@ -5,8 +5,8 @@
 namespace clsplice::detail {
 
 const FittedProgram& Reduction::divided_program(const Target& wanted, Way way) const {
-  // The variant 0 is that of the whole.
-  return kernels_.program(wanted, way == Way::walk ? 1 : 2, Dispatch::counted, [&](const Target& target) {
+  const Variant variant = way == Way::walk ? Variant::walk : Variant::lines;
+  return kernels_.program(wanted, variant, Dispatch::counted, [&](const Target& target) {
     Recipe recipe{.hooks = PlaceNames(code()).in_segments(hooks())};
     add_divided_reduction(recipe, target, {way, streamed_size_, &code().dtype});
     return recipe;

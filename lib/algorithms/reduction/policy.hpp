@@ -29,4 +29,11 @@ inline Policy reduce_policy(const Target& target, const DType& dtype, std::size_
                              [&](const Policy& tried) { return tried.group_size * dtype.size(); });
 }
 
+/// For a GPU. Snippets with loops run one after another, so a long tile would only leave work-items idle.
+inline Policy with_loops(Policy policy) {
+  policy.items = std::min<std::size_t>(policy.items, 2);
+  policy.group_size = std::min<std::size_t>(policy.group_size, 256);
+  return policy;
+}
+
 }  // namespace clsplice::detail

@@ -15,17 +15,19 @@ namespace detail {
 namespace {
 
 SpecText text_of(const ReductionSpec& spec) {
-  SpecText text = spec_text(
-      spec, spec.dtype, {{"map_expr", spec.map_expr}, {"reduce_expr", spec.reduce_expr}, {"neutral", spec.neutral}});
+  const bool is_sum = spec.reduce_expr.empty() && spec.neutral.empty();
+  SpecText text = spec_text(spec, spec.dtype,
+                            {{"map_expr", spec.map_expr},
+                             {"reduce_expr", is_sum ? Snippet("a + b") : spec.reduce_expr},
+                             {"neutral", is_sum ? Snippet("0") : spec.neutral}});
   if (spec.arguments.empty() && spec.map_expr == ReductionSpec().map_expr) {
     text.arguments = fmt::format("const {}* in", spec.dtype.name());
   }
   return text;
 }
 
-Effects all_effects(const UserCode& code) {
-  Effects effects = effects_of(code, code.snippet("map_expr").text, {"i"});
-  effects |= effects_of(code, code.snippet("reduce_expr").text, {"a", "b"});
+Effects operator_effects(const UserCode& code) {
+  Effects effects = effects_of(code, code.snippet("reduce_expr").text, {"a", "b"});
   return effects |= effects_of(code, code.snippet("neutral").text, {});
 }
 
@@ -36,10 +38,27 @@ Reduction::Reduction(ContextState& state, const ReductionSpec& spec)
       kernels_(state, text_of(spec), spec.devices),
       map_effects_(effects_of(kernels_.code(), spec.map_expr, {"i"})),
       vector_loads_(kernels_.code(), kernels_.code().snippet("map_expr"), map_effects_),
-      streamed_size_(streamed_size(kernels_.code())),
-      may_write_(std::ranges::any_of(all_effects(kernels_.code()).arrays, &ArrayUse::may_write)) {
+      streamed_size_(streamed_size(kernels_.code())) {
+  Effects effects = operator_effects(code());
+  operator_uses_arrays_ = std::ranges::any_of(effects.arrays, &ArrayUse::is_used);
+  may_write_ = std::ranges::any_of((effects |= map_effects_).arrays, &ArrayUse::may_write);
   require_small(code().name, "a reduction's values", code().dtype.size(), largest_held);
-  kernels_.build(std::bind_front(&Reduction::make_recipe, this));
+  kernels_.build([this](const Target& target) { return make_recipe(target, restricts()); });
+  if (code().survey.has_computed_include) build_other_variants();  // A later build would read the headers again.
+}
+
+/// Without `restrict`, each index's loads would wait for the stores of the one before. But with it, an operator might
+/// miss what another work-item has written.
+bool Reduction::restricts() const { return may_write_ && !operator_uses_arrays_; }
+
+const FittedProgram& Reduction::overlapping_program(const Target& wanted, Dispatch dispatch) const {
+  return kernels_.program(wanted, Variant::overlapping, dispatch,
+                          [&](const Target& target) { return make_recipe(target, /*arrays_are_disjoint=*/false); });
+}
+
+void Reduction::build_other_variants() const {
+  if (!restricts()) return;
+  for (const Target& target : kernels_.targets()) overlapping_program(target, Dispatch::plain);
 }
 
 /// A copy would not show the operator what the map has written.
@@ -47,7 +66,7 @@ bool Reduction::loads_vectors(const Target& target) const { return vector_loads_
 
 /// Only the end of a launch orders what a snippet writes before what another group's operator reads.
 bool Reduction::takes_one_launch(const Target& target) const {
-  if (may_write_) return false;
+  if (may_write_ && operator_uses_arrays_) return false;
   return target.strategy == Strategy::cpu ? posts_on_cpu(target.device, code().dtype)
                                           : target.strategy == Strategy::gpu_single_pass;
 }
@@ -59,12 +78,14 @@ std::vector<Hook> Reduction::hooks() const {
                           code().snippet("reduce_expr"))};
 }
 
-Recipe Reduction::make_recipe(const Target& target) const {
+Recipe Reduction::make_recipe(const Target& target, bool arrays_are_disjoint) const {
   Recipe recipe{.hooks = PlaceNames(code()).in_whole(hooks()),
                 .parameters = {{"long", "cls_vectors_fit"}},
                 .runs_if_empty = true};
-  recipe.set_policy(target,
-                    reduce_policy(target, code().dtype, loads_vectors(target) ? VectorLoads::bytes : streamed_size_));
+  recipe.arrays_are_disjoint = arrays_are_disjoint;
+  Policy policy = reduce_policy(target, code().dtype, loads_vectors(target) ? VectorLoads::bytes : streamed_size_);
+  if (code().has_loops() && target.strategy != Strategy::cpu) policy = with_loops(policy);
+  recipe.set_policy(target, policy);
   define_operator(recipe, code().dtype, /*is_segmented=*/false);
   if (loads_vectors(target)) {
     vector_loads_.add_to(recipe, recipe.hooks[1]);
@@ -124,7 +145,10 @@ Array Reduction::append(CommandList& commands, const ReductionCall& call, std::s
   if (is_divided(call)) return append_divided(commands, call, binding);
   const Indices indices = checked_indices(binding, call);
   const Extent extent = binding.extent(commands, indices, {call.out});
-  const FittedProgram& program = kernels_.program_for(*commands.queue(), extent.dispatch());
+  const bool may_write_out = may_write_ && call.out && binding.overlapping(call.out);
+  const FittedProgram& program = restricts() && (may_write_out || !binding.arrays_are_disjoint())
+                                     ? overlapping_program(kernels_.target_for(*commands.queue()), extent.dispatch())
+                                     : kernels_.program_for(*commands.queue(), extent.dispatch());
   const Target& target = program.target;
   const Launcher launch(commands, program, extent, binding.values(),
                         loads_vectors(target) && vector_loads_.fit(binding, indices));
@@ -136,8 +160,11 @@ Array Reduction::append(CommandList& commands, const ReductionCall& call, std::s
   Array result = declare_result(commands, binding, call);
   if (takes_one_launch(target)) {
     const std::size_t folders = is_cpu || groups == 1 ? 0 : 1;  // A GPU has a group that only folds.
-    launch("whole", groups + folders, WithOffset{result}, launch.tile_states(partial_count, code().dtype),
-           indices.start, indices.step);
+    // A snippet's own write to the result's place must not come last.
+    const Array total = may_write_out ? commands.scratch(code().dtype, 1) : Array();
+    launch("whole", groups + folders, WithOffset{total ? total : result},
+           launch.tile_states(partial_count, code().dtype), indices.start, indices.step);
+    if (total) commands.copy(total, result);
   } else if (partial_count == 1) {
     launch("shares", 1, WithOffset{result}, indices.start, indices.step);
   } else {

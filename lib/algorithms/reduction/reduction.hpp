@@ -28,14 +28,20 @@ class Reduction {
   ContextState& state() const { return kernels_.state(); }
   /// Those for segments and axes, which the constructor leaves to the first call that needs them.
   void build_divided_variants() const;
+  /// The one for overlapping arrays, likewise.
+  void build_other_variants() const;
 
  private:
+  enum class Variant { whole, walk, lines, overlapping };
+
+  bool restricts() const;
+  const FittedProgram& overlapping_program(const Target& wanted, Dispatch dispatch) const;
   bool loads_vectors(const Target& target) const;
   bool takes_one_launch(const Target& target) const;
   std::vector<Hook> hooks() const;
   const FittedProgram& divided_program(const Target& wanted, Way way) const;
   Array append_divided(CommandList& commands, const ReductionCall& call, const Binding& binding) const;
-  Recipe make_recipe(const Target& target) const;
+  Recipe make_recipe(const Target& target, bool arrays_are_disjoint) const;
   Indices checked_indices(const Binding& binding, const ReductionCall& call) const;
   Array declare_result(CommandList& commands, const Binding& binding, const ReductionCall& call) const;
 
@@ -44,6 +50,7 @@ class Reduction {
   Effects map_effects_;
   VectorLoads vector_loads_;
   std::size_t streamed_size_;
+  bool operator_uses_arrays_;
   bool may_write_;
 };
 

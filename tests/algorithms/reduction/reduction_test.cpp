@@ -91,6 +91,41 @@ TEST_CASE_FIXTURE(DeviceFixture, "the map is evaluated once for each index") {
   CHECK_SAME(many, Ints(70'001, 1));
 }
 
+TEST_CASE_FIXTURE(DeviceFixture,
+                  "a sum needs no operator, and its map may loop, and write arrays that overlap or hold the result") {
+  const ReductionKernel stir(context,
+                             {.arguments = "uint* x, uint* y",
+                              .dtype = "uint",
+                              .map_expr = "x[i] += triangle(i % 4), y[i] *= 3, x[i]",
+                              .preamble = "uint triangle(int k) { uint t = 0; while (k > 0) t += k--; return t; }"});
+  const detail::Policy policy = reduce_policy(target, "uint", 4);
+  const std::size_t tile = (target.strategy == Strategy::cpu ? policy : with_loops(policy)).tile_size();
+  for (const std::size_t n : lengths_around({tile, 40 * tile})) {
+    CAPTURE(n);
+    const auto values = random_values<cl_uint>(n, 7, 0, ~0U);
+    std::vector<cl_uint> moved = values, tripled = values, both = values;
+    for (std::size_t i = 0; i < n; ++i) {
+      moved[i] += static_cast<cl_uint>(i % 4 * (i % 4 + 1) / 2);
+      tripled[i] *= 3;
+      both[i] = 3 * moved[i];
+    }
+    const Array x = offset_view(values), y = offset_view(values), same = offset_view(values);
+    CHECK(stir(same, same).value.item<cl_uint>() == std::reduce(both.begin(), both.end()));
+    CHECK_SAME(same, both);
+    const cl_uint total = std::reduce(moved.begin(), moved.end());
+    CHECK(stir(x, y).value.item<cl_uint>() == total);
+    CHECK_SAME(x, moved);
+    CHECK_SAME(y, tripled);
+    if (n == 0) continue;
+    y.assign(values);
+    stir({.out = y.first(1)}, offset_view(values), y);
+    tripled[0] = total;
+    CHECK_SAME(y, tripled);
+  }
+  CHECK_REFUSED("neutral is missing", ReductionKernel(context, {.dtype = "int", .reduce_expr = "a * b"}));
+  CHECK_REFUSED("reduce_expr is missing", ReductionKernel(context, {.dtype = "int", .neutral = "1"}));
+}
+
 TEST_CASE_FIXTURE(DeviceFixture, "a struct is reduced field by field") {
   const ReductionKernel gather(
       context,
