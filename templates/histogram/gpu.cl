@@ -24,8 +24,13 @@ CLS_INLINE local uint* cls_owners(cls_table table) {
   return table.words + cls_words_for(table.goal) * cls_plane(table);
 }
 
-CLS_INLINE void cls_add_to_all(cls_table table, uint cell, cls_wide total){
-    CLS_DEPOSIT(table.goal, table.totals + (ulong)cell * cls_words_for(table.goal), 1, total)}
+CLS_INLINE void cls_add_to_all(cls_table table, uint cell, cls_wide total) {
+#if CLS_WORDS == 2 && defined(cl_khr_int64_base_atomics)  // With no carry, nothing waits for its answer.
+  if (total.low != 0) atom_add((global ulong*)table.totals + cell, total.low);
+#else
+  CLS_DEPOSIT(table.goal, table.totals + (ulong)cell * cls_words_for(table.goal), 1, total)
+#endif
+}
 
 CLS_INLINE void cls_add_to_table(cls_table table, uint cell, cls_wide total) {
   const uint slot = table.is_hashed

@@ -150,12 +150,12 @@ void Histogram::launch_on_cpu(const Launcher& launch, Output out) const {
 }
 
 void Histogram::launch_tables(const Launcher& launch, const std::string& goal, std::size_t words, std::size_t cells,
-                              const Array& totals, const Array& scales, bool is_dear) const {
+                              const Array& totals, const Array& scales, std::size_t most_windows) const {
   constexpr std::size_t banks = 32;
   if (launch.size() == 0) return;
   const Policy& policy = launch.policy();
   const std::size_t slots = policy.capacity / words;
-  const bool is_hashed = ceil_div(cells, slots) > (is_dear ? std::min<std::size_t>(policy.window, 2) : policy.window);
+  const bool is_hashed = ceil_div(cells, slots) > most_windows;
   const std::size_t windows = is_hashed ? 1 : ceil_div(cells, slots);
   const std::size_t width = ceil_div(cells, windows);
   const std::size_t copies = std::bit_floor(std::clamp<std::size_t>(slots / width, 1, banks));
@@ -165,7 +165,11 @@ void Histogram::launch_tables(const Launcher& launch, const std::string& goal, s
          copies);
 }
 
-void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool is_dear) const {
+void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool has_edges) const {
+  // Each window runs the snippets again, and a part of any search among given edges.
+  const std::size_t most_windows = std::min<std::size_t>(launch.policy().window, code().has_loops() ? 1
+                                                                                 : has_edges        ? 2
+                                                                                                    : SIZE_MAX);
   const std::size_t cells = out.array.size() * lanes();
   const std::size_t words = words_of_total();
   const bool sums_in_place = words * sizeof(cl_uint) == lane_.size();
@@ -173,8 +177,8 @@ void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool is_dear) 
   const Array scales = sums_floats() ? launch.scratch(dtype_of<cl_uint>(), cells) : Array();
   if (!sums_in_place || !out.accumulates)
     launch("clear", groups_for_bins(launch, cells), totals, offset_in_words(totals), scales);
-  if (scales) launch_tables(launch, "scales", 1, cells, scales, {}, is_dear);
-  launch_tables(launch, "sums", words, cells, totals, scales, is_dear);
+  if (scales) launch_tables(launch, "scales", 1, cells, scales, {}, most_windows);
+  launch_tables(launch, "sums", words, cells, totals, scales, most_windows);
   if (!sums_in_place)
     launch("finish", groups_for_bins(launch, cells), WithOffset{out.array}, out.accumulates, totals, scales);
 }
@@ -195,7 +199,7 @@ Array Histogram::append(CommandList& commands, const HistogramCall& call, std::s
   if (program.target.strategy == Strategy::cpu) {
     launch_on_cpu(launch, {out, call.accumulate});
   } else {
-    launch_on_gpu(launch, {out, call.accumulate}, edges.given || code().has_loops());
+    launch_on_gpu(launch, {out, call.accumulate}, static_cast<bool>(edges.given));
   }
   return live_bins ? with_count(out, live_bins) : out;
 }

@@ -54,10 +54,9 @@ class Histogram {
   Recipe make_recipe(const Target& target) const;
   std::size_t checked_bins(const Binding& binding, const HistogramCall& call) const;
   void launch_on_cpu(const Launcher& launch, Output out) const;
-  /// A bin `is_dear` if it costs too much to find it again for many windows.
-  void launch_on_gpu(const Launcher& launch, Output out, bool is_dear) const;
+  void launch_on_gpu(const Launcher& launch, Output out, bool has_edges) const;
   void launch_tables(const Launcher& launch, const std::string& goal, std::size_t words, std::size_t cells,
-                     const Array& totals, const Array& scales, bool is_dear) const;
+                     const Array& totals, const Array& scales, std::size_t most_windows) const;
 
   KernelSet kernels_;
   std::optional<KeyFormat> sample_;
