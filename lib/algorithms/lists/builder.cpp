@@ -1,17 +1,33 @@
 #include "algorithms/lists/builder.hpp"
 
+#include <bit>
+
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "primitives/index_type.hpp"
+#include "primitives/look_back.hpp"
 #include "runtime/launch/capture.hpp"
 #include "runtime/memory/bytes.hpp"
 
 namespace clsplice {
 namespace detail {
+namespace {
+
+/// Whether nothing could show how often `generate` runs.
+bool is_pure(const KernelSet& kernels) {
+  const UserCode& code = kernels.code();
+  for (std::size_t index = 0; index < code.parameters.size(); ++index) {
+    if (code.parameters[index].is_array && kernels.accesses()[index] == Access::write) return false;
+  }
+  return are_repeatable(code, {.may_print = code.survey.identifiers.contains("printf") || code.survey.is_incomplete});
+}
+
+}  // namespace
 
 ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
     : kernels_(state, lists_text(spec), spec.devices),
       lists_(list_forms(kernels_.code(), spec)),
+      stashes_(spec.complex_kernel && !spec.debug && is_pure(kernels_)),
       positions_(state, kernels_.code(), spec.devices, std::ranges::any_of(lists_, &ListForm::drops_empty_lists)) {
   if (spec.debug) {
     for (const ListForm& list : lists_)
@@ -26,6 +42,7 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
   }
   kernels_.build([this, debug = spec.debug, is_complex = spec.complex_kernel](const Target& target) {
     Recipe recipe = lists_recipe(kernels_.code(), lists_, debug, target.dispatch);
+    recipe.define("CLS_STASHES", stashes_);
     add_map(recipe, target, lists_policy(target, is_complex));
     return recipe;
   });
@@ -34,7 +51,7 @@ ListBuilder::ListBuilder(ContextState& state, const ListBuilderSpec& spec)
 void ListBuilder::append_generate(CommandList& commands, const Binding& binding, const Work& work,
                                   bool is_counting) const {
   binding.declare_arrays(commands);
-  commands.use(work.digests, Access::write);
+  commands.use(work.aside, Access::write);
   KernelArguments own;
   std::vector<cl_ulong> given(ceil_div(lists_.size(), lists_in_a_word));
   for (std::size_t index = 0; index < lists_.size(); ++index) {
@@ -44,13 +61,23 @@ void ListBuilder::append_generate(CommandList& commands, const Binding& binding,
     given[index / lists_in_a_word] |= bits << (index % lists_in_a_word * 2);
   }
   for (const cl_ulong word : given) own.push_back(KernelArgument::of(word));
-  own.insert(own.end(), {buffer_argument(work.digests), KernelArgument::of(cl_long{is_counting ? 1 : 0})});
+  own.insert(own.end(),
+             {buffer_argument(work.aside), KernelArgument::of(cl_ulong{2 * work.stash_bytes + (is_counting ? 1 : 0)})});
   const Extent extent = binding.extent(commands, work.rows, {}, work.lengths ? Dispatch::counted : Dispatch::plain);
   if (extent.dispatch() == Dispatch::counted) {
     own.insert(own.end(), {buffer_argument(work.lengths), KernelArgument::of(cl_long{work.lengths ? 0 : -1})});
     for (const Array& entries : work.entries) own.push_back(KernelArgument::of(entries ? entries.size() : 0));
   }
   launch_map({commands, kernels_.program_for(*commands.queue(), extent.dispatch()), extent, binding.values(), own});
+}
+
+/// A power of two for each list, so that any entry which fits is aligned. Only what is used costs time.
+void ListBuilder::add_stash(CommandList& commands, Work& work) const {
+  constexpr std::size_t most_bytes = 512;
+  const std::size_t all_lists = work.rows.count * lists_.size();
+  const std::size_t budget = std::min(commands.device().global_memory / 64, commands.device().max_allocation / 2);
+  work.stash_bytes = std::bit_floor(std::min(budget / all_lists, most_bytes));
+  if (work.stash_bytes > 0) work.aside = commands.allocate(dtype_of<cl_uchar>(), all_lists * work.stash_bytes);
 }
 
 std::vector<std::size_t> ListBuilder::checked_capacities(const ListCapacity& given,
@@ -125,7 +152,8 @@ ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const List
     Array& positions = work.positions[lists_[index].mother];
     if (work.is_built[index] && !positions) positions = for_each_row(count_type_of(code));
   }
-  if (find_difference_) work.digests = for_each_row(dtype_of<cl_ulong>());
+  if (find_difference_) work.aside = for_each_row(dtype_of<cl_ulong>());
+  if (stashes_) add_stash(commands, work);
   append_generate(commands, binding, work, /*is_counting=*/true);
   work.rows = {.count = work.rows.count};  // The second pass has the rows of the first, whatever that did to the count.
   work.rows.limits.add(row_count);
@@ -152,7 +180,7 @@ BuiltLists ListBuilder::enqueue(const ListBuilderCall& call, const Indices& obje
   }
   CommandList& writing = after_wait ? *after_wait : counting;
   ListMap lists = append_writing(writing, work, args);
-  const Array difference = find_difference_ ? find_difference_->append(writing, {}, arguments(work.digests)) : Array();
+  const Array difference = find_difference_ ? find_difference_->append(writing, {}, arguments(work.aside)) : Array();
   BuiltLists result{std::move(lists), writing.submit()};
   if (const cl_long object = difference ? difference.item<cl_long>() : INT64_MAX; object != INT64_MAX) {
     refuse("{}: generate appended differently for object {} in its second pass; it must not depend on what it changes",

@@ -40,7 +40,8 @@ class ListBuilder {
     std::vector<Array> entries;
     std::vector<std::size_t> capacities{};  ///< Empty if the totals are waited for.
     Array lengths{};                        ///< With capacities: the number of rows, then each list's total.
-    Array digests{};
+    Array aside{};                          ///< The stash, or under `debug` the digests.
+    std::size_t stash_bytes = 0;            ///< For each list of each object.
   };
 
   ListBuilder(ContextState& state, const ListBuilderSpec& spec);
@@ -57,10 +58,12 @@ class ListBuilder {
  private:
   std::vector<std::size_t> checked_capacities(const ListCapacity& given, const std::vector<bool>& is_built) const;
   void append_generate(CommandList& commands, const Binding& binding, const Work& work, bool is_counting) const;
+  void add_stash(CommandList& commands, Work& work) const;
   std::size_t checked_total(const ListForm& list, const Array& positions) const;
 
   KernelSet kernels_;
   std::vector<ListForm> lists_;
+  bool stashes_;
   Positions positions_;
   std::optional<Reduction> find_difference_;  // Under `debug`.
 };

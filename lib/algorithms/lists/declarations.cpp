@@ -126,7 +126,7 @@ Recipe lists_recipe(const UserCode& code, const std::vector<ListForm>& lists, bo
   }
   for (std::size_t word = 0; word * lists_in_a_word < lists.size(); ++word)
     recipe.parameters.push_back({"ulong", fmt::format("cls_given{}", word)});
-  recipe.parameters.insert(recipe.parameters.end(), {{"global ulong*", "cls_digests"}, {"long", "cls_is_counting"}});
+  recipe.parameters.insert(recipe.parameters.end(), {{"global ulong*", "cls_aside"}, {"ulong", "cls_pass"}});
   if (dispatch == Dispatch::counted) {
     recipe.parameters.insert(recipe.parameters.end(),
                              {{"global CLS_INDEX*", "cls_lengths"}, {"long", "cls_lengths_at"}});

@@ -63,12 +63,17 @@ struct ListsFixture : DeviceFixture {
 TEST_SUITE_BEGIN("lists");
 
 TEST_CASE_FIXTURE(ListsFixture, "lists match the host on both sides of each boundary") {
-  const ListOfListsBuilder builder(context, family());
-  const std::size_t map_tile = detail::lists_policy(target, false).tile_size();
+  ListBuilderSpec spec = family();
+  SUBCASE("twice") {}
+  SUBCASE("stashed") { spec.complex_kernel = true; }
+  const ListOfListsBuilder builder(context, spec);
+  const std::size_t map_tile = detail::lists_policy(target, spec.complex_kernel).tile_size();
   const std::size_t scan_tile = detail::scan_policy(target, "uint", false).tile_size();
   for (const std::size_t n : lengths_around({map_tile - 1, map_tile, scan_tile - 1, 3 * scan_tile})) {
     CAPTURE(n);
-    const Ints x = random_values(n, 1, 0, 4);
+    Ints x = random_values(n, 1, 0, 4);
+    // A stash holds 64 places and 128 steps.
+    for (std::size_t i = 1; i < n; i += 37) x[i] = std::array{63, 64, 65, 127, 128, 129}[i % 6];
     HostList steps;
     HostList odd;
     std::vector<cl_int2> places;
@@ -88,6 +93,23 @@ TEST_CASE_FIXTURE(ListsFixture, "lists match the host on both sides of each boun
     CHECK_SAME(lists.at("place").starts, steps.starts);
     CHECK_SAME(lists.at("place").lists, places);
   }
+}
+
+TEST_CASE_FIXTURE(ListsFixture,
+                  "stashed lists may be omitted or cut short, and a generate that writes still runs twice") {
+  ListBuilderSpec spec = family();
+  spec.complex_kernel = true;
+  const Array x = ints({2, 0, 200, 1, 5}).first(ints({4}));
+  const BuiltLists built = ListOfListsBuilder(context, spec)({.omit_lists = {"place"}, .capacity = 5}, x, x, 7);
+  CHECK_SAME(built.lists.at("steps").starts, Ints{0, 2, 2, 202, 203});
+  CHECK_SAME(built.lists.at("steps").lists, Ints{0, 1, 0, 1, 2});
+  CHECK_SAME(built.lists.at("odd").lists, Ints{3});
+
+  spec = fickle();
+  spec.complex_kernel = true;
+  const Array visits = zeros<int>(queue, 3);
+  check_list(ListOfListsBuilder(context, spec)(3, visits, 0, 5).lists.at("own"), {{0, 2, 4, 6}, {0, 0, 1, 1, 7, 7}});
+  CHECK_SAME(visits, Ints{2, 2, 2});
 }
 
 TEST_CASE_FIXTURE(ListsFixture, "any list may be omitted, with no rebuild") {
