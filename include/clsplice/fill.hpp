@@ -22,8 +22,7 @@ cl::Event fill(const Array& array, RngRef rng, const Call& call = {});
 /// Only explains why `fill(x, 0)` does not compile.
 template <detail::Number T>
 cl::Event fill(const Array& /*array*/, const T& /*value*/, const Call& /*call*/ = {}) {
-  static_assert(!detail::Number<T>,
-                "fill draws random numbers, and takes an Rng. For a constant, use zeros or an ElementwiseKernel.");
+  static_assert(!detail::Number<T>, "fill draws random numbers, and takes an Rng. For a constant, use assign or full.");
   return {};
 }
 /// The bits of uniform `half`s, in an array of `ushort` or `half`.
