@@ -19,7 +19,7 @@ set_source_files_properties(${harness} PROPERTIES UNITY_GROUP harness)
 set_target_properties(clsplice-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 target_include_directories(clsplice-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR}
   ${PROJECT_SOURCE_DIR}/tests)  # For the exact sums' oracle.
-target_link_libraries(clsplice-bench PRIVATE clsplice::clsplice CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
+target_link_libraries(clsplice-bench PRIVATE clsplice-programs-common CLI11::CLI11 fmt::fmt-header-only nlohmann_json::nlohmann_json)
 clsplice_enable_warnings(clsplice-bench)
 
 add_executable(clsplice-startup startup_application.cpp)
@@ -58,8 +58,9 @@ if(CLSPLICE_BENCH_CUB)
     set(CMAKE_CUDA_ARCHITECTURES 80 90 100 CACHE STRING "The GPUs that CUB is compiled for")
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
     enable_language(CUDA)
-    add_library(clsplice-bench-cub OBJECT ${cuda})
-    target_include_directories(clsplice-bench-cub PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    add_library(clsplice-bench-cub OBJECT ${cuda} ../programs/with_cuda.cu)
+    target_include_directories(clsplice-bench-cub PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ../programs)
+    target_compile_options(clsplice-bench-cub PRIVATE --extended-lambda)
     # By a flag, since CMake knows of C++20 in CUDA only from 3.25.2 on.
     set(CMAKE_CUDA17_STANDARD_COMPILE_OPTION -std=c++20)
     target_compile_features(clsplice-bench-cub PRIVATE cuda_std_17)

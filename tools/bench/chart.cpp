@@ -4,20 +4,28 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+
+#include "host_rows.hpp"
 
 namespace bench {
 namespace {
 
-constexpr int width = 850;
-constexpr int margin = 16;
-constexpr int bars_left = 150;
-constexpr int longest_bar = 600;
-constexpr int bar_pitch = 15;
-constexpr int row_gap = 12;
+struct Panel {
+  std::string_view group, title;
+  int column;
+};
 
-/// Of Okabe and Ito's palette, which the colour-blind can tell apart.
-constexpr std::array colours{"#0072b2", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#d55e00"};
+constexpr std::array panels{Panel{"program: ", "Whole programs", 0},
+                            Panel{"small: ", "Single calls on 1024 elements", 0},
+                            Panel{"main: ", "Single calls on long arrays", 1},
+                            Panel{"gpu-portable: ", "The same, with the portable kernels", 1}};
+
+constexpr int margin = 16;
+constexpr int column_width = 420;
+constexpr int label_width = 165;
+constexpr int even_bar = 140;  // The length at a ratio of 1.
+constexpr double longest_ratio = 1.5;
+constexpr int bar_pitch = 17;
 
 std::string escaped(std::string_view text) {
   std::string result;
@@ -29,47 +37,55 @@ std::string label(double x, int y, std::string_view text, std::string_view attri
   return fmt::format("<text x='{:.0f}' y='{}'{}>{}</text>\n", x, y, attributes, escaped(text));
 }
 
-std::string bar(int x, int y, double length, std::size_t contender) {
-  return fmt::format("<rect x='{}' y='{}' width='{:.1f}' height='{}' fill='{}'/>\n", x, y, length, bar_pitch - 2,
-                     colours.at(contender % colours.size()));
+/// Its colours are of Okabe and Ito's palette, which the colour-blind can tell apart.
+std::string bar(int left, int y, std::string_view name, const Timing& ours, const Timing& peer) {
+  const bool is_correct = ours.is_correct && peer.is_correct;
+  const double ratio = ours.median / peer.median, length = is_correct ? even_bar * std::min(ratio, longest_ratio) : 0;
+  const int x = left + label_width;
+  return label(left, y + 11, name) +
+         fmt::format("<rect x='{}' y='{}' width='{:.1f}' height='{}' fill='{}'/>\n", x, y, length, bar_pitch - 3,
+                     ratio <= 1 ? "#0072b2" : "#d55e00") +
+         fmt::format("<path d='M{} {}v{}' stroke='#222'/>\n", x + even_bar, y - 1, bar_pitch) +
+         label(x + std::max<double>(length, even_bar) + 5, y + 11, is_correct ? fmt::format("{:.2f}", ratio) : "wrong");
 }
 
 }  // namespace
 
-std::string to_svg(const Report& report, std::string_view group) {
-  std::vector<std::string> contenders;
-  std::string body;
-  std::size_t size = 1;
-  int y = 84;
-  for (const RowResult& row : report.rows) {
-    if (!row.work.starts_with(group)) continue;
-    size = row.size;
-    body += label(margin, y + 11, row.work.substr(group.size()), " font-size='13' font-weight='bold'");
-    const double fastest = std::ranges::min(row.timings, {}, &Timing::median).median;
-    for (const Timing& timing : row.timings) {
-      if (std::ranges::count(contenders, timing.name) == 0) contenders.push_back(timing.name);
-      const double length = timing.is_correct ? longest_bar * fastest / timing.median : 0;
-      const int decimals = timing.median < 1 ? 3 : timing.median < 10 ? 2 : timing.median < 100 ? 1 : 0;
-      body += bar(bars_left, y, length,
-                  static_cast<std::size_t>(std::ranges::find(contenders, timing.name) - contenders.begin()));
-      body += label(bars_left + length + 5, y + 11,
-                    timing.is_correct ? fmt::format("{:.{}f} ms", timing.median, decimals) : "wrong");
-      y += bar_pitch;
-    }
-    y += row_gap;
-  }
+bool is_charted(std::string_view work) {
+  return std::ranges::any_of(panels, [&](const Panel& panel) { return work.starts_with(panel.group); });
+}
 
-  const std::string title = fmt::format("2^{} elements on {}", std::bit_width(size) - 1, report.device);
-  body += label(margin, 26, title, " font-size='16' font-weight='bold'");
-  body += label(margin, 44, "Speed against the fastest in each row: longer is better");
-  for (std::size_t index = 0; index < contenders.size(); ++index) {
-    const int x = bars_left + 145 * static_cast<int>(index);
-    body += bar(x, 57, bar_pitch - 2, index) + label(x + bar_pitch + 3, 68, contenders[index], " font-size='13'");
+std::string to_svg(const Report& report) {
+  const bool has_cub = std::ranges::count(report.peers, cub_name) != 0;
+  const std::string title = fmt::format("Time beside {} on {}", has_cub ? "CUDA with CUB" : native_name, report.device);
+  std::string body =
+      label(margin, 26, title, " font-size='16' font-weight='bold'") +
+      label(margin, 44,
+            "Our time divided by the peer's. The line is at 1: a shorter bar is a win, and a longer one a loss.");
+  std::array bottoms{50, 50};
+  for (const auto& [group, heading, column] : panels) {
+    const int left = margin + column * column_width;
+    int& bottom = bottoms.at(static_cast<std::size_t>(column));
+    int y = bottom + 30;
+    std::string bars;
+    for (const RowResult& row : report.rows) {
+      if (!row.work.starts_with(group)) continue;
+      for (const Timing& peer : row.timings) {
+        const bool is_graph = peer.name == cuda_graph_name;
+        if (peer.name != cub_name && peer.name != native_name && !is_graph) continue;
+        bars += bar(left, y, is_graph ? "\u2003beside a CUDA graph" : row.work.substr(group.size()),
+                    row.timings.front(), peer);
+        y += bar_pitch;
+      }
+    }
+    if (bars.empty()) continue;
+    body += label(left, bottom + 22, heading, " font-size='13' font-weight='bold'") + bars;
+    bottom = y;
   }
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' font-family='sans-serif' "
-      "font-size='11' fill='#222'>\n<title>{2}</title>\n<rect width='{0}' height='{1}' fill='#fff'/>\n{3}</svg>\n",
-      width, y, escaped(title), body);
+      "font-size='12' fill='#222'>\n<title>{2}</title>\n<rect width='{0}' height='{1}' fill='#fff'/>\n{3}</svg>\n",
+      2 * column_width + margin, std::ranges::max(bottoms) + margin, escaped(title), body);
 }
 
 }  // namespace bench

@@ -8,7 +8,8 @@
 
 namespace bench {
 
-/// Bars for the rows whose names begin with `group`, of which there is at least one.
-std::string to_svg(const Report& report, std::string_view group);
+bool is_charted(std::string_view work);
+/// A bar for each such row that has a peer: our time, divided by that of CUDA's libraries or of native C++.
+std::string to_svg(const Report& report);
 
 }  // namespace bench

@@ -12,7 +12,8 @@ inline constexpr const char* raw_name = "raw OpenCL";
 inline constexpr const char* raw_with_event_name = "raw, with event";
 inline constexpr const char* native_name = "native C++";
 inline constexpr const char* torch_name = "PyTorch";
-inline constexpr const char* cub_name = "CUB";           ///< Or another of CUDA's libraries, if the row says so.
+inline constexpr const char* cub_name = "CUB";  ///< Or another of CUDA's libraries, if the row says so.
+inline constexpr const char* cuda_graph_name = "CUDA graph";
 inline constexpr const char* plain_name = "plain call";  ///< A simpler call of ours, as a measure of the limit.
 
 struct HostRow {
@@ -38,5 +39,6 @@ std::vector<HostRow> merge_rows(const Setting& setting);
 std::vector<HostRow> sorts_rows(const Setting& setting);
 std::vector<HostRow> exact_rows(const Setting& setting);
 std::vector<HostRow> expression_rows(const Setting& setting);
+std::vector<HostRow> programs_rows(const Setting& setting);
 
 }  // namespace bench

@@ -92,6 +92,7 @@ std::vector<Peer> find_peers(const cl::CommandQueue& queue, Report& report) {
     report.skipped.emplace_back("PyOpenCL", "python3 does not have it");
   }
   for (const Peer& peer : peers) report.peers.push_back(peer.name);
+  if (std::ranges::count(peers, cub_name, &Peer::name) != 0) report.peers.emplace_back(cuda_graph_name);
   report.peers.insert(report.peers.end(), {raw_name, raw_with_event_name, plain_name});
   return peers;
 }
@@ -156,7 +157,7 @@ bool run(const Options& options) {
                         has_peer(torch_name) ? find_python_with("torch") : ""};
   std::vector<HostRow> more_rows;
   for (const auto family :
-       {segments_rows, histogram_rows, merge_rows, sorts_rows, exact_rows, expression_rows, host_rows})
+       {segments_rows, histogram_rows, merge_rows, sorts_rows, exact_rows, expression_rows, host_rows, programs_rows})
     std::ranges::move(family(setting), std::back_inserter(more_rows));
   const auto is_wanted = [&](std::string_view work) {
     return options.only.empty() || std::ranges::any_of(options.only, [&](const std::string& part) {
@@ -168,7 +169,8 @@ bool run(const Options& options) {
   const bool measures_startup = is_wanted("start-up");
   if (rows.empty() && more_rows.empty() && !measures_startup)
     throw std::runtime_error("no row's name contains '" + options.only.front() + "'");
-  const bool draws_chart = std::ranges::any_of(rows, [](const Row& row) { return row.work.starts_with(main_group); });
+  const bool draws_chart =
+      std::ranges::any_of(rows, is_charted, &Row::work) || std::ranges::any_of(more_rows, is_charted, &HostRow::work);
   write_file(options.json_path, "", std::ios::app);
   if (draws_chart) write_file(options.svg_path, "", std::ios::app);
 
@@ -181,7 +183,7 @@ bool run(const Options& options) {
     report.rows.push_back(row);
     std::cout << table_row(report, row) << std::flush;
     write_file(options.json_path, to_json(report));  // After each row, so that an interrupted run keeps what it has.
-    if (row.work.starts_with(main_group)) write_file(options.svg_path, to_svg(report, main_group));
+    if (is_charted(row.work)) write_file(options.svg_path, to_svg(report));
     is_correct &= std::ranges::all_of(row.timings, &Timing::is_correct);
   };
   for (const Row& row : rows) {
@@ -212,7 +214,7 @@ int main(int argc, char** argv) try {
       ->capture_default_str();
   app.add_option("--only", options.only, "Run the rows whose names contain one of these");
   app.add_option("--json", options.json_path, "Also write the results to this file");
-  app.add_option("--svg", options.svg_path, "Draw the main rows into this file")->take_last();
+  app.add_option("--svg", options.svg_path, "Draw the chief rows into this file")->take_last();
   app.add_option("--turns", bench::turns_path, "Take turns at timing with other runs that name this file");
   CLI11_PARSE(app, argc, argv);
   if (!bench::run(options)) throw std::runtime_error("a result was wrong");

@@ -23,7 +23,6 @@ struct Row {
   bool has_raw_peer = false;  ///< A hand-written kernel, as the least that a launch can cost.
 };
 
-/// Begins the names of the rows that the chart shows.
 inline constexpr std::string_view main_group = "main: ";
 
 /// `size` is that of the main rows.
