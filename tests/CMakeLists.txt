@@ -118,6 +118,13 @@ if(CLSPLICE_BUILD_TOOLS)
   # This takes minutes, so the other strategies are left to `tools/run stress drivers`.
   clsplice_add_test(warm THOROUGH COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/warm_test.sh ${command})
 endif()
+if(TARGET clsplice-programs)
+  set(programs_test ${CMAKE_CURRENT_SOURCE_DIR}/programs/programs_test.sh $<TARGET_FILE:clsplice-programs>)
+  foreach(strategy cpu gpu-portable gpu-single-pass)
+    clsplice_add_test(programs/${strategy} COMMAND ${programs_test} edges ENVIRONMENT CLSPLICE_STRATEGY=${strategy})
+  endforeach()
+  clsplice_add_test(programs/files COMMAND ${programs_test} files)
+endif()
 if(CLSPLICE_INSTALL)
   clsplice_add_test(install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR}
     $<$<BOOL:${CLSPLICE_BUILD_TOOLS}>:clsplice>
