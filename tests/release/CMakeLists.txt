@@ -9,18 +9,23 @@ function(clsplice_add_frozen_program target source library)
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
-foreach(release 0.1.0)
+foreach(release 0.1.0 0.2.0)
   clsplice_add_test(release/${release}/unedited COMMAND sha256sum --check --strict --quiet SHA256SUMS)
   set_tests_properties(release/${release}/unedited PROPERTIES WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${release})
 
   clsplice_add_frozen_program(frozen-${release} ${release}/program.cpp clsplice::clsplice)
-  clsplice_add_test(release/${release}/program COMMAND frozen-${release})
   if(TARGET clsplice::mpi)
     clsplice_add_frozen_program(frozen-${release}-mpi ${release}/program_mpi.cpp clsplice::mpi)
-    clsplice_add_test(release/${release}/mpi COMMAND ${PROJECT_SOURCE_DIR}/tools/ranks 2 $<TARGET_FILE:frozen-${release}-mpi>
-      ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
   endif()
 endforeach()
+
+clsplice_add_test(release/0.1.0/program COMMAND frozen-0.1.0)
+if(TARGET clsplice::mpi)
+  clsplice_add_test(release/0.1.0/mpi COMMAND ${PROJECT_SOURCE_DIR}/tools/ranks 2 $<TARGET_FILE:frozen-0.1.0-mpi>
+    ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+endif()
+# The topics that build few kernels. The others and the MPI program are left to run_all.sh.
+clsplice_add_test(release/0.2.0/program COMMAND frozen-0.2.0 arrays functions indexing promotion sums)
 
 add_executable(clsplice-release-tests $<TARGET_OBJECTS:clsplice-tests-main> stored_test.cpp)
 clsplice_set_up_tests(clsplice-release-tests)

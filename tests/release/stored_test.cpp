@@ -1,4 +1,4 @@
-// Reads all that release 0.1.0 stored. This file follows the library's insides; the data never does.
+// Reads all that the releases stored. This file follows the library's insides; the data never does.
 #include <fmt/core.h>
 
 #include <iterator>
@@ -19,9 +19,7 @@
 namespace clsplice::test {
 namespace {
 
-std::filesystem::path stored(const std::string& name) {
-  return std::filesystem::path(CLSPLICE_RELEASES) / "0.1.0" / name;
-}
+std::filesystem::path stored(const std::string& name) { return std::filesystem::path(CLSPLICE_RELEASES) / name; }
 
 std::string stored_text(const std::string& name) {
   std::ostringstream text;
@@ -50,9 +48,23 @@ std::string as_read(const std::string& name) {
 
 constexpr std::string_view tuned_device = "Example(R) Device 1.0";
 
-detail::Target tuned_target(detail::Target target, const std::string& strategy) {
+struct TunedRelease {
+  std::string version;
+  int cpu_rows;
+  int gpu_rows;
+  bool needs_full_device;  ///< Whether it has the rows and fields that need doubles or look-back.
+};
+
+std::vector<TunedRelease> tuned_releases() { return {{"0.1.0", 30, 30, false}, {"0.2.0", 68, 74, true}}; }
+
+detail::Target tuned_target(detail::Target target, const TunedRelease& release, const std::string& strategy) {
   target.device.name = tuned_device;
   target.strategy = detail::parse_strategy(strategy);
+  if (release.needs_full_device) {
+    target.device.has_double = true;
+    target.device.has_long_atomics = true;
+    target.device.quirks = {};
+  }
   return target;
 }
 
@@ -64,7 +76,11 @@ std::size_t tuned_value(const detail::Tuning& tuning, const std::string& kernel,
                                                             {"items", &Policy::items},
                                                             {"groups_per_unit", &Policy::groups_per_unit},
                                                             {"window", &Policy::window},
-                                                            {"prefetch_per_unit", &Policy::prefetch_per_unit}};
+                                                            {"prefetch_per_unit", &Policy::prefetch_per_unit},
+                                                            {"steps", &Policy::steps},
+                                                            {"unroll", &Policy::unroll},
+                                                            {"capacity", &Policy::capacity},
+                                                            {"accumulators", &Policy::accumulators}};
   return tuning.policies.at({kernel, size}).*fields.at(field);
 }
 
@@ -73,13 +89,17 @@ std::size_t tuned_value(const detail::Tuning& tuning, const std::string& kernel,
 TEST_SUITE_BEGIN("stored");
 
 TEST_CASE("a released manifest is read with every field of every entry") {
-  CHECK(as_read("recorded.toml") == stored_text("recorded.toml"));
-  CHECK(as_read("written.toml") == stored_text("written-as-read.toml"));
+  for (const std::string release : {"0.1.0", "0.2.0"}) {
+    CAPTURE(release);
+    CHECK(as_read(release + "/recorded.toml") == stored_text(release + "/recorded.toml"));
+    CHECK(as_read(release + "/written.toml") == stored_text(release + "/written-as-read.toml"));
+  }
 }
 
-TEST_CASE_FIXTURE(DeviceFixture, "each of the 32 released kinds of entry still gives programs") {
+TEST_CASE_FIXTURE(DeviceFixture, "each of the 77 released kinds of entry still gives programs") {
   std::set<std::string> kinds;
-  for (const std::string name : {"recorded.toml", "written-as-read.toml"}) {
+  for (const std::string name :
+       {"0.1.0/recorded.toml", "0.1.0/written-as-read.toml", "0.2.0/recorded.toml", "0.2.0/written-as-read.toml"}) {
     for (const std::string& line : stored_lines(name)) {
       if (line.starts_with("kind = ")) kinds.insert(line);
     }
@@ -90,47 +110,59 @@ TEST_CASE_FIXTURE(DeviceFixture, "each of the 32 released kinds of entry still g
       CHECK_MESSAGE(!entry.sources(context).empty(), label);
     }
   }
-  CHECK(kinds.size() == 32);
+  CHECK(kinds.size() == 77);
 }
 
 TEST_CASE_FIXTURE(DeviceFixture,
                   "a released tuning file is found by its name, and read with every value of every row") {
-  for (const std::string strategy : {"cpu", "gpu-portable", "gpu-single-pass"}) {
-    CAPTURE(strategy);
-    const detail::FoundTuning found = detail::load_tuning(stored("tuning"), tuned_target(target, strategy));
-    REQUIRE_MESSAGE(found.file.is_used, found.file.complaint);
-    std::string kernel;
-    int rows = 0;
-    for (std::string line : stored_lines("tuning/example-r-device-1-0." + strategy + ".toml")) {
-      if (line.starts_with('[')) kernel = line.substr(1, line.size() - 2);
-      if (!line.ends_with('}')) continue;
-      CAPTURE(kernel);
-      CAPTURE(line);
-      std::erase_if(line, [](char letter) { return contains("={,}", {&letter, 1}); });
-      std::istringstream words(line);
-      std::size_t size = 0;
-      std::size_t value = 0;
-      words >> size;
-      for (std::string field; words >> field >> value;) CHECK(tuned_value(*found.tuning, kernel, size, field) == value);
-      ++rows;
+  for (const TunedRelease& release : tuned_releases()) {
+    for (const std::string strategy : {"cpu", "gpu-portable", "gpu-single-pass"}) {
+      CAPTURE(release.version);
+      CAPTURE(strategy);
+      const detail::FoundTuning found =
+          detail::load_tuning(stored(release.version + "/tuning"), tuned_target(target, release, strategy));
+      REQUIRE_MESSAGE(found.file.is_used, found.file.complaint);
+      std::string kernel;
+      int rows = 0;
+      for (std::string line :
+           stored_lines(fmt::format("{}/tuning/example-r-device-1-0.{}.toml", release.version, strategy))) {
+        if (line.starts_with('[')) kernel = line.substr(1, line.size() - 2);
+        if (!line.ends_with('}')) continue;
+        CAPTURE(kernel);
+        CAPTURE(line);
+        std::erase_if(line, [](char letter) { return contains("={,}", {&letter, 1}); });
+        std::istringstream words(line);
+        std::size_t size = 0;
+        std::size_t value = 0;
+        words >> size;
+        for (std::string field; words >> field >> value;)
+          CHECK(tuned_value(*found.tuning, kernel, size, field) == value);
+        ++rows;
+      }
+      CHECK(rows == (strategy == "cpu" ? release.cpu_rows : release.gpu_rows));
     }
-    CHECK(rows == 30);
   }
 }
 
 // One refused value would cost a user the whole file.
 TEST_CASE_FIXTURE(DeviceFixture, "a tuning file may have any value that a released sweep could choose") {
-  for (const std::string& line : stored_lines("tuning/values.txt")) {
-    std::istringstream words(line);
-    std::string strategy;
-    std::string kernel;
-    std::string field;
-    words >> strategy >> kernel >> field;
-    for (std::size_t value = 0; words >> value;) {
-      const std::string text = fmt::format("version = 1\ndevice = '{}'\nstrategy = '{}'\n[{}]\n4 = {{ {} = {} }}\n",
-                                           tuned_device, strategy, kernel, field, value);
-      CAPTURE(text);
-      CHECK(tuned_value(detail::parse_tuning(text, "file", tuned_target(target, strategy)), kernel, 4, field) == value);
+  for (const TunedRelease& release : tuned_releases()) {
+    for (const std::string& line : stored_lines(release.version + "/tuning/values.txt")) {
+      std::istringstream words(line);
+      std::string strategy;
+      std::string kernel;
+      std::string field;
+      std::size_t size = 4;
+      words >> strategy >> kernel;
+      if (release.version != "0.1.0") words >> size;
+      words >> field;
+      const detail::Target tuned = tuned_target(target, release, strategy);
+      for (std::size_t value = 0; words >> value;) {
+        const std::string text = fmt::format("version = 1\ndevice = '{}'\nstrategy = '{}'\n[{}]\n{} = {{ {} = {} }}\n",
+                                             tuned_device, strategy, kernel, size, field, value);
+        CAPTURE(text);
+        CHECK(tuned_value(detail::parse_tuning(text, "file", tuned), kernel, size, field) == value);
+      }
     }
   }
 }
@@ -139,7 +171,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "a released generator state goes on with the sa
   const auto draws = frozen::draws();
   Rng restored;
   std::size_t checked = 0;
-  for (const std::string& line : stored_lines("generators.txt")) {
+  for (const std::string& line : stored_lines("0.1.0/generators.txt")) {
     CAPTURE(line);
     std::istringstream words(line);
     std::string name;
@@ -171,7 +203,7 @@ TEST_CASE_FIXTURE(DeviceFixture, "a released generator state goes on with the sa
 
 TEST_CASE("a released cache entry is sound, and gives its name, device, state and binary") {
   const TemporaryFolder folder;
-  std::filesystem::copy(stored("cache"), folder.path);
+  std::filesystem::copy(stored("0.1.0/cache"), folder.path);
   const DiskCache cache(folder.path);
   CHECK(cache.prune().empty());
   std::set<std::string> found;
