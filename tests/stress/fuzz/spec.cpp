@@ -9,9 +9,12 @@ namespace clsplice::detail {
 namespace {
 
 /// Each option is still one word to the driver, or one directive to the compiler.
-void check_options(const BuildOptions& options) {
+void check_options(const UserCode& code) {
+  const BuildOptions& options = code.options;
   const BuildOptions again = parse_options({options.for_driver});
-  EXPECT(again.definitions.empty() && again.flags == options.flags && again.include_dirs == options.include_dirs);
+  EXPECT(again.definitions.empty() && again.flags == options.flags);
+  // Unless it must find a header itself, the source holds them all.
+  EXPECT(code.survey.has_computed_include ? again.include_dirs == options.include_dirs : again.include_dirs.empty());
   const LexedText lexed = lex(options.definitions);
   EXPECT(lexed.code.empty() && std::ssize(lexed.directives) == std::ranges::count(options.definitions, '\n'));
 }
@@ -22,7 +25,9 @@ void check_source(const Source& source) {
   for (const Source::Stretch& stretch : source.stretches()) {
     if (stretch.line_count == 1) continue;
     const std::vector<std::string_view> own = split_lines(stretch.origin->text);
-    EXPECT(std::equal(own.begin(), own.end(), lines.begin() + stretch.first_line - 1));
+    EXPECT(stretch.origin_line >= 1 && stretch.origin_line - 1 + stretch.line_count <= std::ssize(own));
+    const auto first = own.begin() + stretch.origin_line - 1;
+    EXPECT(std::equal(first, first + stretch.line_count, lines.begin() + stretch.first_line - 1));
   }
   const std::size_t start = source.text().find("#define CLS_NAME");
   const Tokens tokens = lex(source.text().substr(start)).code;
@@ -50,11 +55,12 @@ void fuzz(std::string_view input) {
       return DType(TypeInfo{Kind::opaque, name, 8, 4});
     });
     const Hook map = expression_hook("cls_map", {{"long", "i"}}, code.snippets.front());
-    source = generate(code, {.hooks = {map, {"void", "cls_after"}}, .stages = {{"map", 1}}}, device);
+    source =
+        generate(code, {.hooks = {map, {"void", "cls_after"}}, .entry_points = {{"map", {.group_size = 1}}}}, device);
   } catch (const Error&) {
     return;
   }
-  check_options(code.options);
+  check_options(code);
   check_source(source);
   const BuildError error = diagnose(code, source, parts[8], device);
   EXPECT(error.source() == source.text() && error.line() >= 0);
