@@ -24,7 +24,7 @@ struct Played : Impostor, FreshContextFixture {
 
   void check_exercises(std::initializer_list<std::string_view> few, std::size_t length) const {
     for (const Exercise& exercise : chosen_exercises(few)) {
-      INFO(std::string(exercise.name));
+      INFO(exercise.name);
       for (const std::size_t n : {std::size_t{150}, length}) CHECK(exercise.is_right(queue, n, 1));
     }
   }

@@ -13,7 +13,7 @@ bool has_sub_groups() { return detail::query_facts(device_of(default_queue())())
 void check_blocks(const FreshContextFixture& fresh) {
   fresh.runtime.set_strategy(Strategy::gpu_portable);
   for (const Exercise& exercise : chosen_exercises({"segmented scan", "sort", "reduce_by_key"})) {
-    INFO(std::string(exercise.name));
+    INFO(exercise.name);
     for (const std::size_t n : {150U, 5000U}) CHECK(exercise.is_right(fresh.queue, n, 1));
   }
 }

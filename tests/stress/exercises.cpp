@@ -278,40 +278,45 @@ bool replays(Queue queue, std::size_t n, unsigned seed) {
   return is_right;
 }
 
-constexpr std::array exercise_table{Exercise{"map", maps},
-                                    Exercise{"bytes", takes_bytes},
-                                    Exercise{"reduce", reduces},
-                                    Exercise{"reduce and write", reduces_and_writes},
-                                    Exercise{"scan", scans},
-                                    Exercise{"staged scan", scans_staged<GenericScanKernel>},
-                                    Exercise{"scan with saved edges", scans_with_saved_edges},
-                                    Exercise{"debug scan", scans_staged<GenericDebugScanKernel>},
-                                    Exercise{"scan with last_item", scans_with_last_item},
-                                    Exercise{"segmented scan", scans_segments},
-                                    Exercise{"partition", partitions},
-                                    Exercise{"unique", drops_repeats},
-                                    Exercise{"sort", sorts},
-                                    Exercise{"sort of wide values", sorts_wide_values},
-                                    Exercise{"sort by expression", sorts_by_expression<false>},
-                                    Exercise{"sequential sort", sorts_by_expression<true>},
-                                    Exercise{"key-value sort", groups_by_key},
-                                    Exercise{"bitonic sort", sorts_by_network},
-                                    Exercise{"top-k", finds_top_k},
-                                    Exercise{"lists", builds_lists},
-                                    Exercise{"fill", fills},
-                                    Exercise{"fills from tables", fills_from_tables},
-                                    Exercise{"counts", goes_by_counts},
-                                    Exercise{"counted top-k and bitonic sort", finds_best_of_counted},
-                                    Exercise{"lists with a capacity", builds_lists_within_capacity},
-                                    Exercise{"graph", replays}};
+std::vector<Exercise> basic_exercises() {
+  return {{"map", maps},
+          {"bytes", takes_bytes},
+          {"reduce", reduces},
+          {"reduce and write", reduces_and_writes},
+          {"scan", scans},
+          {"staged scan", scans_staged<GenericScanKernel>},
+          {"scan with saved edges", scans_with_saved_edges},
+          {"debug scan", scans_staged<GenericDebugScanKernel>},
+          {"scan with last_item", scans_with_last_item},
+          {"segmented scan", scans_segments},
+          {"partition", partitions},
+          {"unique", drops_repeats},
+          {"sort", sorts},
+          {"sort of wide values", sorts_wide_values},
+          {"sort by expression", sorts_by_expression<false>},
+          {"sequential sort", sorts_by_expression<true>},
+          {"key-value sort", groups_by_key},
+          {"bitonic sort", sorts_by_network},
+          {"top-k", finds_top_k},
+          {"lists", builds_lists},
+          {"fill", fills},
+          {"fills from tables", fills_from_tables},
+          {"counts", goes_by_counts},
+          {"counted top-k and bitonic sort", finds_best_of_counted},
+          {"lists with a capacity", builds_lists_within_capacity},
+          {"graph", replays}};
+}
 
 }  // namespace
 
 std::span<const Exercise> all_exercises() {
   static const std::vector<Exercise> all = [] {
-    std::vector<Exercise> joined(exercise_table.begin(), exercise_table.end());
+    std::vector<Exercise> joined = basic_exercises();
     for (const auto& family : {segments_exercises(), histogram_exercises(), merge_exercises(), sorts_exercises(),
                                exact_exercises(), expression_exercises()})
+      joined.insert(joined.end(), family.begin(), family.end());
+    if (!is_long_run()) return joined;
+    for (const auto& family : {transfers_exercises(), graph_exercises()})
       joined.insert(joined.end(), family.begin(), family.end());
     return joined;
   }();

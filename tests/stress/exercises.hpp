@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <functional>
 #include <span>
 
 #include "support.hpp"
@@ -9,11 +10,12 @@
 namespace clsplice::test {
 
 struct Exercise {
-  const char* name;
+  std::string name;
   /// Builds what it needs, and compares whole results with host loops. Asserts nothing, so any thread may call it.
-  bool (*is_right)(const cl::CommandQueue& queue, std::size_t n, unsigned seed);
+  std::function<bool(const cl::CommandQueue& queue, std::size_t n, unsigned seed)> is_right;
 };
 
+/// Only a long run has the last two families.
 std::span<const Exercise> all_exercises();
 // Some of those, each from a file of its own.
 std::vector<Exercise> segments_exercises();
@@ -22,6 +24,9 @@ std::vector<Exercise> merge_exercises();
 std::vector<Exercise> sorts_exercises();
 std::vector<Exercise> exact_exercises();
 std::vector<Exercise> expression_exercises();
+std::vector<Exercise> transfers_exercises();
+/// Each step of steps.hpp as a graph of counted views, which runs with two counts. The names begin with "graph of ".
+std::vector<Exercise> graph_exercises();
 
 template <class T>
 bool holds(const Array& array, const std::vector<T>& expected) {

@@ -17,9 +17,8 @@ bool strike(const Exercise& exercise, const cl::CommandQueue& queue, std::size_t
   } catch (const DeviceError&) {
     outcome = "DeviceError";
   }
-  const std::string name = exercise.name;
   const std::string victim = Saboteur::victim();
-  INFO(name, ": ", victim, ", at turn ", turn, " of sabotage ", static_cast<int>(sabotage));
+  INFO(exercise.name, ": ", victim, ", at turn ", turn, " of sabotage ", static_cast<int>(sabotage));
   CHECK(outcome != "wrong");
   CHECK(exercise.is_right(queue, n, 2));
   return !victim.empty();
@@ -33,6 +32,7 @@ TEST_CASE("whichever call or command fails, that is a DeviceError, the context w
   default_queue();
   std::set<std::string> victims;
   for (const Exercise& exercise : chosen_exercises({"reduce", "scan", "top-k", "graph"})) {
+    if (exercise.name.starts_with("graph of ")) continue;  // The suite step-faults strikes those, in far fewer turns.
     const long references = held_references();
     std::optional<FreshContextFixture> owned(std::in_place);
     const FreshContextFixture& fresh = *owned;
@@ -44,7 +44,7 @@ TEST_CASE("whichever call or command fails, that is a DeviceError, the context w
     }
     fresh.queue.finish();
     owned.reset();
-    CHECK_MESSAGE(held_references() == references, std::string(exercise.name));
+    CHECK_MESSAGE(held_references() == references, exercise.name);
   }
   for (const char* call :
        {"clCreateBuffer", "clSetKernelArg", "clEnqueueNDRangeKernel", "clEnqueueReadBuffer", "clWaitForEvents"}) {
@@ -55,7 +55,7 @@ TEST_CASE("whichever call or command fails, that is a DeviceError, the context w
 TEST_CASE("the same holds while a program is built, stored or loaded") {
   const cl::Device device = device_of(default_queue());
   const long references = held_references();
-  const Exercise exercise = all_exercises()[2];
+  const Exercise& exercise = all_exercises()[2];
   const TemporaryFolder folder;
   const DiskCache cache(folder.path);
   std::set<std::string> victims;

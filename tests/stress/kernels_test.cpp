@@ -11,7 +11,7 @@ TEST_CASE_FIXTURE(FreshContextFixture, "every kernel gives the right result" * d
   keep_all_buffers();
   const std::string length = detail::environment("CLSPLICE_STRESS_LENGTH");
   for (const Exercise& exercise : all_exercises()) {
-    SUBCASE(exercise.name) { CHECK(exercise.is_right(queue, length.empty() ? 400 : std::stoul(length), 1)); }
+    SUBCASE(exercise.name.c_str()) { CHECK(exercise.is_right(queue, length.empty() ? 400 : std::stoul(length), 1)); }
   }
 }
 

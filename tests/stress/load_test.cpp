@@ -6,7 +6,7 @@
 
 #include "algorithms/sort/sort_support.hpp"
 #include "joining_thread.hpp"
-#include "stress/exercises.hpp"
+#include "stress/steps.hpp"
 
 namespace clsplice::test {
 namespace {
@@ -116,6 +116,51 @@ TEST_CASE_FIXTURE(DeviceFixture, "a million calls leave the memory flat" * docte
   CHECK_SAME(x, Ints(16, 200'000));
 }
 
+TEST_CASE_FIXTURE(DeviceFixture, "ever new graphs of every step, and host arrays, leave the memory flat" *
+                                     doctest::test_suite("endurance")) {
+  const StepArrays arrays(queue, 100, /*is_counted=*/true);
+  const HostInputs host = arrays.load(90, 1);
+  const auto run_rounds = [&](int rounds) {
+    int wrong = 0;
+    for (int round = 0; round < rounds; ++round) {
+      const HostArray<int> dropped(queue, host.grid.size());
+      arrays.inputs().grid.start_copy_to(dropped);
+      for (const Step& step : all_steps()) {
+        const CapturedStep captured(step, arrays.inputs());
+        captured.graph();
+        if (comparison_of_all(captured.results, step.on_host(host)) != "same") ++wrong;
+      }
+    }
+    CHECK(wrong == 0);
+    return resident_bytes();
+  };
+  const std::size_t early = run_rounds(200);
+  const std::size_t late = run_rounds(1800);
+  MESSAGE("resident bytes after 200 rounds: ", early, "; after 2000: ", late);
+  CHECK(late < early + (2U << 20));
+}
+
+TEST_CASE_FIXTURE(FreshContextFixture, "at ten times the size, each step is right, and its memory grows no faster" *
+                                           doctest::test_suite("growth")) {
+  const auto bytes_of_each = [&](std::size_t n) {
+    const StepArrays arrays(queue, n, /*is_counted=*/true);
+    const HostInputs host = arrays.load(static_cast<cl_long>(n - n / 16), 3);
+    std::vector<std::uint64_t> bytes;
+    for (const Step& step : all_steps()) {
+      INFO(std::string(step.name), ", ", n, " elements");
+      runtime.trim();
+      const std::uint64_t before = runtime.statistics().bytes_created;
+      CHECK(comparison_of_all(step.on_device(arrays.inputs()), step.on_host(host)) == "same");
+      bytes.push_back(runtime.statistics().bytes_created - before);
+    }
+    return bytes;
+  };
+  const std::vector<std::uint64_t> small = bytes_of_each(std::size_t{1} << 19);
+  const std::vector<std::uint64_t> large = bytes_of_each(std::size_t{10} << 19);
+  for (std::size_t which = 0; which < small.size(); ++which)
+    CHECK_MESSAGE(large[which] <= 11 * small[which], std::string(all_steps()[which].name));
+}
+
 TEST_CASE_FIXTURE(FreshContextFixture,
                   "at ten times the size, memory grows no faster than the job" * doctest::test_suite("growth")) {
   const ElementwiseKernel twice(context, {.arguments = "uint* x", .operation = "x[i] *= 2"});
@@ -147,10 +192,21 @@ TEST_CASE_FIXTURE(DeviceFixture,
   const std::size_t n = target.device.is_cpu ? 20'000 : 3'000'000;
   const std::vector<float> values = random_values(n, 1, -1.0F, 1.0F);
   const Array x = to_device(queue, values);
+  const Array ids = to_device(queue, random_values(n, 2, 0, 1));
+  const Segments rows = Segments::uniform(7, n / 7);
+  const Array grid = x.reshape({n / 4, 4});
   const auto results = [&] {
     const Selected selected = copy_if(x, "ary[i] > 0");
-    return std::array{cumsum(x).value, sum(x).value, selected.out.slice(0, selected.count.item<int>()),
-                      argsort(x).indices};
+    return std::array{cumsum(x).value,
+                      sum(x).value,
+                      selected.out.slice(0, selected.count.item<int>()),
+                      argsort(x).indices,
+                      sum(x, {.segments = rows}).value,
+                      cumsum(x, {.segments = rows}).value,
+                      sum(grid, {.axis = 0}).value,
+                      cumsum(grid, {.axis = 0}).value,
+                      reduce_by_key(ids, x, "a + b", "0").values.resolve(),
+                      bincount(ids, 2, {.weights = x}).value};
   };
   const auto first = results();
   CHECK_SAME(first[3], stable_order(values));
@@ -196,6 +252,29 @@ TEST_CASE_FIXTURE(DeviceFixture,
   std::vector<cl_uchar> last(1000);
   std::ranges::generate(last, [&] { return static_cast<cl_uchar>(near_the_end.bits(8)); });
   CHECK_SAME(x.slice(n - 1000, n), last);
+}
+
+TEST_CASE_FIXTURE(DeviceFixture, "2^32 + 1 elements are counted, divided, binned, searched, indexed and compressed" *
+                                     doctest::test_suite("huge")) {
+  constexpr cl_long last = cl_long{1} << 32;
+  constexpr std::size_t n = last + 1;
+  if (target.device.max_allocation < n || target.device.global_memory < 4 * n) {
+    MESSAGE("skipped: the device is too small");
+    return;
+  }
+  using Longs = std::vector<cl_long>;
+  using Bytes = std::vector<cl_uchar>;
+  const Array x = zeros<cl_uchar>(queue, n);
+  put(x, to_device(queue, Longs{last, last - 1}), to_device(queue, Bytes{2, 1}), {.indices_unique = true});
+  CHECK_SAME(take(x, to_device(queue, Longs{0, last - 1, last, last + 1})), Bytes{0, 1, 2, 0});
+  CHECK_SAME(upper_bound(x, to_device(queue, Bytes{0, 1, 2}), {.index_dtype = "long"}).indices,
+             Longs{last - 1, last, last + 1});
+  CHECK_SAME(argmax(x).index, Longs{last});
+  CHECK_SAME(bincount(x, 3, {.dtype = "long"}).value, Longs{last - 1, 1, 1});
+  CHECK_SAME(sum(cast<cl_long>(x.first(to_device(queue, Longs{last}))) + 1).value, Longs{last + 1});
+  const Segments parts = Segments::from_starts(to_device(queue, Longs{0, 5, last, last + 1}));
+  CHECK_SAME(sum(x, {.dtype = "long", .segments = parts}).value, Longs{0, 1, 2});
+  CHECK_SAME(compress({x}, x > 0, {.index_dtype = "long"}).kept()[0], Bytes{1, 2});
 }
 
 }  // namespace clsplice::test

@@ -14,10 +14,10 @@ namespace {
 
 struct Plot {
   Sabotage sabotage{};
-  int turns_left = 0;  // 0 once it has struck, or if there is no saboteur.
-  std::string victim{};
-  bool is_active = false;
-  bool is_queue_failing = false;
+  std::atomic<int> turns_left = 0;
+  std::atomic<const char*> victim = nullptr;
+  std::atomic<bool> is_active = false;
+  std::atomic<bool> is_queue_failing = false;
 };
 
 Plot plot;
@@ -27,8 +27,11 @@ std::mutex failed_mutex;
 std::map<cl_event, int> failed_events;  // With their references. Each is really a marker.
 std::atomic<bool> has_failed_events = false;
 
+/// With any stronger order, ThreadSanitizer would take each use of OpenCL for a lock between the threads.
+void add_references(long change) { references.fetch_add(change, std::memory_order_relaxed); }
+
 bool strikes(const char* name) {
-  if (plot.turns_left == 0 || --plot.turns_left > 0) return false;
+  if (--plot.turns_left != 0) return false;
   plot.victim = name;
   return true;
 }
@@ -36,7 +39,7 @@ bool strikes(const char* name) {
 cl_int status_for(const char* name) {
   if (!plot.is_active || plot.sabotage == Sabotage::one_command) return CL_SUCCESS;
   if (plot.sabotage == Sabotage::one_call) return strikes(name) ? CL_INVALID_OPERATION : CL_SUCCESS;
-  return strikes(name) || !plot.victim.empty() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+  return strikes(name) || plot.victim != nullptr ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
 /// Adds to the references of an event that has failed, and returns whether this is one.
@@ -66,7 +69,7 @@ auto make(const char* name, cl_int* status, Args... args) {
   const cl_int planned = status_for(name);
   if (status != nullptr) *status = planned;
   auto* const object = planned == CL_SUCCESS ? real<function>(name)(args..., status) : nullptr;
-  if (object != nullptr) ++references;
+  if (object != nullptr) add_references(1);
   return object;
 }
 
@@ -74,13 +77,15 @@ template <auto function, class... Args>
 cl_int send(const char* name, cl_command_queue queue, cl_uint waits, const cl_event* wait_list, cl_event* event,
             Args... args) {
   if (const cl_int status = status_for(name); status != CL_SUCCESS) return status;
-  if (plot.is_active && plot.sabotage == Sabotage::one_command && strikes(name)) plot.is_queue_failing = true;
-  const cl_int status = plot.is_queue_failing ? real<clEnqueueMarkerWithWaitList>("clEnqueueMarkerWithWaitList")(
-                                                    queue, waits, wait_list, event)
-                                              : real<function>(name)(queue, args..., waits, wait_list, event);
+  const bool is_struck = plot.is_active && plot.sabotage == Sabotage::one_command && strikes(name);
+  if (is_struck) plot.is_queue_failing = true;
+  const bool fails = is_struck || plot.is_queue_failing;
+  const cl_int status =
+      fails ? real<clEnqueueMarkerWithWaitList>("clEnqueueMarkerWithWaitList")(queue, waits, wait_list, event)
+            : real<function>(name)(queue, args..., waits, wait_list, event);
   if (status != CL_SUCCESS || event == nullptr) return status;
-  ++references;
-  if (plot.is_queue_failing) {
+  add_references(1);
+  if (fails) {
     const std::scoped_lock lock(failed_mutex);
     failed_events[*event] = 1;
     has_failed_events = true;
@@ -91,16 +96,21 @@ cl_int send(const char* name, cl_command_queue queue, cl_uint waits, const cl_ev
 template <auto function, class Object>
 cl_int count(const char* name, Object object, int change) {
   if (std::is_same_v<Object, cl_mem> && keeps_buffers) return CL_SUCCESS;
-  references += change;
+  add_references(change);
   if constexpr (std::is_same_v<Object, cl_event>) has_failed(object, change);
   return real<function>(name)(object);
 }
 
 }  // namespace
 
-Saboteur::Saboteur(Sabotage sabotage, int turn) { plot = {sabotage, turn, {}, true, false}; }
+Saboteur::Saboteur(Sabotage sabotage, int turn) {
+  plot.sabotage = sabotage;
+  plot.turns_left = turn;
+  plot.victim = nullptr;
+  plot.is_active = true;
+}
 Saboteur::~Saboteur() { plot.is_active = plot.is_queue_failing = false; }
-std::string Saboteur::victim() { return plot.victim; }
+std::string Saboteur::victim() { return plot.victim != nullptr ? plot.victim.load() : ""; }
 void keep_all_buffers() { keeps_buffers = true; }
 long held_references() { return references; }
 
@@ -151,6 +161,9 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   return make<clCreateKernel>(__func__, status, program, name);
 }
+cl_event clCreateUserEvent(cl_context context, cl_int* status) {
+  return make<clCreateUserEvent>(__func__, status, context);
+}
 
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                       void (*notify)(cl_program, void*), void* data) {
@@ -196,6 +209,15 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
   }
   return send<clEnqueueFillBuffer>(__func__, queue, waits, wait_list, event, buffer, pattern, pattern_size, offset,
                                    size);
+}
+// The library maps only its pinned memory, which blocks and has no event.
+void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
+                         size_t size, cl_uint waits, const cl_event* wait_list, cl_event* event, cl_int* status) {
+  const cl_int planned = status_for(__func__);
+  if (status != nullptr) *status = planned;
+  if (planned != CL_SUCCESS) return nullptr;
+  return real<clEnqueueMapBuffer>(__func__)(queue, buffer, blocks, flags, offset, size, waits, wait_list, event,
+                                            status);
 }
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint waits, const cl_event* wait_list, cl_event* event) {
   return send<clEnqueueMarkerWithWaitList>(__func__, queue, waits, wait_list, event);

@@ -11,7 +11,7 @@ enum class Sabotage {
   one_command,    ///< That launch, copy or fill is accepted, and then fails, as do those behind it until that is seen.
 };
 
-/// For as long as it lives. Only one thread may use OpenCL meanwhile.
+/// For as long as it lives. The turns of all threads count together.
 class Saboteur {
  public:
   /// `turn` counts from 1.

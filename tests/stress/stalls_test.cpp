@@ -43,7 +43,7 @@ TEST_CASE("every algorithm that looks back gets past stalled tiles") {
   const PortableContext stalled(stall_pattern);
   CHECK(stalled.target().stalls.before_total % 16 == 0b1001);
   for (const Exercise& exercise : chosen_exercises({"scan", "partition", "sort", "reduce_by_key", "set operations"})) {
-    INFO(std::string(exercise.name));
+    INFO(exercise.name);
     if (contains(exercise.name, "debug") || contains(exercise.name, "sequential"))
       continue;  // Too slow at that length.
     for (const std::size_t n : {stalled.length() / 40, stalled.length()}) CHECK(exercise.is_right(stalled.queue, n, 1));
@@ -107,7 +107,7 @@ TEST_CASE("a device with no atomics of 64 bits takes more launches instead") {
   const PortableContext plain("");
   detail::ContextState::of(plain.context())->devices.front().has_long_atomics = false;
   for (const Exercise& exercise : chosen_exercises({"sort", "reduce_by_key", "set operations"})) {
-    INFO(std::string(exercise.name));
+    INFO(exercise.name);
     CHECK(exercise.is_right(plain.queue, 3000, 1));
   }
   CHECK_FALSE(falls_back(plain.target()));
