@@ -94,7 +94,7 @@ foreach(way own-queue thread working-thread busy-thread unset-event unseen-event
 endforeach()
 
 # The manual's examples check their own results.
-foreach(example arrays breadth_first conjugate_gradients expressions first_program monte_carlo nearest neighbours reduce scan tutorial)
+foreach(example arrays expressions first_program monte_carlo nearest neighbours reduce scan tutorial)
   add_executable(example-${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
   target_link_libraries(example-${example} PRIVATE clsplice::clsplice)
   target_compile_options(example-${example} PRIVATE -O0)

@@ -147,8 +147,13 @@ bool UserCode::may_name_type(const std::string& word) const {
 }
 
 bool UserCode::has_loops() const {
-  return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none ||
-         std::ranges::any_of(survey.identifiers, is_search_helper);
+  return survey.identifiers.contains("for") || survey.identifiers.contains("while") || tandem != TandemPart::none;
+}
+
+bool UserCode::may_loop_in(std::string_view field) const {
+  const Tokens tokens = lex(snippet(field).text).code;
+  return std::ranges::any_of(std::array{"for", "while", "cls_lower_bound", "cls_upper_bound"},
+                             [&](std::string_view word) { return survey.may_lead_to(tokens, word); });
 }
 
 const NamedText& UserCode::snippet(std::string_view field) const {

@@ -68,6 +68,8 @@ struct UserCode {
 
   /// Whether the snippets may be long enough that many copies of them would be slow to build.
   bool has_loops() const;
+  /// Whether that snippet, or what it calls, has a loop or a search. A hint for speed.
+  bool may_loop_in(std::string_view field) const;
   /// Whether a type's name may begin with this word.
   bool may_name_type(const std::string& word) const;
   const NamedText& snippet(std::string_view field) const;

@@ -121,7 +121,8 @@ Segments Segments::from_bounds(const Array& begins, const Array& ends) {
 
 Segments Segments::take(const Array& indices) const {
   const SegmentsView& whole = SegmentsView::of(*this);
-  if (whole.picks) refuse("Segments: these are already taken from others; take from those, by take(first, second)");
+  if (whole.picks)
+    refuse("Segments: these are already taken from others; combine the two arrays of indices, and take from those");
   SegmentsView view{.is_back_to_back = false, .picks = checked_bounds(indices, "indices"), .whole = view_};
   view.capacity = view.picks.size();
   if (whole.begins && &view_of(whole.begins).storage->state() != &view_of(indices).storage->state())

@@ -2,6 +2,7 @@
 // For each list CLS_PARAMS has its cls_entries, absent while counting or if it is omitted, and its mother's
 // cls_positions: first the counts, then the starts. The words cls_given have a bit for each of these arrays.
 // cls_pass is odd while counting. cls_aside has the stash, or under CLS_DEBUG a digest for each object.
+// Those two serve twice, since more parameters would lower the number of lists that fit a driver's limit.
 // CLS_FOR_EACH_LIST(f) applies f to each list, its mother and its word.
 void cls_generate(long object, cls_lists* lists, CLS_PARAMS);
 

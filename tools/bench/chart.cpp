@@ -6,6 +6,7 @@
 #include <array>
 
 #include "host_rows.hpp"
+#include "rows.hpp"
 
 namespace bench {
 namespace {
@@ -17,7 +18,7 @@ struct Panel {
 
 constexpr std::array panels{Panel{"program: ", "Whole programs", 0},
                             Panel{"small: ", "Single calls on 1024 elements", 0},
-                            Panel{"main: ", "Single calls on long arrays", 1},
+                            Panel{main_group, "Single calls on long arrays", 1},
                             Panel{"gpu-portable: ", "The same, with the portable kernels", 1}};
 
 constexpr int margin = 16;

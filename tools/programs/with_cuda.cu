@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cuda/breadth_first.cuh"
+#include "cuda/breadth_first_by_hand.cuh"
 #include "cuda/conjugate_gradients.cuh"
 #include "cuda/k_means.cuh"
 #include "cuda/octree.cuh"
@@ -39,13 +40,18 @@ Solver<Problem> solver_of(Program* made, Run run, Read read) {
           [=] { return read(*program); }};
 }
 
+template <class Program>
+Solver<Search> search_solver(const Search& problem) {
+  return solver_of<Search>(
+      new Program{uploaded<int>(problem.graph.starts), uploaded<int>(problem.graph.columns)},
+      [source = problem.source](Program& search) { search(source); },
+      [](Program& search) { return Search::Answer{downloaded<int>(search.depth)}; });
+}
+
 }  // namespace
 
-Solver<Search> cuda_solver(const Search& problem) {
-  return solver_of<Search>(
-      new BreadthFirst{uploaded<int>(problem.graph.starts), uploaded<int>(problem.graph.columns)},
-      [source = problem.source](BreadthFirst& search) { search(source); },
-      [](BreadthFirst& search) { return Search::Answer{downloaded<int>(search.depth)}; });
+Solver<Search> cuda_solver(const Search& problem, bool uses_graph) {
+  return uses_graph ? search_solver<BreadthFirstByHand>(problem) : search_solver<BreadthFirst>(problem);
 }
 
 Solver<LinearSystem> cuda_solver(const LinearSystem& problem, bool uses_graph) {

@@ -5,7 +5,7 @@
 
 namespace programs {
 
-Solver<Search> cuda_solver(const Search& problem);
+Solver<Search> cuda_solver(const Search& problem, bool uses_graph = false);
 Solver<LinearSystem> cuda_solver(const LinearSystem& problem, bool uses_graph = false);
 Solver<Sales> cuda_solver(const Sales& problem);
 Solver<Clustering> cuda_solver(const Clustering& problem);

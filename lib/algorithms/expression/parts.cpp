@@ -17,9 +17,14 @@ struct Placed {
   Expr evaluated{};
 };
 
+/// An axis may take the room of three inputs.
+std::size_t most_inputs_of(const ExprNode& root) {
+  return std::min(most_inputs, 26 - 3 * std::min<std::size_t>(root.shape->size(), 7));
+}
+
 class Parts {
  public:
-  explicit Parts(const ExprNode& root) {
+  explicit Parts(const ExprNode& root) : most_inputs_(most_inputs_of(root)) {
     put_in_order(root);
     for (Placed& placed : order_) deal(placed);
   }
@@ -81,7 +86,7 @@ class Parts {
 
   void deal(Placed& placed) {
     add_inputs(*placed.node);
-    if (++operations_ > most_operations || inputs_.size() > most_inputs) {
+    if (++operations_ > most_operations || inputs_.size() > most_inputs_) {
       ++part_;
       operations_ = 1;
       inputs_.clear();
@@ -93,6 +98,7 @@ class Parts {
     }
   }
 
+  std::size_t most_inputs_;
   std::vector<Placed> order_;
   std::unordered_map<const ExprNode*, std::size_t> numbers_;
   // Of the part that is being filled.
@@ -104,7 +110,8 @@ class Parts {
 }  // namespace
 
 Expr within_one_kernel(CommandList& commands, const Expr& value) {
-  if (value.node().tree_size <= most_inputs * 3 / 2) return value;  // No operation has more than three operands.
+  if (value.node().tree_size <= most_inputs_of(value.node()) * 3 / 2)
+    return value;  // No operation has more than three operands.
   Parts parts(value.node());
   return parts.count() == 1 ? value : parts.evaluate_earlier(commands);
 }

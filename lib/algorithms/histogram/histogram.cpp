@@ -56,7 +56,8 @@ Histogram::Histogram(ContextState& state, const SampledSpec& spec)
     : kernels_(state, histogram_text(spec), spec.devices),
       lane_(lane_of_weights(code())),
       effects_(histogram_effects(code())),
-      streams_(code(), effects_) {
+      streams_(code(), effects_),
+      loops_(code().may_loop_in("bin_expr") || code().may_loop_in("weight_expr")) {
   if (spec.sample_dtype.kind() != Kind::none) sample_.emplace(spec.sample_dtype, code().name);
   kernels_.build(std::bind_front(&Histogram::make_recipe, this));
 }
@@ -167,9 +168,8 @@ void Histogram::launch_tables(const Launcher& launch, const std::string& goal, s
 
 void Histogram::launch_on_gpu(const Launcher& launch, Output out, bool has_edges) const {
   // Each window runs the snippets again, and a part of any search among given edges.
-  const std::size_t most_windows = std::min<std::size_t>(launch.policy().window, code().has_loops() ? 1
-                                                                                 : has_edges        ? 2
-                                                                                                    : SIZE_MAX);
+  std::size_t most_windows = loops_ ? 1 : launch.policy().window;
+  if (has_edges || code().has_loops()) most_windows = std::min<std::size_t>(most_windows, 2);
   const std::size_t cells = out.array.size() * lanes();
   const std::size_t words = words_of_total();
   const bool sums_in_place = words * sizeof(cl_uint) == lane_.size();

@@ -63,6 +63,7 @@ class Histogram {
   DType lane_;
   Effects effects_;
   Streams streams_;
+  bool loops_;
 };
 
 }  // namespace clsplice::detail

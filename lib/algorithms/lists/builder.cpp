@@ -77,7 +77,11 @@ void ListBuilder::add_stash(CommandList& commands, Work& work) const {
   const std::size_t all_lists = work.rows.count * lists_.size();
   const std::size_t budget = std::min(commands.device().global_memory / 64, commands.device().max_allocation / 2);
   work.stash_bytes = std::bit_floor(std::min(budget / all_lists, most_bytes));
-  if (work.stash_bytes > 0) work.aside = commands.allocate(dtype_of<cl_uchar>(), all_lists * work.stash_bytes);
+  if (work.stash_bytes == 0) return;
+  // With capacities both passes are in one list, and a graph's calls can share the memory.
+  const std::size_t bytes = all_lists * work.stash_bytes;
+  work.aside =
+      work.lengths ? commands.scratch(dtype_of<cl_uchar>(), bytes) : commands.allocate(dtype_of<cl_uchar>(), bytes);
 }
 
 std::vector<std::size_t> ListBuilder::checked_capacities(const ListCapacity& given,
@@ -153,7 +157,7 @@ ListBuilder::Work ListBuilder::append_counting(CommandList& commands, const List
     if (work.is_built[index] && !positions) positions = for_each_row(count_type_of(code));
   }
   if (find_difference_) work.aside = for_each_row(dtype_of<cl_ulong>());
-  if (stashes_) add_stash(commands, work);
+  if (stashes_ && !call.allocator) add_stash(commands, work);  // An arena may have no room for it.
   append_generate(commands, binding, work, /*is_counting=*/true);
   work.rows = {.count = work.rows.count};  // The second pass has the rows of the first, whatever that did to the count.
   work.rows.limits.add(row_count);

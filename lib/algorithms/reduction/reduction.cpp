@@ -7,6 +7,7 @@
 #include "core/check.hpp"
 #include "core/limits.hpp"
 #include "core/types.hpp"
+#include "primitives/arithmetic.hpp"
 #include "primitives/blocks.hpp"
 #include "runtime/memory/bytes.hpp"
 
@@ -15,11 +16,14 @@ namespace detail {
 namespace {
 
 SpecText text_of(const ReductionSpec& spec) {
-  const bool is_sum = spec.reduce_expr.empty() && spec.neutral.empty();
+  const auto alias = spec.type_aliases.find(spec.dtype.name());
+  const DType& dtype = alias != spec.type_aliases.end() ? alias->second : spec.dtype;
+  const bool is_sum = spec.reduce_expr.empty() && spec.neutral.empty() && dtype.kind() != Kind::structure &&
+                      dtype.kind() != Kind::opaque;
   SpecText text = spec_text(spec, spec.dtype,
                             {{"map_expr", spec.map_expr},
-                             {"reduce_expr", is_sum ? Snippet("a + b") : spec.reduce_expr},
-                             {"neutral", is_sum ? Snippet("0") : spec.neutral}});
+                             {"reduce_expr", is_sum ? Snippet(addition(dtype)) : spec.reduce_expr},
+                             {"neutral", is_sum ? Snippet(zero(dtype)) : spec.neutral}});
   if (spec.arguments.empty() && spec.map_expr == ReductionSpec().map_expr) {
     text.arguments = fmt::format("const {}* in", spec.dtype.name());
   }
@@ -84,7 +88,7 @@ Recipe Reduction::make_recipe(const Target& target, bool arrays_are_disjoint) co
                 .runs_if_empty = true};
   recipe.arrays_are_disjoint = arrays_are_disjoint;
   Policy policy = reduce_policy(target, code().dtype, loads_vectors(target) ? VectorLoads::bytes : streamed_size_);
-  if (code().has_loops() && target.strategy != Strategy::cpu) policy = with_loops(policy);
+  if (code().may_loop_in("map_expr") && target.strategy != Strategy::cpu) policy = with_loops(policy);
   recipe.set_policy(target, policy);
   define_operator(recipe, code().dtype, /*is_segmented=*/false);
   if (loads_vectors(target)) {

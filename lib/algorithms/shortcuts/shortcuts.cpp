@@ -9,6 +9,7 @@
 #include "codegen/templates.hpp"
 #include "core/check.hpp"
 #include "core/types.hpp"
+#include "primitives/arithmetic.hpp"
 
 namespace clsplice {
 namespace detail {
@@ -46,17 +47,6 @@ void allow_halves(Spec& spec, const DType& dtype) {
 std::string element(std::string_view name, const DType& given, const DType& dtype) {
   if (is_half(given)) return fmt::format("(T)from_half({}[i])", name);
   return fmt::format("{}{}[i]", given == dtype ? "" : "(T)", name);
-}
-
-std::string complex_call(const DType& dtype, std::string_view function, std::string_view operands) {
-  return fmt::format("{}{}({})", dtype.name().substr(0, dtype.name().size() - 1), function, operands);
-}
-
-std::string addition(const DType& dtype) {
-  return dtype.kind() == Kind::complex ? complex_call(dtype, "add", "a, b") : "a + b";
-}
-std::string zero(const DType& dtype) {
-  return dtype.kind() == Kind::complex ? complex_call(dtype, "new", "0, 0") : "0";
 }
 
 /// The sum of `x`, with `T` as the working type.

@@ -113,6 +113,19 @@ TEST_CASE_FIXTURE(ExpressionFixture, "an expression keeps its arrays, and reads 
   CHECK_SAME(doubled, Ints{3, 6});
 }
 
+TEST_CASE_FIXTURE(ExpressionFixture, "many axes and many scalars together fit the least room for arguments") {
+  const Ints eight = counting(8);
+  Expr total = ints(eight).reshape({2, 1, 2, 1, 2, 1}) * ints(eight).reshape({2, 1, 2, 1, 2});
+  for (int k = 1; k <= 18; ++k) total = total + k;
+  Ints expected(64);
+  for (int i = 0; i < 64; ++i) {
+    const auto bits = [](int of) { return (of >> 2 & 4) | (of >> 1 & 2) | (of & 1); };
+    expected[static_cast<std::size_t>(i / 32)] += bits(i >> 1) * bits(i) + 171;
+  }
+  expected.resize(2);
+  CHECK_SAME(sum(total, {.segments = Segments::from_starts(ints({0, 32, 64}))}).value, expected);
+}
+
 TEST_CASE_FIXTURE(ExpressionFixture, "what is used twice is computed once, and a long expression goes in parts") {
   std::vector<cl_uint> a(some.begin(), some.end());
   std::vector<cl_uint> b(others.begin(), others.end());

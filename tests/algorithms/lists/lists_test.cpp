@@ -105,6 +105,14 @@ TEST_CASE_FIXTURE(ListsFixture,
   CHECK_SAME(built.lists.at("steps").lists, Ints{0, 1, 0, 1, 2});
   CHECK_SAME(built.lists.at("odd").lists, Ints{3});
 
+  std::size_t taken = 0;
+  const Allocator arena = [&](std::size_t bytes) {
+    return taken += bytes, cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
+  };
+  check_list(ListOfListsBuilder(context, spec)({.allocator = arena}, 2, x.resolve(), 7).lists.at("steps"),
+             {{0, 2, 2}, {0, 1}});
+  CHECK(taken < 512);
+
   spec = fickle();
   spec.complex_kernel = true;
   const Array visits = zeros<int>(queue, 3);

@@ -122,6 +122,10 @@ TEST_CASE_FIXTURE(DeviceFixture,
     tripled[0] = total;
     CHECK_SAME(y, tripled);
   }
+  using Complex = std::complex<float>;
+  const ReductionKernel add(context, {.dtype = "T", .type_aliases = {{"T", dtype_of<Complex>()}}});
+  CHECK(add(to_device(queue, std::vector<Complex>{{1, 2}, {3, -5}})).value.item<Complex>() == Complex(4, -3));
+  CHECK_REFUSED("reduce_expr is missing", ReductionKernel(context, {.dtype = "Hit"}));
   CHECK_REFUSED("neutral is missing", ReductionKernel(context, {.dtype = "int", .reduce_expr = "a * b"}));
   CHECK_REFUSED("reduce_expr is missing", ReductionKernel(context, {.dtype = "int", .neutral = "1"}));
 }

@@ -69,7 +69,7 @@ std::vector<Timing> measure_program(const Setting& setting, const Task& task, bo
   add("clsplice", programs::clsplice_solver(task, setting.queue));
 #ifdef CLSPLICE_BENCH_CUB
   if (setting.has_cub) add(cub_name, programs::cuda_solver(task));
-  if constexpr (std::same_as<Task, programs::LinearSystem>) {
+  if constexpr (requires { programs::cuda_solver(task, true); }) {
     if (setting.has_cub) add(cuda_graph_name, programs::cuda_solver(task, /*uses_graph=*/true));
   }
 #endif
