@@ -279,7 +279,9 @@ TEST_CASE_FIXTURE(CacheFixture, "warm goes on past a broken entry, and says what
   REQUIRE(cache.entries().size() == 4);
 
   const Manifest sound{{manifest.entries.at(1), manifest.entries.at(2)}};
-  const DiskCache small(folder.path / "small", cache.entries().front().bytes * 3);
+  std::uintmax_t all_bytes = 0;  // A counted program may be far larger than its plain twin.
+  for (const auto& entry : cache.entries()) all_bytes += entry.bytes;
+  const DiskCache small(folder.path / "small", all_bytes * 3 / 4);
   CHECK_FAILS(Error, "evicted by later entries", warm(Process(small).context, sound));
   CHECK_FAILS(Error, "cannot write to", warm(Process(DiskCache(manifest_path / "cache")).context, sound));
   CHECK_REFUSED("the disk cache is off", warm(Process().context, sound));
