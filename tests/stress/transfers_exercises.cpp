@@ -13,12 +13,13 @@ bool starts_transfers(const cl::CommandQueue& queue, std::size_t n, unsigned see
     std::ranges::copy(values, sent.begin());
     x.start_assign(sent);
   }
-  x.slice(1, n).assign(x.slice(0, n - 1));
+  const Array sums = cumsum(x).value;
+  sums.slice(1, n).assign(sums.slice(0, n - 1));  // No kernel follows: Oclgrind takes a part that is copied for unset.
   const HostArray<int> received(queue, n);
-  const cl::Event done = cumsum(x).value.start_copy_to(received);
+  const cl::Event done = sums.start_copy_to(received);
   if (const cl_int status = clWaitForEvents(1, &done()); status != CL_SUCCESS)
     throw DeviceError("clWaitForEvents", status);
-  return std::ranges::equal(received, running_sums(shifted(values, values[0])));
+  return std::ranges::equal(received, shifted(running_sums(values), values[0]));
 }
 
 }  // namespace
