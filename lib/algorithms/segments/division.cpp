@@ -12,6 +12,14 @@ void carry_tails(const Division::Walk& walk, const Array& out, const Array& tail
   walk.launch("carry", ceil_div(walk.groups, walk.launch.policy().group_size), WithOffset{out}, tails);
 }
 
+/// That saves two launches, but measures many segments more slowly than they do. A count is taken to be small.
+bool plans_itself(const SegmentsView& view, const FittedProgram& program) {
+  constexpr std::size_t longest_strip = 8;
+  const std::size_t strips = program.policy.window * program.policy.group_size * program.policy.group_size;
+  return program.target.strategy == Strategy::gpu_single_pass && !view.is_uniform() &&
+         (!view.counts.empty() || view.capacity <= longest_strip * strips);
+}
+
 }  // namespace
 
 Indices indices_in_reach(const Binding& binding, const Effects& effects) {
@@ -68,8 +76,7 @@ Launcher Division::along_lines(CommandList& commands, const FittedProgram& progr
 
 void Division::map(CommandList& commands, const FittedProgram& program, const KernelArguments& own) const {
   if (way() == Way::lines) return map_lines(along_lines(commands, program, own), *axis_);
-  if (program.target.strategy == Strategy::gpu_single_pass && !SegmentsView::of(segments_).is_uniform())
-    return plan_and_visit(commands, program, own);
+  if (plans_itself(SegmentsView::of(segments_), program)) return plan_and_visit(commands, program, own);
   const Walk planned = walk(commands, program, own);
   planned.launch("visit", planned.groups);
 }

@@ -188,7 +188,7 @@ TEST_CASE_FIXTURE(SegmentsFixture, "a map expands a counted frontier, and may ov
 TEST_CASE_FIXTURE(SegmentsFixture, "a map finds its own cuts on both sides of a chunk and of a strip") {
   const ElementwiseKernel visit(context, stamping_spec());
   const std::size_t strips = policy.group_size * static_cast<std::size_t>(window);
-  for (const std::size_t count : lengths_around({policy.group_size, strips, 3 * strips})) {
+  for (const std::size_t count : lengths_around({policy.group_size, strips, 8 * strips})) {
     CAPTURE(count);
     const Layout layout = from_starts("", starts_of(skewed_sizes(count, 2, 3 * tile)));
     const Uints values =
