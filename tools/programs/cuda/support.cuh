@@ -1,4 +1,4 @@
-// What any program with CUB writes once. It is left out of the counts of lines.
+// What any program with CUB writes once.
 #pragma once
 
 #include <thrust/device_vector.h>
