@@ -248,6 +248,24 @@ bool finds_best_of_counted(Queue queue, std::size_t n, unsigned seed) {
          holds(BitonicSort(context_of(queue))(head.copy()).sorted, permuted(keys, stable_order(keys)));
 }
 
+/// A few lists are too long for their stashes.
+bool stashes_lists(Queue queue, std::size_t n, unsigned seed) {
+  const ListOfListsBuilder build(context_of(queue), {.arguments = "const int* count",
+                                                     .lists = {{"own", "int"}},
+                                                     .generate = R"(
+      void generate(LIST_ARG_DECL USER_ARG_DECL index_type i) { for (int k = 0; k < count[i]; ++k) APPEND_own(k); })",
+                                                     .complex_kernel = true});
+  Ints counts = random_values(n, seed, 0, 3);
+  Ints entries;
+  for (std::size_t i = 0; i < n; ++i) {
+    if (i % 99 == 1) counts[i] += 127;
+    std::ranges::copy(counting(static_cast<std::size_t>(counts[i])), std::back_inserter(entries));
+  }
+  const Array count = to_device(queue, counts);
+  return holds(build(n, count).lists.at("own").lists, entries) &&
+         holds(build({.capacity = entries.size()}, n, count).lists.at("own").lists, entries);
+}
+
 bool builds_lists_within_capacity(Queue queue, std::size_t n, unsigned seed) {
   const ListOfListsBuilder build(context_of(queue),
                                  {.arguments = "const int* x", .lists = {{"own", "int"}}, .generate = R"(
@@ -299,6 +317,7 @@ std::vector<Exercise> basic_exercises() {
           {"bitonic sort", sorts_by_network},
           {"top-k", finds_top_k},
           {"lists", builds_lists},
+          {"stashed lists", stashes_lists},
           {"fill", fills},
           {"fills from tables", fills_from_tables},
           {"counts", goes_by_counts},

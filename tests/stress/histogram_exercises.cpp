@@ -25,6 +25,19 @@ bool sums_weights(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
   });
 }
 
+/// With more bins than a window holds.
+bool sums_by_a_search(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
+  constexpr int bins = 7000;
+  const Ints ids = random_values(n, seed, 0, bins - 1);
+  std::vector<cl_long> expected(bins);
+  for (const int id : ids) expected[static_cast<std::size_t>(id)] -= cl_long{id} << 20;
+  const HistogramKernel add(context_of(queue), {.arguments = "const int* id, const int* table",
+                                                .dtype = "long",
+                                                .bin_expr = "cls_lower_bound(table, 7000, id[i])",
+                                                .weight_expr = "-((long)id[i] << 20)"});
+  return holds(add({.bins = bins}, to_device(queue, ids), to_device(queue, counting(bins))).value, expected);
+}
+
 bool finds_runs(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
   const Ints keys = keys_in_runs(n, 3, seed);
   const Runs runs = find_runs(to_device(queue, keys));
@@ -43,6 +56,7 @@ bool reduces_by_key(const cl::CommandQueue& queue, std::size_t n, unsigned seed)
 std::vector<Exercise> histogram_exercises() {
   return {{"histogram", counts_by_edges},
           {"bincount with weights", sums_weights},
+          {"histogram by a search", sums_by_a_search},
           {"find_runs", finds_runs},
           {"reduce_by_key", reduces_by_key}};
 }

@@ -50,6 +50,22 @@ bool expands(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
   return holds(out, expected);
 }
 
+/// Every second segment, from one past the last.
+bool visits_taken_segments(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
+  const SegmentedCase tried(queue, n, seed);
+  Ints picks;
+  Ints expected;
+  for (auto pick = static_cast<int>(tried.totals.size()); pick >= 0; pick -= 2) {
+    expected.push_back(picks.empty() ? 0 : tried.totals[static_cast<std::size_t>(pick)]);
+    picks.push_back(pick);
+  }
+  const Array totals = to_device(queue, Ints(picks.size()));
+  ElementwiseKernel(context_of(queue),
+                    {.arguments = "const int* x, int* totals", .operation = "cls_atomic_add(totals + segment, x[i])"})(
+      {.segments = tried.layout.segments.take(to_device(queue, picks))}, tried.x, totals);
+  return holds(totals, expected);
+}
+
 bool goes_along_an_axis(const cl::CommandQueue& queue, std::size_t n, unsigned seed) {
   constexpr std::size_t width = 3;
   const Ints values = random_values((n / width + 1) * width, seed, -99, 99);
@@ -70,6 +86,7 @@ std::vector<Exercise> segments_exercises() {
   return {{"sums by segments", sums_by_segments},
           {"staged scan by segments", stages_by_segments},
           {"map by segments", expands},
+          {"taken segments", visits_taken_segments},
           {"along an axis", goes_along_an_axis}};
 }
 

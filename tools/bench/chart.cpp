@@ -24,8 +24,8 @@ constexpr std::array panels{Panel{"program: ", "Whole programs", 0},
 constexpr int margin = 16;
 constexpr int column_width = 420;
 constexpr int label_width = 165;
-constexpr int even_bar = 140;  // The length at a ratio of 1.
-constexpr double longest_ratio = 1.5;
+constexpr int even_bar = 110;  // The length at a ratio of 1.
+constexpr double longest_ratio = 1.9;
 constexpr int bar_pitch = 17;
 
 std::string escaped(std::string_view text) {
